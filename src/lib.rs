@@ -1,0 +1,1 @@
+//! Ultragit keeps the why of a change next to the commit.
