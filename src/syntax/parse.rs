@@ -1,0 +1,121 @@
+//! Runs tree-sitter within a budget of time and memory.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser};
+
+use super::Language;
+
+const MAX_TIME: Duration = Duration::from_secs(5);
+/// A tree can be over a hundred times the size of its source, so the file's size is no bound.
+const MAX_BYTES: usize = 112 << 20;
+/// Parses that allocate more than this take turns, so threads do not multiply the peak.
+const LARGE_BYTES: usize = 16 << 20;
+
+static LARGE_PARSE: Mutex<()> = Mutex::new(());
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(new_parser());
+    /// Bytes requested by the current parse. Frees are not subtracted, so this is an upper bound.
+    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Calls `read` with the root of `source`'s tree, unless the budget runs out first.
+pub fn with_tree<T>(language: Language, source: &[u8], read: impl FnOnce(Node) -> T) -> Option<T> {
+    let mut turn = None;
+    let mut started = Instant::now();
+    let mut progress = |_: &ParseState| {
+        let allocated = ALLOCATED.get();
+        if allocated > LARGE_BYTES && turn.is_none() {
+            turn = Some(LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner));
+            started = Instant::now();
+        }
+        if allocated > MAX_BYTES || started.elapsed() > MAX_TIME {
+            log::debug!("gave up parsing {} bytes of {language:?}", source.len());
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    };
+    let tree = PARSER.with_borrow_mut(|parser| {
+        parser.set_language(&grammar(language)).ok()?;
+        ALLOCATED.set(0);
+        let tree = parser.parse_with_options(
+            &mut |offset, _| source.get(offset..).unwrap_or_default(),
+            None,
+            Some(ParseOptions::new().progress_callback(&mut progress)),
+        );
+        if tree.is_none() {
+            // Frees the partial tree, which the next parse would otherwise resume.
+            parser.reset();
+        }
+        tree
+    })?;
+    Some(read(tree.root_node()))
+}
+
+fn grammar(language: Language) -> tree_sitter::Language {
+    match language {
+        Language::Rust => tree_sitter_rust::LANGUAGE,
+        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::JavaScript => tree_sitter_javascript::LANGUAGE,
+        Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Language::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+        Language::Go => tree_sitter_go::LANGUAGE,
+        Language::Java => tree_sitter_java::LANGUAGE,
+        Language::C => tree_sitter_c::LANGUAGE,
+        Language::Cpp => tree_sitter_cpp::LANGUAGE,
+        Language::Ruby => tree_sitter_ruby::LANGUAGE,
+    }
+    .into()
+}
+
+fn new_parser() -> Parser {
+    static COUNTING: Once = Once::new();
+    COUNTING.call_once(|| {
+        let allocator = Allocator {
+            malloc: counted_malloc,
+            calloc: counted_calloc,
+            realloc: counted_realloc,
+            free,
+        };
+        // SAFETY: every parser is made here, so no thread is inside tree-sitter yet, and these
+        // functions only forward to the C allocator that it uses by default.
+        unsafe { tree_sitter::set_allocator(Some(allocator)) };
+    });
+    Parser::new()
+}
+
+unsafe extern "C" {
+    fn malloc(size: usize) -> *mut c_void;
+    fn calloc(count: usize, size: usize) -> *mut c_void;
+    fn realloc(block: *mut c_void, size: usize) -> *mut c_void;
+    fn free(block: *mut c_void);
+}
+
+fn counted(block: *mut c_void, size: usize) -> *mut c_void {
+    // tree-sitter never checks for null: its own allocator aborts too.
+    if block.is_null() && size > 0 {
+        std::process::abort();
+    }
+    ALLOCATED.set(ALLOCATED.get().saturating_add(size));
+    block
+}
+
+unsafe extern "C" fn counted_malloc(size: usize) -> *mut c_void {
+    // SAFETY: the caller keeps malloc's contract.
+    counted(unsafe { malloc(size) }, size)
+}
+
+unsafe extern "C" fn counted_calloc(count: usize, size: usize) -> *mut c_void {
+    // SAFETY: the caller keeps calloc's contract.
+    counted(unsafe { calloc(count, size) }, count.saturating_mul(size))
+}
+
+unsafe extern "C" fn counted_realloc(block: *mut c_void, size: usize) -> *mut c_void {
+    // SAFETY: the caller keeps realloc's contract.
+    counted(unsafe { realloc(block, size) }, size)
+}

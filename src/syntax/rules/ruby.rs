@@ -1,0 +1,56 @@
+use super::{Item, Place, Role, Scope};
+
+pub fn role(at: Place) -> Option<Role> {
+    let item = match at.node.kind() {
+        "body_statement" | "singleton_class" | "if" | "unless" | "then" | "else" | "begin" => {
+            return Some(Role::Group);
+        }
+        "call" => return call(at),
+        "argument_list" => return Some(Role::Wrapper),
+        "class" => header(at, "class")?.holding(at.node, Scope::Type),
+        "module" => header(at, "module")?.holding(at.node, Scope::Type),
+        "method" | "singleton_method" => header(at, at.function_kind())?,
+        "assignment" => {
+            let target = at.field("left")?;
+            let kind = match target.kind() {
+                "constant" => "const",
+                "class_variable" | "instance_variable" => "field",
+                "global_variable" => "variable",
+                "identifier" if at.scope == Scope::File => "variable",
+                _ => return None,
+            };
+            at.item(kind, at.text(target))
+        }
+        _ => return None,
+    };
+    Some(item.into())
+}
+
+/// An empty body has no node, so the signature ends with the last part of the header.
+fn header<'a>(at: Place<'a>, kind: &'static str) -> Option<Item<'a>> {
+    let last = ["parameters", "superclass", "name"]
+        .into_iter()
+        .find_map(|name| at.field(name))?;
+    let name = at
+        .text(at.field("name")?)
+        .trim_start_matches("::")
+        .replace("::", ".");
+    Some(at.item(kind, name).up_to(last.end_byte()))
+}
+
+fn call(at: Place) -> Option<Role> {
+    match at.text(at.field("method")?).as_str() {
+        "attr_reader" | "attr_writer" | "attr_accessor" => {
+            let arguments = at.field("arguments")?;
+            let mut cursor = arguments.walk();
+            let fields = (arguments.named_children(&mut cursor)).filter_map(|symbol| {
+                Some(at.item("field", at.text(symbol).strip_prefix(':')?.to_owned()))
+            });
+            Some(Role::Defines(fields.collect()))
+        }
+        "private" | "protected" | "public" | "private_class_method" | "module_function" => {
+            Some(Role::Wrapper)
+        }
+        _ => None,
+    }
+}

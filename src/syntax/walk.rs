@@ -1,0 +1,193 @@
+//! Walks a tree's declarations, never its function bodies, and applies a language's rules.
+
+use tree_sitter::Node;
+
+use super::rules::{self, Item, Place, Role, Scope};
+use super::signature::signature;
+use super::{Definition, Language};
+
+// Bounds on the stack and the result, far above what people write.
+const MAX_DEPTH: usize = 96;
+const MAX_NAME: usize = 400;
+const MAX_DEFINITIONS: usize = 50_000;
+
+pub fn collect(
+    language: Language,
+    root: Node,
+    source: &[u8],
+    lines: &[(u32, u32)],
+) -> Vec<Definition> {
+    let mut walk = Walk {
+        language,
+        source,
+        lines: disjoint(lines),
+        preamble: None,
+        code_end: 0,
+        found: Vec::new(),
+    };
+    let top = Level {
+        prefix: "",
+        scope: Scope::File,
+        wrapper: None,
+        depth: 0,
+    };
+    walk.children(root, top);
+    walk.found
+}
+
+struct Walk<'a> {
+    language: Language,
+    source: &'a [u8],
+    lines: Vec<(u32, u32)>,
+    /// The run of comments and attributes just passed: its first line, and the last line on
+    /// which a definition may start and still own it.
+    preamble: Option<(u32, u32)>,
+    /// The last line of the code just passed. A comment on that line belongs to that code.
+    code_end: u32,
+    found: Vec<Definition>,
+}
+
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    /// The container's qualified name.
+    prefix: &'a str,
+    scope: Scope,
+    /// The outermost wrapper around this level, and its first line with preamble.
+    wrapper: Option<(Node<'a>, u32)>,
+    depth: usize,
+}
+
+impl Walk<'_> {
+    fn children(&mut self, parent: Node, level: Level) {
+        if level.depth >= MAX_DEPTH {
+            return;
+        }
+        let level = Level {
+            depth: level.depth + 1,
+            ..level
+        };
+        let mut cursor = parent.walk();
+        let mut more = cursor.goto_first_child();
+        while more && self.found.len() < MAX_DEFINITIONS {
+            self.visit(cursor.node(), level);
+            more = cursor.goto_next_sibling();
+        }
+    }
+
+    fn visit(&mut self, node: Node, level: Level) {
+        let (first, last) = span(node);
+        let start = match self.preamble {
+            Some((start, reach)) if first <= reach => start,
+            _ => first,
+        };
+        let place = Place {
+            node,
+            source: self.source,
+            scope: level.scope,
+        };
+        if rules::is_preamble(node.kind()) {
+            if !node.kind().ends_with("comment") {
+                self.preamble = Some((start, u32::MAX));
+            } else if first > self.code_end && node.child_by_field_name("inner").is_none() {
+                self.preamble = Some((start, last.saturating_add(1)));
+            }
+            return;
+        }
+
+        let (outer, start) = level.wrapper.unwrap_or((node, start));
+        let end = span(outer).1;
+        if node.is_named() && self.touches(start, end) {
+            match rules::role(self.language, place) {
+                Role::Other => {}
+                Role::Group => self.children(
+                    node,
+                    Level {
+                        wrapper: None,
+                        ..level
+                    },
+                ),
+                Role::Wrapper => self.children(
+                    node,
+                    Level {
+                        wrapper: Some((outer, start)),
+                        ..level
+                    },
+                ),
+                Role::Defines(items) => {
+                    for item in items {
+                        self.define(item, outer, (start, end), level);
+                    }
+                }
+            }
+        }
+        self.preamble = None;
+        self.code_end = last;
+    }
+
+    fn define(&mut self, item: Item, outer: Node, (start, end): (u32, u32), level: Level) {
+        let name = match (level.prefix, self.language) {
+            (prefix, _) if item.name.is_empty() => prefix.to_owned(),
+            ("", _) => item.name.clone(),
+            (prefix, Language::Rust | Language::Cpp) => format!("{prefix}::{}", item.name),
+            (prefix, _) => format!("{prefix}.{}", item.name),
+        };
+        if name.len() > MAX_NAME || self.found.len() >= MAX_DEFINITIONS {
+            return;
+        }
+        if !item.name.is_empty() {
+            self.found.push(Definition {
+                kind: item.kind,
+                name: name.clone(),
+                signature: signature(outer, outer.start_byte()..item.head_end, self.source),
+                start,
+                end,
+            });
+        }
+        if let Some((members, scope)) = item.members {
+            self.preamble = None;
+            let prefix = if scope == Scope::Constructor {
+                level.prefix
+            } else {
+                &name
+            };
+            self.children(
+                members,
+                Level {
+                    prefix,
+                    scope,
+                    wrapper: None,
+                    depth: level.depth,
+                },
+            );
+        }
+    }
+
+    fn touches(&self, start: u32, end: u32) -> bool {
+        let next = self.lines.partition_point(|&(_, last)| last < start);
+        self.lines.get(next).is_some_and(|&(first, _)| first <= end)
+    }
+}
+
+/// A node's first and last line. Some nodes end with their line break, which starts no line.
+fn span(node: Node) -> (u32, u32) {
+    let line = |row: usize| u32::try_from(row).unwrap_or(u32::MAX);
+    let (first, end) = (node.start_position().row + 1, node.end_position());
+    (
+        line(first),
+        line(first.max(end.row + usize::from(end.column > 0))),
+    )
+}
+
+/// `ranges` sorted, with overlaps merged.
+fn disjoint(ranges: &[(u32, u32)]) -> Vec<(u32, u32)> {
+    let mut ranges: Vec<_> = ranges.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
+    ranges.sort_unstable();
+    ranges.dedup_by(|next, kept| {
+        let overlaps = next.0 <= kept.1;
+        if overlaps {
+            kept.1 = kept.1.max(next.1);
+        }
+        overlaps
+    });
+    ranges
+}
