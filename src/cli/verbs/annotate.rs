@@ -1,0 +1,59 @@
+//! The verb that writes notes.
+
+use super::capture::{DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
+use super::{Flag, JSON, Rest, Verb};
+
+pub const ANNOTATE: Verb = Verb {
+    name: "annotate",
+    summary: "turn commits into notes: one, the queue, or a whole history",
+    usage: &[
+        "--commit REV [CONTEXT OPTIONS]",
+        "--commit REV (--async | --sync)",
+        "--drain",
+        "RANGE... [--local] [--dry-run] [--shard K/N]",
+    ],
+    description: &[
+        "With --commit, annotates one commit now, whatever the filter says, and adds any words given. With --async or --sync it acts as the post-commit hook, for use in a hook manager, and takes the pending context only when REV is HEAD.",
+        "With a RANGE, as git log takes it, annotates the commits that have no note. Notes are stored in batches, so an interrupted run goes on where it stopped.",
+        "Without context, these get no note: merges, empty commits, commits of only lockfiles or excluded files, and those whose message starts with Merge branch, Merge pull request, fixup!, squash!, amend! or WIP.",
+    ],
+    actions: &[],
+    flags: &[
+        Flag::value("commit", "REV", "annotate this commit"),
+        TASK,
+        REASONING,
+        REASONING_FILE,
+        DEPENDENCIES,
+        TAGS,
+        Flag::switch("async", "act as the post-commit hook, and return at once"),
+        Flag::switch("sync", "act as the post-commit hook, and wait for the note"),
+        Flag::switch("detached", "the same as --async"),
+        Flag::switch(
+            "drain",
+            "finish all queued work, waiting for a running worker",
+        ),
+        Flag::switch(
+            "worker",
+            "work on the queue unless a worker is running; the hooks start this",
+        ),
+        Flag::switch("local", "call no model"),
+        Flag::switch("dry-run", "count the work and store nothing"),
+        Flag::value(
+            "shard",
+            "K/N",
+            "take the Kth of N disjoint shares of the range",
+        ),
+        JSON,
+    ],
+    examples: &[
+        (
+            "Add a reason to the last commit",
+            "git ultragit annotate --commit HEAD --reasoning \"The cache hid a race\"",
+        ),
+        (
+            "Annotate the whole history",
+            "git ultragit annotate --local HEAD",
+        ),
+    ],
+    rest: Rest::Operands(usize::MAX),
+};

@@ -1,0 +1,49 @@
+//! One file per verb, each reading as parse, call, print.
+
+pub mod config;
+pub mod dispatch;
+
+use std::process::ExitCode;
+
+use crate::cli::{Args, Verb, help};
+use crate::config::{Config, Loaded};
+use crate::env::Env;
+use crate::error::{Kind, Result};
+use crate::git::Repo;
+use crate::ui;
+
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+const USAGE: u8 = 2;
+
+/// Parses the command line, runs the verb and reports its error.
+fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
+    let env = Env::capture();
+    if let Some(filter) = env.get("ULTRAGIT_LOG") {
+        let _ = env_logger::Builder::new().parse_filters(&filter).try_init();
+    }
+    finish(
+        Args::parse(verb, std::env::args_os().skip(1)).and_then(|args| match args.help {
+            true => ui::print(&help::for_verb(verb)).map(|()| SUCCESS),
+            false => body(&args, &env),
+        }),
+    )
+}
+
+fn finish(outcome: Result<u8>) -> ExitCode {
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        ui::error(&error);
+        if error.kind == Kind::Usage {
+            USAGE
+        } else {
+            FAILURE
+        }
+    }))
+}
+
+/// The settings for a verb, which stops at a broken value and mentions an unknown key.
+fn settings(repo: &Repo, env: &Env) -> Result<Loaded> {
+    let loaded = Config::load(repo, env).checked()?;
+    loaded.warnings.iter().for_each(ui::warn);
+    Ok(loaded)
+}

@@ -1,0 +1,83 @@
+//! The environment and the clock, read once at the edge.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+const CI_VARIABLES: [&str; 6] = [
+    "CI",
+    "GITHUB_ACTIONS",
+    "GITLAB_CI",
+    "JENKINS_URL",
+    "CIRCLECI",
+    "BUILDKITE",
+];
+
+#[derive(Clone, Default)]
+pub struct Env {
+    variables: HashMap<OsString, OsString>,
+    /// When this process started.
+    pub now: Timestamp,
+}
+
+impl Env {
+    pub fn capture() -> Self {
+        Self {
+            variables: std::env::vars_os().collect(),
+            now: Timestamp::now(),
+        }
+    }
+
+    /// A variable's value. An empty one counts as unset.
+    pub fn get(&self, name: &str) -> Option<String> {
+        self.raw(name)
+            .map(|value| value.to_string_lossy().into_owned())
+    }
+
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        self.raw(name).map(PathBuf::from)
+    }
+
+    pub fn is_set(&self, name: &str) -> bool {
+        self.raw(name).is_some()
+    }
+
+    /// Set to anything but a spelling of false.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.get(name)
+            .is_some_and(|value| parse_bool(&value) != Some(false))
+    }
+
+    pub fn in_ci(&self) -> bool {
+        CI_VARIABLES.iter().any(|name| self.is_on(name))
+    }
+
+    pub fn disabled(&self) -> bool {
+        self.get("ULTRAGIT_DISABLED")
+            .is_some_and(|value| parse_bool(&value) == Some(true))
+    }
+
+    /// The folders of `PATH`.
+    pub fn search_path(&self) -> Vec<PathBuf> {
+        self.raw("PATH")
+            .map(|path| std::env::split_paths(path).collect())
+            .unwrap_or_default()
+    }
+
+    fn raw(&self, name: &str) -> Option<&OsString> {
+        self.variables
+            .get(std::ffi::OsStr::new(name))
+            .filter(|value| !value.is_empty())
+    }
+}
+
+/// Git's spellings of a boolean.
+pub fn parse_bool(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" | "" => Some(false),
+        _ => None,
+    }
+}

@@ -1,0 +1,166 @@
+//! Whole-file reads with a limit, and writes that never leave half a file.
+
+mod lock;
+mod text;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+pub use lock::Lock;
+pub use text::decode;
+
+pub const MIB: u64 = 1024 * 1024;
+
+/// The refusal for input past a limit.
+pub fn too_large(what: impl std::fmt::Display, limit: u64) -> Error {
+    Error::new(format!(
+        "{what} is larger than the limit of {} MiB",
+        limit / MIB
+    ))
+}
+
+/// The file's bytes, or `None` when there is no such file.
+pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
+    match fs::File::open(path) {
+        Ok(file) => read_from(file, path, limit).map(Some),
+        Err(cause) if is_absent(&cause) => Ok(None),
+        Err(cause) => Err(Error::io("read", path, &cause)),
+    }
+}
+
+pub fn read_from(source: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::io("read", name, &cause))?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large(name.display(), limit));
+    }
+    Ok(bytes)
+}
+
+/// A file that a person saved, as text without its byte order mark.
+pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
+    read(path, limit)?
+        .map(|bytes| decode(&bytes).map_err(|error| error.during(path.display())))
+        .transpose()
+}
+
+/// One of our own state files.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let parse = |bytes: Vec<u8>| {
+        serde_json::from_slice(&bytes)
+            .map_err(|cause| Error::new(format!("{} is corrupt ({cause})", path.display())))
+    };
+    read(path, 64 * MIB)?.map(parse).transpose()
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let mut bytes = serde_json::to_vec_pretty(value)
+        .map_err(|cause| Error::new(format!("cannot encode {} ({cause})", path.display())))?;
+    bytes.push(b'\n');
+    write(path, &bytes)
+}
+
+/// Replaces the file in one step, making its folder if need be and keeping its permissions.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(
+        path,
+        bytes,
+        fs::metadata(path).ok().map(|old| old.permissions()),
+    )
+}
+
+/// As [`write`], with the permissions given.
+pub fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let attempt = || -> io::Result<()> {
+        // Opened by us, not by tempfile, so that the user's umask applies.
+        let open = |name: &Path| fs::File::create_new(name);
+        let mut file = tempfile::Builder::new()
+            .prefix(".tmp")
+            .make_in(folder, open)?;
+        file.as_file_mut().write_all(bytes)?;
+        if let Some(permissions) = &permissions {
+            file.as_file().set_permissions(permissions.clone())?;
+        }
+        file.persist(path)
+            .map(drop)
+            .map_err(|failure| failure.error)
+    };
+    in_folder(folder, attempt).map_err(|cause| Error::io("write to", path, &cause))
+}
+
+pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || {
+        fs::OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(path)?
+            .write_all(bytes)
+    };
+    in_folder(path.parent().unwrap_or(Path::new(".")), attempt)
+        .map_err(|cause| Error::io("write to", path, &cause))
+}
+
+/// Runs `attempt`, and again after making `folder` if that was missing.
+fn in_folder<T>(folder: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match attempt() {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder)?;
+            attempt()
+        }
+        outcome => outcome,
+    }
+}
+
+/// Removes the file, and says whether it was there.
+pub fn remove(path: &Path) -> Result<bool> {
+    match fs::remove_file(path) {
+        Ok(()) => Ok(true),
+        Err(cause) if is_absent(&cause) => Ok(false),
+        Err(cause) => Err(Error::io("remove", path, &cause)),
+    }
+}
+
+/// The folder's `*.json` files in order of name. A missing folder has none.
+pub fn list_json(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        })
+        .collect();
+    paths.sort();
+    paths
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| {
+        #[cfg(unix)]
+        return metadata.is_file()
+            && std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+        #[cfg(not(unix))]
+        return metadata.is_file();
+    })
+}
+
+/// A path as git prints it, which need not be UTF-8.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    bstr::ByteSlice::to_path_lossy(bytes).into_owned()
+}
+
+fn is_absent(cause: &io::Error) -> bool {
+    matches!(
+        cause.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}

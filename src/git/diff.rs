@@ -1,0 +1,235 @@
+//! What a commit changed. File contents are loaded one at a time, which bounds memory.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use git2::{Delta, DiffFindOptions, DiffOptions, FileMode};
+
+use super::{Commit, ObjectId, Repo};
+use crate::error::Result;
+use crate::files::MIB;
+
+/// Larger files are listed, but not read.
+pub const FILE_LIMIT: u64 = 2 * MIB;
+/// Above this many added and deleted files, only unedited renames are found.
+const RENAME_LIMIT: usize = 400;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Added,
+    Deleted,
+    Modified,
+    Renamed,
+}
+
+/// One file of a diff.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub status: Status,
+    pub path: String,
+    /// Differs from `path` in a rename.
+    pub old_path: String,
+    pub old: Option<ObjectId>,
+    pub new: Option<ObjectId>,
+    pub is_submodule: bool,
+}
+
+/// Both versions of a text file, and where they differ.
+#[derive(Debug, Clone, Default)]
+pub struct Patch {
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+    pub hunks: Vec<Hunk>,
+}
+
+/// Lines that replace others, counted from 0, with no context.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hunk {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+impl Patch {
+    /// `None` when either side is binary.
+    pub fn between(old: Vec<u8>, new: Vec<u8>) -> Result<Option<Self>> {
+        let is_binary = |bytes: &[u8]| bytes.get(..8000).unwrap_or(bytes).contains(&0);
+        if is_binary(&old) || is_binary(&new) {
+            return Ok(None);
+        }
+        let mut options = DiffOptions::new();
+        options
+            .context_lines(0)
+            .interhunk_lines(0)
+            .indent_heuristic(true)
+            .force_text(true);
+        let hunks = {
+            let patch = git2::Patch::from_buffers(&old, None, &new, None, Some(&mut options))?;
+            let span = |start: u32, lines: u32| {
+                let first = if lines == 0 {
+                    start
+                } else {
+                    start.saturating_sub(1)
+                } as usize;
+                first..first + lines as usize
+            };
+            let hunks = (0..patch.num_hunks()).filter_map(|index| patch.hunk(index).ok());
+            hunks
+                .map(|(hunk, _)| Hunk {
+                    old: span(hunk.old_start(), hunk.old_lines()),
+                    new: span(hunk.new_start(), hunk.new_lines()),
+                })
+                .collect()
+        };
+        Ok(Some(Self { old, new, hunks }))
+    }
+
+    /// The lines that the hunks remove, and those that they add.
+    pub fn changed_lines(&self) -> (Vec<&[u8]>, Vec<&[u8]>) {
+        fn pick<'a>(
+            text: &'a [u8],
+            spans: impl Iterator<Item = &'a Range<usize>>,
+        ) -> Vec<&'a [u8]> {
+            let (mut lines, mut at) = (text.lines(), 0);
+            let mut picked = Vec::new();
+            for span in spans {
+                picked.extend(
+                    lines
+                        .by_ref()
+                        .take(span.end.saturating_sub(at))
+                        .skip(span.start.saturating_sub(at)),
+                );
+                at = span.end;
+            }
+            picked
+        }
+        (
+            pick(&self.old, self.hunks.iter().map(|hunk| &hunk.old)),
+            pick(&self.new, self.hunks.iter().map(|hunk| &hunk.new)),
+        )
+    }
+}
+
+impl Repo {
+    /// The files that a commit changed against its first parent, or `None` at a shallow boundary.
+    pub fn changes(&self, commit: &Commit) -> Result<Option<Vec<Change>>> {
+        let before = match commit.parents.first() {
+            Some(&parent) if !self.has_commit(parent) => return Ok(None),
+            Some(&parent) => Some(self.commit(parent)?.tree),
+            None => None,
+        };
+        self.changes_between(before, commit.tree).map(Some)
+    }
+
+    /// The files that differ between two trees.
+    pub fn changes_between(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
+        let first = self.diff_trees(old, new);
+        let is_here = |change: &Change| {
+            change.is_submodule
+                || change
+                    .old
+                    .iter()
+                    .chain(&change.new)
+                    .all(|id| self.blob_size(*id).is_some())
+        };
+        if !self.is_partial()
+            || first
+                .as_ref()
+                .is_ok_and(|changes| changes.iter().all(is_here))
+        {
+            return first;
+        }
+        // Only git can fetch what a partial clone lacks. Offline, the files are listed but not read.
+        let old_tree = old.map_or_else(|| self.raw.treebuilder(None)?.write().map(ObjectId), Ok)?;
+        let fetch = self
+            .git(["diff-tree", "-r", "--shortstat"])
+            .args([old_tree.to_string(), new.to_string()]);
+        if let Err(error) = fetch.unattended(Duration::from_secs(60)).run() {
+            log::debug!("cannot fetch missing objects: {error}");
+        }
+        self.raw.odb()?.refresh()?;
+        self.diff_trees(old, new)
+    }
+
+    fn is_partial(&self) -> bool {
+        let promises = |config: git2::Config| {
+            config
+                .entries(Some("promisor$|partialclone$"))
+                .is_ok_and(|mut entries| entries.next().is_some())
+        };
+        *self
+            .partial
+            .get_or_init(|| self.raw.config().is_ok_and(promises))
+    }
+
+    fn diff_trees(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
+        let old = old.map(|id| self.raw.find_tree(id.0)).transpose()?;
+        let mut options = DiffOptions::new();
+        options.include_typechange(true).skip_binary_check(true);
+        let mut diff = self.raw.diff_tree_to_tree(
+            old.as_ref(),
+            Some(&self.raw.find_tree(new.0)?),
+            Some(&mut options),
+        )?;
+        let with = |status: Delta| diff.deltas().filter(move |delta| delta.status() == status);
+        if with(Delta::Added).next().is_some() && with(Delta::Deleted).next().is_some() {
+            let blobs: Vec<_> = with(Delta::Added)
+                .map(|delta| delta.new_file().id())
+                .chain(with(Delta::Deleted).map(|delta| delta.old_file().id()))
+                .collect();
+            let readable = blobs.len() <= RENAME_LIMIT
+                && blobs.iter().all(|id| {
+                    self.blob_size(ObjectId(*id))
+                        .is_some_and(|size| size <= FILE_LIMIT)
+                });
+            diff.find_similar(Some(
+                DiffFindOptions::new()
+                    .renames(true)
+                    .exact_match_only(!readable),
+            ))?;
+        }
+        let path = |file: git2::DiffFile<'_>| {
+            file.path_bytes()
+                .unwrap_or_default()
+                .to_str_lossy()
+                .into_owned()
+        };
+        let id = |file: git2::DiffFile<'_>| (!file.id().is_zero()).then(|| ObjectId(file.id()));
+        let change = |delta: git2::DiffDelta<'_>| Change {
+            status: match delta.status() {
+                Delta::Added => Status::Added,
+                Delta::Deleted => Status::Deleted,
+                Delta::Renamed => Status::Renamed,
+                _ => Status::Modified,
+            },
+            path: path(delta.new_file()),
+            old_path: path(delta.old_file()),
+            old: id(delta.old_file()),
+            new: id(delta.new_file()),
+            is_submodule: is_gitlink(&delta),
+        };
+        Ok(diff.deltas().map(change).collect())
+    }
+
+    /// A change's lines, or `None` for a binary, oversized or missing file and for a submodule.
+    pub fn patch(&self, change: &Change) -> Result<Option<Patch>> {
+        let side = |id: Option<ObjectId>| {
+            id.map_or(Some(Vec::new()), |id| {
+                self.blob(id, FILE_LIMIT).ok().flatten()
+            })
+        };
+        if change.is_submodule {
+            return Ok(None);
+        }
+        match (side(change.old), side(change.new)) {
+            (Some(old), Some(new)) => Patch::between(old, new),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn is_gitlink(delta: &git2::DiffDelta<'_>) -> bool {
+    [delta.old_file(), delta.new_file()]
+        .iter()
+        .any(|file| file.mode() == FileMode::Commit)
+}

@@ -1,0 +1,29 @@
+//! The only code that sees git2 or runs git.
+//!
+//! libgit2 serves objects, trees and diffs. The git program serves what libgit2
+//! lacks or gets wrong: reftable refs, config overrides, missing objects, revision syntax.
+
+mod commit;
+mod diff;
+mod id;
+mod notes_tree;
+mod program;
+mod refs;
+mod repo;
+mod settings;
+
+pub use commit::Commit;
+pub use diff::{Change, Hunk, Patch, Status};
+pub use id::{CommitId, ObjectId};
+pub use notes_tree::NotesTree;
+pub use program::{Git, user_git};
+pub use repo::Repo;
+pub use settings::ConfigEntry;
+
+use crate::error::Error;
+
+impl From<git2::Error> for Error {
+    fn from(cause: git2::Error) -> Self {
+        Self::new(format!("git: {}", cause.message()))
+    }
+}

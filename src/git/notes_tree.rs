@@ -1,0 +1,129 @@
+//! The tree of a notes commit: a map from commit to blob.
+//!
+//! libgit2's own notes code never fans out and misses entries in a tree of mixed
+//! depth. We read every depth, write at `aa/bb/rest`, and remove the other depths.
+
+use std::collections::BTreeMap;
+
+use git2::{ObjectType, Tree};
+
+use super::{CommitId, ObjectId, Repo};
+use crate::error::Result;
+
+const FAN_OUT: usize = 2;
+const BLOB: i32 = 0o100644;
+const TREE: i32 = 0o040000;
+/// Notes commits carry no person's identity, so they need none set.
+const AUTHOR: (&str, &str) = ("Ultragit", "ultragit@localhost");
+
+pub struct NotesTree<'r> {
+    repo: &'r Repo,
+    /// The notes commit, or `None` before the first.
+    pub tip: Option<CommitId>,
+    root: Option<Tree<'r>>,
+}
+
+impl<'r> NotesTree<'r> {
+    pub fn at(repo: &'r Repo, tip: Option<CommitId>) -> Result<Self> {
+        let root = tip
+            .map(|tip| repo.raw.find_commit(tip.0)?.tree())
+            .transpose()?;
+        Ok(Self { repo, tip, root })
+    }
+
+    /// The blobs stored for a commit: more than one only where git left duplicates.
+    pub fn get(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
+        let name = commit.to_string();
+        let (mut rest, mut tree) = (name.as_str(), self.root.clone());
+        let mut blobs = Vec::new();
+        while let Some(current) = tree {
+            let find = |name: &str, kind| {
+                current
+                    .get_name(name)
+                    .filter(|entry| entry.kind() == Some(kind))
+                    .map(|entry| entry.id())
+            };
+            blobs.extend(find(rest, ObjectType::Blob).map(ObjectId));
+            let Some((folder, tail)) = rest.split_at_checked(2) else {
+                break;
+            };
+            tree = find(folder, ObjectType::Tree)
+                .map(|id| self.repo.raw.find_tree(id))
+                .transpose()?;
+            rest = tail;
+        }
+        Ok(blobs)
+    }
+
+    /// Writes a notes commit on `parents` in which these commits have these blobs, or no note.
+    pub fn commit(
+        &self,
+        edits: &BTreeMap<CommitId, Option<ObjectId>>,
+        parents: &[CommitId],
+        message: &str,
+    ) -> Result<CommitId> {
+        let raw = &self.repo.raw;
+        let names: Vec<(String, Option<ObjectId>)> = edits
+            .iter()
+            .map(|(commit, blob)| (commit.to_string(), *blob))
+            .collect();
+        let root = match self.edit(self.root.as_ref(), &names, 0)? {
+            Some(root) => root,
+            None => raw.treebuilder(None)?.write()?,
+        };
+        let parents = parents
+            .iter()
+            .map(|id| raw.find_commit(id.0))
+            .collect::<std::result::Result<Vec<_>, _>>()?;
+        let author = git2::Signature::now(AUTHOR.0, AUTHOR.1)?;
+        let id = raw.commit(
+            None,
+            &author,
+            &author,
+            message,
+            &raw.find_tree(root)?,
+            &parents.iter().collect::<Vec<_>>(),
+        )?;
+        Ok(ObjectId(id))
+    }
+
+    /// The edited tree, or `None` when it is empty. `edits` are sorted and share `depth` folders.
+    fn edit(
+        &self,
+        tree: Option<&Tree<'_>>,
+        edits: &[(String, Option<ObjectId>)],
+        depth: usize,
+    ) -> Result<Option<git2::Oid>> {
+        fn folder(name: &str, depth: usize) -> &str {
+            name.get(2 * depth..2 * depth + 2).unwrap_or_default()
+        }
+        let raw = &self.repo.raw;
+        let mut builder = raw.treebuilder(tree)?;
+        for group in edits.chunk_by(|a, b| folder(&a.0, depth) == folder(&b.0, depth)) {
+            let name = group.first().map_or("", |edit| folder(&edit.0, depth));
+            let below = tree
+                .and_then(|tree| tree.get_name(name))
+                .and_then(|entry| raw.find_tree(entry.id()).ok());
+            if depth < FAN_OUT || below.is_some() {
+                match self.edit(below.as_ref(), group, depth + 1)? {
+                    Some(id) => builder.insert(name, id, TREE).map(drop)?,
+                    None if below.is_some() => builder.remove(name)?,
+                    None => {}
+                }
+            }
+        }
+        for (name, blob) in edits {
+            let rest = name.get(2 * depth..).unwrap_or_default();
+            match blob {
+                Some(blob) if depth == FAN_OUT => builder.insert(rest, blob.0, BLOB).map(drop)?,
+                _ if builder.get(rest)?.is_some() => builder.remove(rest)?,
+                _ => {}
+            }
+        }
+        Ok(if builder.is_empty() {
+            None
+        } else {
+            Some(builder.write()?)
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Running the git program.
+
+use std::ffi::OsStr;
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use super::{CommitId, Repo};
+use crate::error::{Error, Result};
+use crate::process;
+
+/// One call of git whose output we read.
+pub struct Git {
+    command: Command,
+    input: Vec<u8>,
+    patience: Option<Duration>,
+}
+
+/// Git as the user would run it: their folder, terminal, language and environment.
+pub fn user_git() -> Command {
+    Command::new("git")
+}
+
+impl Repo {
+    /// Git on this repository, run from the top of the working tree.
+    pub fn git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Git {
+        let mut git = Git::anywhere(args).env("GIT_DIR", self.git_dir());
+        match self.work_tree() {
+            Some(top) => git.command.current_dir(top).env("GIT_WORK_TREE", top),
+            None => git
+                .command
+                .current_dir(self.git_dir())
+                .env_remove("GIT_WORK_TREE"),
+        };
+        git
+    }
+}
+
+impl Git {
+    /// Git in the current folder, which need not be a repository.
+    pub fn anywhere(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        let mut command = user_git();
+        command
+            .args(args)
+            .env("LANGUAGE", "en")
+            .env("GIT_OPTIONAL_LOCKS", "0");
+        Self {
+            command,
+            input: Vec::new(),
+            patience: None,
+        }
+    }
+
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn input(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.input = input.into();
+        self
+    }
+
+    /// Away from the terminal: git cannot prompt, and is stopped after `patience`.
+    pub fn unattended(mut self, patience: Duration) -> Self {
+        self.patience = Some(patience);
+        self.env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_ASKPASS", "")
+            .env("SSH_ASKPASS_REQUIRE", "never")
+            .env("GCM_INTERACTIVE", "never")
+    }
+
+    /// Whatever git did, failure included.
+    pub fn output(mut self) -> Result<Output> {
+        log::debug!(
+            "git {:?}",
+            self.command.get_args().take(2).collect::<Vec<_>>()
+        );
+        process::capture(&mut self.command, &self.input, self.patience)
+    }
+
+    /// Git's output, or its complaint as an error.
+    pub fn run(self) -> Result<Vec<u8>> {
+        let output = self.output()?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let complaint = output.stderr.to_str_lossy();
+        let lines = complaint.lines().map(|line| {
+            line.trim_start_matches("fatal: ")
+                .trim_start_matches("error: ")
+                .trim()
+        });
+        let cause = lines
+            .filter(|line| !line.is_empty())
+            .take(4)
+            .collect::<Vec<_>>()
+            .join(" ");
+        Err(Error::new(if cause.is_empty() {
+            format!("git failed ({})", output.status)
+        } else {
+            format!("git: {cause}")
+        }))
+    }
+
+    /// The output as text, without its last line end.
+    pub fn text(self) -> Result<String> {
+        Ok(self.run()?.to_str_lossy().trim_end_matches('\n').to_owned())
+    }
+
+    /// The object names that the output lists, one on a line.
+    pub fn ids(self) -> Result<Vec<CommitId>> {
+        Ok(self.text()?.lines().filter_map(CommitId::parse).collect())
+    }
+}

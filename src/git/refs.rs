@@ -1,0 +1,124 @@
+//! Refs, revisions and reflogs.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{CommitId, ObjectId, Repo};
+use crate::error::{Error, Result};
+
+impl Repo {
+    /// Where a fully named ref, `HEAD` or `CHERRY_PICK_HEAD` points.
+    pub fn read_ref(&self, name: &str) -> Result<Option<ObjectId>> {
+        if self.reftable {
+            let output = self
+                .git(["rev-parse", "--quiet", "--verify", "--end-of-options", name])
+                .output()?;
+            return Ok(ObjectId::parse(
+                String::from_utf8_lossy(&output.stdout).trim(),
+            ));
+        }
+        match self.raw.refname_to_id(name) {
+            Ok(id) => Ok(Some(ObjectId(id))),
+            Err(cause) if cause.code() == git2::ErrorCode::NotFound => Ok(None),
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    /// `None` on an unborn branch.
+    pub fn head(&self) -> Result<Option<CommitId>> {
+        self.read_ref("HEAD")
+    }
+
+    /// Moves a ref only if it still is at `old`. An error may be a lost race.
+    pub fn swap_ref(&self, name: &str, old: Option<ObjectId>, new: ObjectId) -> Result<()> {
+        if self.reftable {
+            // In its own session, so that killing us cannot strand the lock of all refs.
+            let update = self.git([
+                "-c",
+                "core.hooksPath=/dev/null",
+                "update-ref",
+                "-m",
+                "ultragit",
+                name,
+            ]);
+            let old = old.map(String::from).unwrap_or_default();
+            return update
+                .args([new.to_string(), old])
+                .unattended(Duration::from_secs(60))
+                .run()
+                .map(drop);
+        }
+        let absent = git2::Oid::from_bytes(&vec![0; new.bytes().len()])?;
+        self.raw.reference_matching(
+            name,
+            new.0,
+            true,
+            old.map_or(absent, |old| old.0),
+            "ultragit",
+        )?;
+        Ok(())
+    }
+
+    /// The file that git's own locking makes while it moves this ref.
+    pub fn ref_lock_file(&self, name: &str) -> PathBuf {
+        self.common_dir().join(format!("{name}.lock"))
+    }
+
+    /// The commit that a revision names.
+    pub fn resolve(&self, revision: &str) -> Result<CommitId> {
+        let found = match revision {
+            "HEAD" => self.head()?,
+            _ => match CommitId::parse(revision).filter(|id| self.has_commit(*id)) {
+                Some(id) => Some(id),
+                None => {
+                    let named = self
+                        .git([
+                            "rev-parse",
+                            "--quiet",
+                            "--verify",
+                            "--end-of-options",
+                            revision,
+                        ])
+                        .ids()
+                        .unwrap_or_default();
+                    let peeled = |id: &ObjectId| {
+                        self.raw
+                            .find_object(id.0, None)
+                            .and_then(|object| object.peel_to_commit())
+                            .ok()
+                    };
+                    named
+                        .first()
+                        .filter(|_| named.len() == 1)
+                        .and_then(peeled)
+                        .map(|commit| ObjectId(commit.id()))
+                }
+            },
+        };
+        found.ok_or_else(|| match revision {
+            "HEAD" => Error::new("this branch has no commits yet").hint("make a commit first"),
+            _ => Error::new(format!("unknown revision '{revision}'"))
+                .hint("name a commit as git log shows it; fetch it first if it is on a remote"),
+        })
+    }
+
+    /// The commits of a range that the user typed, newest first.
+    pub fn range(&self, range: &[String]) -> Result<Vec<CommitId>> {
+        self.git(["rev-list", "--topo-order", "--end-of-options"])
+            .args(range)
+            .arg("--")
+            .ids()
+            .map_err(|error| {
+                error
+                    .during(format_args!(
+                        "cannot list the commits of '{}'",
+                        range.join(" ")
+                    ))
+                    .hint("give a range as git log takes it, such as main..HEAD")
+            })
+    }
+
+    pub fn is_valid_ref_name(name: &str) -> bool {
+        !name.contains('\0') && git2::Reference::is_valid_name(name)
+    }
+}
