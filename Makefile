@@ -1,0 +1,52 @@
+PREFIX ?= $(HOME)/.local
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+
+# Recipes read paths from the environment, so spaces and quotes in them stay text.
+export CARGO_TARGET_DIR
+# Not every shell expands the tilde in PREFIX=~/dir.
+export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))
+
+PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
+
+.PHONY: build debug demo test install uninstall bench man
+
+build:
+	$(CARGO) build --locked --release --bins
+
+debug:
+	$(CARGO) build --locked --bins
+
+demo: debug
+	@scripts/demo.sh "$$CARGO_TARGET_DIR/debug"
+
+# ULTRAGIT_TEST_GIT=/path/to/git picks the git that the tests run.
+test:
+	$(CARGO) test --locked
+
+install: build
+	mkdir -p "$$INSTALL_DIR/bin"
+	install -m 755 $(PROGRAMS:%="$$CARGO_TARGET_DIR/release/%") "$$INSTALL_DIR/bin"
+	ln -sf git-ultragit "$$INSTALL_DIR/bin/ultragit"
+	umask 022 && env -i "$$INSTALL_DIR/bin/git-ultragit" help --install "$$INSTALL_DIR"
+
+# By name, not by pattern: a third party's git-ultragit-<verb> stays.
+uninstall:
+	@for name in $(PROGRAMS) ultragit; do \
+		rm -f "$$INSTALL_DIR/bin/$$name" "$$INSTALL_DIR/share/man/man1/$$name.1" || exit; \
+	done
+	rm -f "$$INSTALL_DIR/share/bash-completion/completions/git-ultragit" \
+		"$$INSTALL_DIR/share/bash-completion/completions/ultragit" \
+		"$$INSTALL_DIR/share/zsh/site-functions/_git-ultragit" \
+		"$$INSTALL_DIR/share/fish/vendor_completions.d/git-ultragit.fish"
+
+# ROWS=commit,store picks rows. BENCH_REPO=DIR is the history to backfill.
+bench:
+	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
+	$(MAKE) -s install DESTDIR= PREFIX="$$prefix" >/dev/null && \
+	BENCH_PREFIX="$$prefix" $(CARGO) bench --locked -q --bench speed -- $(ROWS)
+
+man: debug
+	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
+	env -i "$$CARGO_TARGET_DIR/debug/git-ultragit" help --install "$$prefix" >/dev/null && \
+	mkdir -p man && rm -f man/*.1 && cp "$$prefix"/share/man/man1/*.1 man/

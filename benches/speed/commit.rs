@@ -1,0 +1,84 @@
+//! What the hooks add to `git commit`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, Instant};
+
+use crate::Result;
+use crate::measure::{Sample, interleave, time};
+use crate::report::Outcome;
+use crate::sandbox::{Repo, Sandbox};
+
+const FILES: usize = 1_000;
+const ROUNDS: usize = 101;
+
+pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
+    let (ours, baseline) = (project(sandbox, "ours")?, project(sandbox, "baseline")?);
+    ours.ultragit(&["init"])?;
+    install_empty_hooks(&baseline)?;
+    let sides = interleave(
+        ROUNDS,
+        |round| {
+            let sample = commit(&ours, round)?;
+            await_worker(&ours, &reason(round))?;
+            Ok(sample)
+        },
+        |round| commit(&baseline, round),
+    )?;
+    let what = format!("one file of {FILES}, against empty sh hooks; {ROUNDS} rounds");
+    Ok(Outcome::Ratio(sides, what))
+}
+
+fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
+    let repo = sandbox.init(name)?;
+    for file in 0..FILES {
+        repo.write(&path(file), &source(file))?;
+        // Git rereads files as new as its index, which would slow the first rounds only.
+        let an_hour_ago = std::time::SystemTime::now() - Duration::from_secs(3600);
+        fs::File::open(repo.path.join(path(file)))?.set_modified(an_hour_ago)?;
+    }
+    repo.git(&["add", "."])?;
+    repo.git(&["commit", "-qm", "Start"])?;
+    Ok(repo)
+}
+
+fn install_empty_hooks(repo: &Repo) -> Result<()> {
+    for hook in ["post-commit", "prepare-commit-msg", "post-rewrite"] {
+        let hook = format!(".git/hooks/{hook}");
+        repo.write(&hook, "#!/bin/sh\n")?;
+        fs::set_permissions(repo.path.join(hook), fs::Permissions::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+fn commit(repo: &Repo, round: usize) -> Result<Sample> {
+    repo.write(&path(round % FILES), &source(FILES + round))?;
+    let mut commit = repo.command("git", &["commit", "-qam", "Change the steps"]);
+    time(commit.env("ULTRAGIT_REASONING", reason(round)))
+}
+
+/// Waits for the worker to store the note by itself, and then to exit.
+fn await_worker(repo: &Repo, words: &str) -> Result<()> {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !repo.head_note_has(words) {
+        if Instant::now() > deadline {
+            return Err("the worker stored no note within 30 s".into());
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    repo.ultragit(&["annotate", "--drain"]).map(drop)
+}
+
+fn path(file: usize) -> String {
+    format!("src/part{}/file{file}.rs", file % 25)
+}
+
+fn source(seed: usize) -> String {
+    (0..10)
+        .map(|n| format!("pub fn step{n}(x: usize) -> usize {{\n    x + {seed}\n}}\n\n"))
+        .collect()
+}
+
+fn reason(round: usize) -> String {
+    format!("The reason for round {round}.")
+}

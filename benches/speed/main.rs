@@ -1,0 +1,82 @@
+//! The speed promises, measured on the installed binaries. Run it with `make bench`.
+//!
+//! To add a row, write a function that returns an [`Outcome`] and list it in [`ROWS`].
+
+mod backfill;
+mod commit;
+mod measure;
+mod report;
+mod sandbox;
+mod size;
+mod store;
+
+use std::process::ExitCode;
+
+use report::Outcome;
+use sandbox::Sandbox;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+struct Row {
+    name: &'static str,
+    /// The largest figure that passes: a ratio, or megabytes.
+    must: f64,
+    goal: Option<f64>,
+    run: fn(&Sandbox) -> Result<Outcome>,
+}
+
+#[rustfmt::skip]
+const ROWS: &[Row] = &[
+    Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
+    Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
+    Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
+    Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
+    Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },
+];
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether every chosen row met its must.
+fn run() -> Result<bool> {
+    let rows = chosen_rows()?;
+    let prefix = std::env::var_os("BENCH_PREFIX")
+        .ok_or("BENCH_PREFIX names no installation; run `make bench`")?;
+    let sandbox = || Sandbox::new(prefix.as_ref());
+    report::header(sandbox()?.home().git(&["--version"])?.trim());
+    let mut passed = true;
+    for row in rows {
+        passed &= report::row(row, &(row.run)(&sandbox()?));
+    }
+    Ok(passed)
+}
+
+fn chosen_rows() -> Result<Vec<&'static Row>> {
+    // Cargo adds `--bench`.
+    let lists: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|arg| arg != "--bench")
+        .collect();
+    if lists.is_empty() {
+        return Ok(ROWS.iter().collect());
+    }
+    let find = |name: &str| {
+        ROWS.iter().find(|row| row.name == name).ok_or_else(|| {
+            let names: Vec<_> = ROWS.iter().map(|row| row.name).collect();
+            format!("no row `{name}`; the rows are {}", names.join(", ")).into()
+        })
+    };
+    lists
+        .iter()
+        .flat_map(|list| list.split(','))
+        .map(find)
+        .collect()
+}

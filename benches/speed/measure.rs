@@ -1,0 +1,92 @@
+//! Times commands, and interleaves two sides so that the machine's noise hits both.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::Result;
+use crate::sandbox::failure;
+
+pub struct Sample {
+    millis: f64,
+    peak_bytes: f64,
+}
+
+/// One side of a comparison.
+pub struct Side {
+    /// The median, and the quartiles around it, in milliseconds.
+    pub median: f64,
+    pub quartiles: (f64, f64),
+    /// The largest process that the command waited for. A detached worker is not among them.
+    pub peak_bytes: f64,
+}
+
+/// Runs both sides `rounds` times after one warm-up, taking turns to go first. Each gets the
+/// round's number.
+pub fn interleave(
+    rounds: usize,
+    mut ours: impl FnMut(usize) -> Result<Sample>,
+    mut baseline: impl FnMut(usize) -> Result<Sample>,
+) -> Result<[Side; 2]> {
+    ours(0)?;
+    baseline(0)?;
+    let (mut our_samples, mut baseline_samples) = (Vec::new(), Vec::new());
+    for round in 1..=rounds {
+        if round % 2 == 0 {
+            baseline_samples.push(baseline(round)?);
+            our_samples.push(ours(round)?);
+        } else {
+            our_samples.push(ours(round)?);
+            baseline_samples.push(baseline(round)?);
+        }
+    }
+    Ok([our_samples, baseline_samples].map(summarize))
+}
+
+/// Runs `command` until it has exited and closed its stderr. Its stdout is discarded.
+pub fn time(command: &mut Command) -> Result<Sample> {
+    command.stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut stderr = Vec::new();
+    let started = Instant::now();
+    let mut child = command.spawn()?;
+    if let Some(mut pipe) = child.stderr.take() {
+        pipe.read_to_end(&mut stderr)?;
+    }
+    let mut status = 0;
+    // SAFETY: rusage is plain integers, both pointers are valid for the call, and nothing else
+    // waits for this child.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        if libc::wait4(child.id().try_into()?, &mut status, 0, &mut usage) < 0 {
+            return Err(std::io::Error::last_os_error().into());
+        }
+        usage
+    };
+    let millis = started.elapsed().as_secs_f64() * 1e3;
+    if status != 0 {
+        return Err(failure(command, &stderr).into());
+    }
+    let unit = if cfg!(target_os = "macos") {
+        1.0
+    } else {
+        1024.0
+    };
+    Ok(Sample {
+        millis,
+        peak_bytes: usage.ru_maxrss as f64 * unit,
+    })
+}
+
+fn summarize(mut samples: Vec<Sample>) -> Side {
+    samples.sort_by(|a, b| a.millis.total_cmp(&b.millis));
+    let quartile = |n: usize| {
+        samples
+            .get(samples.len() * n / 4)
+            .map_or(f64::NAN, |s| s.millis)
+    };
+    Side {
+        median: quartile(2),
+        quartiles: (quartile(1), quartile(3)),
+        peak_bytes: samples.iter().map(|s| s.peak_bytes).fold(0.0, f64::max),
+    }
+}

@@ -1,0 +1,94 @@
+#!/bin/sh
+# A tour of Ultragit in a throwaway clone of this repository. It calls no provider and
+# writes only to a temporary folder. To extend it, write a scene and add it at the end.
+set -eu
+
+if [ $# -ne 1 ] || [ ! -x "$1/git-ultragit" ]; then
+    echo "usage: $0 DIR, where DIR holds the built binaries; 'make demo' does both" >&2
+    exit 2
+fi
+bin=$(CDPATH='' cd -- "$1" && pwd)
+source=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'cd / && rm -rf "$scratch"' EXIT
+trap 'exit 130' HUP INT TERM
+
+bold='' plain=''
+if [ -t 1 ] && [ -z "${NO_COLOR:-}" ]; then
+    bold=$(printf '\033[1m') plain=$(printf '\033[0m')
+fi
+
+# Runs a command out of reach of the user's keys, config and hooks.
+isolated() {
+    env -i PATH="$bin:$PATH" HOME="$scratch" TERM="${TERM:-dumb}" NO_COLOR="${NO_COLOR:-}" \
+        GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat "$@"
+}
+
+say() {
+    printf '\n# %s\n' "$*"
+}
+
+# Prints a command line, then runs that very text.
+run() {
+    printf '%s$ %s%s\n' "$bold" "$1" "$plain"
+    isolated sh -c "$1"
+}
+
+make_clone() {
+    cd "$scratch"
+    isolated git config --global user.name 'Demo Author'
+    isolated git config --global user.email demo@example.com
+    isolated git config --global init.defaultBranch main
+    isolated git config --global advice.detachedHead false
+    isolated git config --global safe.directory '*'
+    if [ -e "$source/.git" ]; then
+        isolated git clone --quiet --no-hardlinks "$source" demo
+        cd demo
+        isolated git remote remove origin
+    else
+        # A source archive has no history to clone.
+        isolated git init --quiet demo
+        cd demo
+        cp -R "$source/Cargo.toml" "$source/src" .
+        isolated git add .
+        isolated git commit --quiet -m 'Import the sources'
+    fi
+}
+
+scene_init() {
+    say 'Set up a throwaway clone of this repository.'
+    run 'git ultragit init'
+}
+
+scene_commit() {
+    say 'Commit a change together with its reasons.'
+    cat >src/pool.rs <<'RUST'
+pub struct Pool {
+    idle: Vec<Connection>,
+}
+
+impl Pool {
+    pub fn acquire(&mut self) -> Option<Connection> {
+        self.idle.pop()
+    }
+}
+RUST
+    run 'git add src/pool.rs'
+    run 'git ultragit commit -m "Pool MQTT connections" --task PROJ-442 \
+    --reasoning "Bounded pool: an unbounded one ran out of sockets under reconnect storms" \
+    --dependencies "Assumes max_sessions in TlsSessionCache is 4"'
+}
+
+scene_show() {
+    say 'The reasons are now a git note, tied to the definitions that changed.'
+    run 'git ultragit show'
+    say 'Plain git reads it too.'
+    run 'git notes --ref=ultragit show | head -n 20'
+}
+
+make_clone
+scene_init
+scene_commit
+scene_show
+# The worker must be gone before its repository is.
+isolated git ultragit annotate --drain >/dev/null 2>&1
