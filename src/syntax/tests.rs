@@ -263,6 +263,17 @@ template <class T> Conn &Pool<T>::acquire() const {}
 }
 
 #[test]
+fn an_export_macro_does_not_hide_a_class() {
+    check(
+        "a.hpp",
+        "class API Pool {\n public:\n  void drain(int n);\n};\n",
+        "
+1-4 class Pool | class API Pool
+3-3 method Pool::drain | void drain(int n)",
+    );
+}
+
+#[test]
 fn ruby() {
     check(
         "a.rb",

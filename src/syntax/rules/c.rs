@@ -17,6 +17,11 @@ pub fn role(at: Place) -> Option<Role> {
         | "preproc_elifdef" => {
             return Some(Role::Group);
         }
+        // The body of a class that was taken for a function: see `class_behind_macro`.
+        "compound_statement" | "labeled_statement" if at.scope == Scope::Type => {
+            return Some(Role::Group);
+        }
+        "function_definition" if class_behind_macro(at).is_some() => class_behind_macro(at)?,
         "template_declaration" => return Some(Role::Wrapper),
         "function_definition" | "declaration" | "field_declaration" | "type_definition" => {
             return Some(Role::Defines(declaration(at)));
@@ -50,6 +55,19 @@ fn record(at: Place) -> Option<Item> {
         .map(|name| plain_name(at, name))
         .unwrap_or_default();
     Some(at.item(kind, name).holding(at.field("body")?, Scope::Type))
+}
+
+/// Without a preprocessor, `class EXPORT Pool { ... }` parses as a function with no parameters.
+fn class_behind_macro(at: Place) -> Option<Item> {
+    let kind = match at.field("type")?.kind() {
+        "class_specifier" => "class",
+        "struct_specifier" => "struct",
+        _ => return None,
+    };
+    let name = at
+        .field("declarator")
+        .filter(|node| node.kind() == "identifier")?;
+    Some(at.item(kind, at.text(name)).holding(at.node, Scope::Type))
 }
 
 /// One declaration can define a type and several names: `struct a { ... } b, *c;`.
@@ -86,6 +104,9 @@ fn declared<'a>(at: Place<'a>, declarator: Node<'a>) -> Option<Item<'a>> {
         node = node
             .child_by_field_name("declarator")
             .or_else(|| node.named_child(0))?;
+    }
+    if node.is_error() || node.is_missing() {
+        return None;
     }
     let name = plain_name(at, node);
     let function = function || at.node.kind() == "function_definition";
