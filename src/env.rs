@@ -59,6 +59,11 @@ impl Env {
             .is_some_and(|value| parse_bool(&value) == Some(true))
     }
 
+    /// A name that no other process has, and that sorts by starting time.
+    pub fn unique_name(&self) -> String {
+        format!("{:020}-{}", self.now.as_nanosecond(), std::process::id())
+    }
+
     /// The folders of `PATH`.
     pub fn search_path(&self) -> Vec<PathBuf> {
         self.raw("PATH")

@@ -6,6 +6,9 @@
 #[doc(hidden)]
 pub mod commands;
 
+mod annotate;
+mod capture;
+mod catchup;
 mod cli;
 mod config;
 mod env;
@@ -13,7 +16,13 @@ mod error;
 mod files;
 mod git;
 mod glob;
+mod note;
+mod notes;
+mod pending;
 mod process;
+mod queue;
 mod redact;
+mod regions;
 mod syntax;
 mod ui;
+mod worker;

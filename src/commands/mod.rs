@@ -1,7 +1,13 @@
 //! One file per verb, each reading as parse, call, print.
 
+pub mod annotate;
+mod capture;
+pub mod commit;
 pub mod config;
+pub mod context;
 pub mod dispatch;
+pub mod hook;
+pub mod show;
 
 use std::process::ExitCode;
 

@@ -8,6 +8,7 @@ mod diff;
 mod id;
 mod notes_tree;
 mod program;
+mod reflog;
 mod refs;
 mod repo;
 mod settings;
@@ -17,6 +18,7 @@ pub use diff::{Change, Hunk, Patch, Status};
 pub use id::{CommitId, ObjectId};
 pub use notes_tree::NotesTree;
 pub use program::{Git, user_git};
+pub use reflog::Move;
 pub use repo::Repo;
 pub use settings::ConfigEntry;
 

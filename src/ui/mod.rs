@@ -1,5 +1,6 @@
 //! Printing. Results go to stdout and remarks to stderr.
 
+pub mod note;
 pub mod text;
 
 use std::fmt::Display;
@@ -8,6 +9,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use crate::env::Env;
 use crate::error::{Error, Result, describe};
 pub use text::plain;
 
@@ -86,6 +88,20 @@ fn report(label: &str, error: &Error) {
     for hint in &error.hints {
         to_stderr(&paint(YELLOW, "hint: "), hint);
     }
+}
+
+/// How wide prose is wrapped: to the terminal, but no wider than reads well.
+pub fn width(env: &Env) -> usize {
+    let terminal = || {
+        console::Term::stdout()
+            .size_checked()
+            .map(|(_, columns)| usize::from(columns))
+    };
+    env.get("COLUMNS")
+        .and_then(|columns| columns.parse().ok())
+        .or_else(terminal)
+        .unwrap_or(100)
+        .clamp(40, 100)
 }
 
 /// A bar on stderr, drawn only on a terminal.

@@ -1,0 +1,113 @@
+//! Binding an author's words to their commit, in a hook or in `ultragit commit`.
+
+pub mod commit;
+mod flight;
+pub mod hook;
+mod prepared;
+
+use std::time::Duration;
+
+use crate::config::{Config, split_list};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::note::Words;
+use crate::process;
+use crate::queue::{Queue, failures};
+
+const WORD_VARIABLES: [&str; 4] = [
+    "ULTRAGIT_TASK",
+    "ULTRAGIT_REASONING",
+    "ULTRAGIT_DEPENDENCIES",
+    "ULTRAGIT_TAGS",
+];
+/// How long a synchronous commit waits for its note.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// One capture. No fault in it may stop the commit, so faults become warnings.
+pub struct Capture<'r> {
+    repo: &'r Repo,
+    env: &'r Env,
+    config: Config,
+    /// Whether to wait for the note.
+    pub synchronous: bool,
+    pub warnings: Vec<Error>,
+    /// Whether it waited, and did so because this is CI.
+    pub waited_for_ci: bool,
+}
+
+impl<'r> Capture<'r> {
+    pub fn new(repo: &'r Repo, env: &'r Env) -> Self {
+        let mut loaded = Config::load_quickly(repo, env);
+        if !loaded.faults.is_empty() {
+            // Only git's own listing says which file holds a value.
+            loaded = Config::load(repo, env);
+        }
+        let synchronous = env.in_ci() || !loaded.config.is_async();
+        let warnings = loaded
+            .faults
+            .into_iter()
+            .take(usize::from(loaded.config.enabled()))
+            .collect();
+        Self {
+            repo,
+            env,
+            config: loaded.config,
+            synchronous,
+            warnings,
+            waited_for_ci: false,
+        }
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.config.enabled()
+    }
+
+    /// Turns a fault into a warning and a line in the log.
+    pub fn tolerate<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome
+            .map_err(|error| {
+                failures::record(self.repo, &error);
+                self.warnings.push(error);
+            })
+            .ok()
+    }
+
+    fn words_in_env(&mut self) -> Option<Words> {
+        let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| self.env.get(name));
+        let tags = split_list(&tags.unwrap_or_default());
+        let words = Words {
+            task,
+            reasoning,
+            dependencies,
+            tags,
+            timestamp: Some(self.env.now),
+            ..Words::default()
+        };
+        self.tolerate(words.checked())
+            .filter(|words| !words.is_empty())
+    }
+
+    /// Has the queued jobs done, in the background or before we return.
+    fn run_worker(&mut self) -> Result<()> {
+        let queue = Queue::new(self.repo);
+        if !self.synchronous {
+            return queue.wake_worker(self.env);
+        }
+        self.waited_for_ci = self.env.in_ci();
+        match process::wait(
+            &mut queue.start(&["--worker", "--sync"], self.env)?,
+            PATIENCE,
+        ) {
+            Ok(Some(status)) if status.success() => {}
+            Ok(None) => self.warnings.push(Error::new(format!(
+                "timed out after {} s; annotation goes on in the background",
+                PATIENCE.as_secs()
+            ))),
+            _ => self
+                .warnings
+                .push(failures::last_since(self.repo, self.env.now)),
+        }
+        Ok(())
+    }
+}

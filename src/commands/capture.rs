@@ -1,0 +1,75 @@
+//! What the verbs that take an author's words share.
+
+use std::path::Path;
+
+use crate::capture::Capture;
+use crate::cli::Args;
+use crate::config::split_list;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::note::{CONTEXT_LIMIT, Words};
+use crate::{files, ui};
+
+pub const WORD_FLAGS: [&str; 5] = [
+    "task",
+    "reasoning",
+    "reasoning-file",
+    "dependencies",
+    "tags",
+];
+
+/// The words in the context flags. A flag given twice keeps both texts.
+pub fn words(args: &Args, env: &Env) -> Result<Words> {
+    let joined = |texts: Vec<String>, gap: &str| (!texts.is_empty()).then(|| texts.join(gap));
+    let mut reasoning = args.values("reasoning");
+    reasoning.extend(
+        args.path("reasoning-file")
+            .map(|path| read_reasoning(&path))
+            .transpose()?,
+    );
+    let words = Words {
+        task: joined(args.values("task"), ", "),
+        reasoning: joined(reasoning, "\n\n"),
+        dependencies: joined(args.values("dependencies"), "\n"),
+        tags: split_list(&args.values("tags").join(",")),
+        acknowledged: Vec::new(),
+        timestamp: Some(env.now),
+    };
+    words.checked()
+}
+
+fn read_reasoning(path: &Path) -> Result<String> {
+    let bytes = match path.to_str() {
+        Some("-") => files::read_from(
+            std::io::stdin(),
+            Path::new("the context on stdin"),
+            CONTEXT_LIMIT,
+        )?,
+        _ => files::read(path, CONTEXT_LIMIT)?.ok_or_else(|| {
+            Error::new(format!("cannot read {} (no such file)", path.display()))
+                .hint("check the path given to --reasoning-file")
+        })?,
+    };
+    let text = files::decode(&bytes).map_err(|error| error.during(path.display()))?;
+    Ok(text
+        .replace("\r\n", "\n")
+        .trim_start_matches('\n')
+        .trim_end()
+        .to_owned())
+}
+
+/// Prints what a capture has to say, among git's own output.
+pub fn report(capture: &Capture<'_>) {
+    if capture.waited_for_ci {
+        ui::remark("[ultragit] CI environment detected. Running annotation synchronously.");
+    }
+    capture.warnings.iter().for_each(ui::hook_warning);
+}
+
+/// Delivers the words of an `ultragit commit` that was killed, or puts back what it had taken.
+pub fn finish_killed_commits(repo: &Repo, env: &Env) {
+    if Capture::has_flights(repo) {
+        Capture::new(repo, env).land_abandoned_flights();
+    }
+}

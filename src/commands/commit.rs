@@ -1,0 +1,47 @@
+//! `git ultragit commit`
+
+use std::process::ExitCode;
+
+use crate::capture::Capture;
+use crate::capture::commit::Call;
+use crate::cli::{Args, verbs};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::ui;
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::COMMIT, commit)
+}
+
+fn commit(args: &Args, env: &Env) -> Result<u8> {
+    let words = super::capture::words(args, env)?;
+    let repo = Repo::discover(env)?;
+    // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
+    let has = |option: &str| {
+        args.git_options
+            .iter()
+            .any(|given| given.len() > 1 && option.starts_with(given.as_str()))
+    };
+    let is_dry_run = ["dry-run", "short", "porcelain", "long", "null"]
+        .into_iter()
+        .any(has);
+    let call = Call {
+        arguments: &args.operands,
+        amends: has("amend"),
+        is_dry_run,
+    };
+
+    let mut capture = Capture::new(&repo, env);
+    let outcome = capture.commit(&call, words, || {
+        ui::remark("[ultragit] Waiting for another ultragit commit in this worktree.")
+    });
+    super::capture::report(&capture);
+    let outcome = outcome?;
+    if outcome.words_dropped {
+        ui::remark(
+            "[ultragit] Your context was not recorded. Give it again with the next commit, or with: git ultragit annotate --commit REV",
+        );
+    }
+    Ok(outcome.code)
+}

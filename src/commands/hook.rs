@@ -1,0 +1,47 @@
+//! `git ultragit hook`
+
+use std::process::ExitCode;
+
+use super::SUCCESS;
+use crate::capture::Capture;
+use crate::cli::{Args, verbs};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::ui;
+
+pub fn main() -> ExitCode {
+    // Even a bug of ours must not fail git's operation.
+    std::panic::set_hook(Box::new(|panic| {
+        ui::hook_warning(&Error::new(format!("internal error: {panic}")).hint("please report it"));
+        std::process::exit(SUCCESS.into());
+    }));
+    super::run(&verbs::HOOK, |args, env| {
+        hook(args, env).unwrap_or_else(|error| ui::hook_warning(&error));
+        Ok(SUCCESS)
+    })
+}
+
+fn hook(args: &Args, env: &Env) -> Result<()> {
+    let words = args.words();
+    let name = words
+        .first()
+        .ok_or_else(|| Error::usage("no hook was named").hint("see: git ultragit hook -h"))?;
+    if env.disabled() {
+        return Ok(());
+    }
+    let repo = Repo::discover(env)?;
+    let mut capture = Capture::new(&repo, env);
+    let outcome = match name.as_str() {
+        _ if !capture.is_enabled() => Ok(()),
+        "prepare-commit-msg" => capture.prepare_commit_msg(),
+        "post-commit" => repo
+            .resolve("HEAD")
+            .and_then(|head| capture.post_commit(head)),
+        "post-rewrite" => capture.post_rewrite(),
+        _ => Ok(()),
+    };
+    capture.tolerate(outcome);
+    super::capture::report(&capture);
+    Ok(())
+}

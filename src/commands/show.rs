@@ -1,0 +1,41 @@
+//! `git ultragit show`
+
+use std::process::ExitCode;
+
+use super::SUCCESS;
+use crate::cli::{Args, verbs};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::notes::Store;
+use crate::ui::note::Page;
+use crate::{catchup, ui};
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::SHOW, show)
+}
+
+fn show(args: &Args, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    let config = super::settings(&repo, env)?.config;
+    let commit = repo.resolve(args.words().first().map_or("HEAD", String::as_str))?;
+    super::capture::finish_killed_commits(&repo, env);
+    catchup::finish_local_work(&repo, env).unwrap_or_else(|error| ui::warn(&error));
+    let note = Store::new(&repo, config.notes_ref())
+        .snapshot()?
+        .get(commit)?
+        .ok_or_else(|| {
+            let short = commit.short();
+            Error::new(format!("commit {short} has no note")).hint(format!(
+                "give it one with: git ultragit annotate --commit {short} --reasoning TEXT"
+            ))
+        })?;
+    if args.has("json") {
+        ui::json(&note)?;
+    } else {
+        let mut page = Page::new(ui::width(env));
+        page.note(&note);
+        ui::print(&page.text)?;
+    }
+    Ok(SUCCESS)
+}

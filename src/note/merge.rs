@@ -1,0 +1,215 @@
+//! Merging two notes of one commit: commutative, associative and idempotent.
+//!
+//! Every write is such a merge, which is why no race, retry or sync loses a word.
+//! What authors said, and where, is united. Inferred text is one annotator's
+//! account, so the better account wins whole: a model's, then the later.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Context, ContextLevel, LOCAL, Note, Region, Unknown};
+
+impl Note {
+    pub fn merge(mut self, mut other: Self) -> Self {
+        let retracted = &self.retracted | &other.retracted;
+        // Text that was inferred before a retraction may repeat the retracted words.
+        for note in [&mut self, &mut other] {
+            if note.retracted != retracted {
+                note.forget_inferred();
+            }
+        }
+        let (mut note, mut rest) = if self.rank() >= other.rank() {
+            (self, other)
+        } else {
+            (other, self)
+        };
+        if note.rank().cmp(&rest.rank()) == Ordering::Greater {
+            rest.forget_inferred();
+        }
+        note.retracted = retracted;
+        note.acknowledged.append(&mut rest.acknowledged);
+        note.contexts.append(&mut rest.contexts);
+        note.regions.append(&mut rest.regions);
+        note.cross_cutting.append(&mut rest.cross_cutting);
+        unite(&mut note.unknown, rest.unknown);
+        let (ours, mut theirs) = (&mut note.provenance, rest.provenance);
+        ours.operation = ours.operation.max(theirs.operation);
+        ours.derived_from.append(&mut theirs.derived_from);
+        ours.original_annotations_preserved &= theirs.original_annotations_preserved;
+        unite(&mut ours.unknown, theirs.unknown);
+        note.normalized()
+    }
+
+    /// In its one order, with nothing twice and nothing retracted.
+    pub fn normalized(mut self) -> Self {
+        self.contexts
+            .retain(|context| !self.retracted.contains(&context.id));
+        self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_context);
+        self.contexts.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
+        self.context_level = if self.contexts.is_empty() {
+            ContextLevel::Inferred
+        } else {
+            ContextLevel::Enhanced
+        };
+        let place = |r: &Region| {
+            (
+                r.file.clone(),
+                r.lines.start,
+                r.lines.end,
+                r.ast_anchor.name.clone(),
+                r.ast_anchor.kind.clone(),
+            )
+        };
+        self.regions = fold_by(self.regions, place, merge_region);
+        for region in &mut self.regions {
+            region.semantic_dependencies.retain(|dependency| {
+                dependency
+                    .context
+                    .as_ref()
+                    .is_none_or(|id| !self.retracted.contains(id))
+            });
+            make_set(&mut region.semantic_dependencies);
+            make_set(&mut region.constraints);
+        }
+        make_set(&mut self.cross_cutting);
+        self
+    }
+
+    fn rank(&self) -> (bool, &str, &str, &str) {
+        (
+            self.is_enriched(),
+            &self.timestamp,
+            &self.provenance.annotator,
+            &self.summary,
+        )
+    }
+
+    /// Leaves the authors' words, the regions' places, and unknown fields.
+    pub fn forget_inferred(&mut self) {
+        self.summary.clear();
+        self.timestamp.clear();
+        self.provenance.annotator = LOCAL.to_owned();
+        self.cross_cutting.clear();
+        for region in &mut self.regions {
+            (region.intent, region.reasoning, region.risk_notes) = (None, None, None);
+            region.constraints.clear();
+            region.tags.clear();
+            region
+                .semantic_dependencies
+                .retain(|dependency| dependency.context.is_some());
+        }
+    }
+}
+
+fn merge_context(ours: &mut Context, mut theirs: Context) {
+    keep_greater(&mut ours.origin, theirs.origin);
+    keep_greater(&mut ours.timestamp, theirs.timestamp);
+    keep_greater(&mut ours.task, theirs.task);
+    keep_greater(&mut ours.reasoning, theirs.reasoning);
+    keep_greater(&mut ours.dependencies, theirs.dependencies);
+    keep_greater(&mut ours.tags, theirs.tags);
+    ours.files.append(&mut theirs.files);
+    unite(&mut ours.unknown, theirs.unknown);
+}
+
+fn merge_region(ours: &mut Region, mut theirs: Region) {
+    keep_greater(&mut ours.ast_anchor.signature, theirs.ast_anchor.signature);
+    keep_greater(&mut ours.intent, theirs.intent);
+    keep_greater(&mut ours.reasoning, theirs.reasoning);
+    keep_greater(&mut ours.risk_notes, theirs.risk_notes);
+    ours.constraints.append(&mut theirs.constraints);
+    ours.semantic_dependencies
+        .append(&mut theirs.semantic_dependencies);
+    ours.tags.append(&mut theirs.tags);
+    unite(&mut ours.ast_anchor.unknown, theirs.ast_anchor.unknown);
+    unite(&mut ours.lines.unknown, theirs.lines.unknown);
+    unite(&mut ours.unknown, theirs.unknown);
+}
+
+fn keep_greater<T: Ord>(ours: &mut T, theirs: T) {
+    if theirs > *ours {
+        *ours = theirs;
+    }
+}
+
+fn unite(ours: &mut Unknown, theirs: Unknown) {
+    for (name, value) in theirs {
+        if ours
+            .get(&name)
+            .is_none_or(|own| spelling(own) < spelling(&value))
+        {
+            ours.insert(name, value);
+        }
+    }
+}
+
+/// One item for each key, in order of key.
+fn fold_by<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K, merge: impl Fn(&mut T, T)) -> Vec<T> {
+    let mut folded = BTreeMap::new();
+    for item in items {
+        let key = key(&item);
+        match folded.get_mut(&key) {
+            Some(first) => merge(first, item),
+            None => drop(folded.insert(key, item)),
+        }
+    }
+    folded.into_values().collect()
+}
+
+fn make_set<T: Serialize>(items: &mut Vec<T>) {
+    *items = fold_by(std::mem::take(items), spelling, |_, _| {});
+}
+
+fn spelling(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::{btree_set, vec};
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn note() -> impl Strategy<Value = Note> {
+        let context = ("[a-c]", "[12]", proptest::option::of("[xy]"), btree_set("[fg]", 0..2))
+            .prop_map(|(id, time, reasoning, files)| json!({"id": id, "timestamp": time, "reasoning": reasoning, "files": files}));
+        let region = ("[fg]", proptest::option::of("[xy]"), proptest::option::of("[a-c]"), 0..3).prop_map(|(file, intent, context, extra)| {
+            json!({"file": file, "intent": intent, "extra": extra, "constraints": [{"text": file, "source": "inferred"}],
+                   "semantic_dependencies": [{"file": "h", "context": context}]})
+        });
+        let provenance = ("local|m/1|m/2", "initial|amend|squash", any::<bool>())
+            .prop_map(|(annotator, operation, kept)| json!({"annotator": annotator, "operation": operation, "original_annotations_preserved": kept}));
+        ("[12]", "[st]", vec(context, 0..3), btree_set("[a-c]", 0..2), vec(region, 0..3), provenance, "x[12]", 0..3).prop_map(
+            |(time, summary, contexts, retracted, regions, provenance, extra, value)| {
+                let note = json!({"$schema": "ultragit/v1", "commit": "c", "timestamp": time, "summary": summary, "contexts": contexts,
+                                  "retracted": retracted, "regions": regions, "provenance": provenance, extra: value});
+                serde_json::from_value::<Note>(note).unwrap().normalized()
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn order_and_repetition_do_not_matter(a in note(), b in note(), c in note()) {
+            prop_assert_eq!(a.clone().merge(a.clone()), a.clone());
+            prop_assert_eq!(a.clone().merge(b.clone()), b.clone().merge(a.clone()));
+            prop_assert_eq!(a.clone().merge(b.clone()).merge(c.clone()), a.merge(b.merge(c)));
+        }
+
+        #[test]
+        fn only_a_retraction_removes_a_context(a in note(), b in note()) {
+            let merged = a.clone().merge(b);
+            for context in &a.contexts {
+                prop_assert_ne!(merged.contexts.iter().any(|kept| kept.id == context.id), merged.retracted.contains(&context.id));
+            }
+            prop_assert!(a.unknown.keys().all(|name| merged.unknown.contains_key(name)));
+            prop_assert_eq!(Note::parse_all(&merged.to_bytes().unwrap()).unwrap(), vec![merged]);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! An author's words before they have a commit.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Context, stamp};
+use crate::error::Result;
+use crate::files::{self, MIB};
+use crate::redact::redact;
+
+pub const CONTEXT_LIMIT: u64 = MIB;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Words {
+    pub task: Option<String>,
+    pub reasoning: Option<String>,
+    pub dependencies: Option<String>,
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub acknowledged: Vec<String>,
+    pub timestamp: Option<Timestamp>,
+}
+
+impl Words {
+    /// Whether there is text to make a context of.
+    pub fn has_text(&self) -> bool {
+        self.texts().next().is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_text() && self.acknowledged.is_empty()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        self.task
+            .iter()
+            .chain(&self.reasoning)
+            .chain(&self.dependencies)
+            .chain(&self.tags)
+    }
+
+    /// Fit to be stored: within the limit, with no blank field and no credential.
+    pub fn checked(mut self) -> Result<Self> {
+        if self
+            .texts()
+            .chain(&self.acknowledged)
+            .map(|text| text.len() as u64)
+            .sum::<u64>()
+            > CONTEXT_LIMIT
+        {
+            return Err(files::too_large("the context", CONTEXT_LIMIT)
+                .hint("shorten it, and link to long material"));
+        }
+        let clean = |text: &String| (!text.trim().is_empty()).then(|| redact(text).into_owned());
+        for field in [&mut self.task, &mut self.reasoning, &mut self.dependencies] {
+            *field = field.as_ref().and_then(clean);
+        }
+        let mut seen = std::collections::HashSet::new();
+        self.tags = self
+            .tags
+            .iter()
+            .filter(|tag| seen.insert(*tag))
+            .filter_map(clean)
+            .collect();
+        Ok(self)
+    }
+
+    /// Each field that these words have replaces the earlier one.
+    pub fn over(self, earlier: Self) -> Self {
+        Self {
+            task: self.task.or(earlier.task),
+            reasoning: self.reasoning.or(earlier.reasoning),
+            dependencies: self.dependencies.or(earlier.dependencies),
+            tags: if self.tags.is_empty() {
+                earlier.tags
+            } else {
+                self.tags
+            },
+            acknowledged: [earlier.acknowledged, self.acknowledged].concat(),
+            timestamp: self.timestamp.or(earlier.timestamp),
+        }
+    }
+
+    /// As [`Self::over`], but two different reasonings are both kept.
+    pub fn after(mut self, earlier: Self) -> Self {
+        if let (Some(first), Some(second)) = (&earlier.reasoning, &self.reasoning)
+            && first != second
+        {
+            self.reasoning = Some(format!("{first}\n\n{second}"));
+        }
+        self.over(earlier)
+    }
+
+    /// The context for a commit. The same words give the same id, so storing them twice
+    /// adds nothing; `is_taken` rules out ids that were retracted.
+    pub fn context_for(&self, origin: &str, is_taken: impl Fn(&str) -> bool) -> Context {
+        let mut id = String::new();
+        while id.is_empty() || is_taken(&id) {
+            id = super::short_hash(
+                &serde_json::json!([
+                    id,
+                    origin,
+                    self.task,
+                    self.reasoning,
+                    self.dependencies,
+                    self.tags
+                ])
+                .to_string(),
+            );
+        }
+        Context {
+            id,
+            origin: origin.to_owned(),
+            timestamp: stamp(self.timestamp.unwrap_or_default()),
+            task: self.task.clone(),
+            reasoning: self.reasoning.clone(),
+            dependencies: self.dependencies.clone(),
+            tags: self.tags.clone(),
+            ..Context::default()
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The pending file as we write it, and as other programs may.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::config::split_list;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::note::Words;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Waiting {
+    #[serde(flatten)]
+    pub words: Words,
+    /// Set while `ultragit commit` shows its own words here, which no hook may take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit_token: Option<String>,
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Waiting> {
+    let Value::Object(fields) = serde_json::from_str(&files::decode(bytes)?)
+        .map_err(|cause| Error::new(cause.to_string()))?
+    else {
+        return Err(Error::new("it is not a JSON object"));
+    };
+    let (mut waiting, mut unknown) = (Waiting::default(), None);
+    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+        let words = &mut waiting.words;
+        let text = || Ok::<_, Error>(Some(items(&name, &value)?.join("\n")));
+        let list = || {
+            Ok::<_, Error>(
+                items(&name, &value)?
+                    .iter()
+                    .flat_map(|item| split_list(item))
+                    .collect(),
+            )
+        };
+        match name.to_lowercase().as_str() {
+            "task" => words.task = text()?,
+            "reasoning" => words.reasoning = text()?,
+            "dependencies" => words.dependencies = text()?,
+            "tags" => words.tags = list()?,
+            "acknowledged" => words.acknowledged = list()?,
+            "commit_token" => waiting.commit_token = text()?,
+            // The file's own time stands in for one that cannot be read.
+            "timestamp" => words.timestamp = value.as_str().and_then(|time| time.parse().ok()),
+            _ => unknown = Some(name),
+        }
+    }
+    match unknown {
+        Some(name) if waiting.words.is_empty() => Err(Error::new(format!(
+            "it has '{name}', but no task, reasoning, dependencies or tags"
+        ))),
+        _ => Ok(waiting),
+    }
+}
+
+fn items(name: &str, value: &Value) -> Result<Vec<String>> {
+    let one = |value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(Error::new(format!("'{name}' must be text"))),
+    };
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .map(one)
+        .collect()
+}

@@ -1,0 +1,95 @@
+//! Work that waits for the worker: one file a job, removed only once its note is stored.
+
+pub mod failures;
+mod job;
+
+use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::files::{self, Lock};
+use crate::git::Repo;
+use crate::process;
+pub use job::{Event, Job};
+
+pub struct Queue<'r> {
+    repo: &'r Repo,
+}
+
+impl<'r> Queue<'r> {
+    pub fn new(repo: &'r Repo) -> Self {
+        Self { repo }
+    }
+
+    pub fn push(&self, job: &Job, env: &Env) -> Result<()> {
+        static PUSHED: AtomicU32 = AtomicU32::new(0);
+        let name = format!(
+            "queue/{}-{:06}.json",
+            env.unique_name(),
+            PUSHED.fetch_add(1, Ordering::Relaxed)
+        );
+        files::write_json(&self.repo.shared_state(&name), job)
+    }
+
+    /// The job files, oldest first.
+    pub fn jobs(&self) -> Vec<PathBuf> {
+        files::list_json(&self.repo.shared_state("queue"))
+    }
+
+    pub fn len(&self) -> usize {
+        self.jobs().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Jobs that failed by themselves. They keep their words, out of the others' way.
+    pub fn parked(&self) -> Vec<PathBuf> {
+        files::list_json(&self.repo.shared_state("parked"))
+    }
+
+    pub fn park(&self, job: &Path) -> Result<()> {
+        self.move_to("parked", job)
+    }
+
+    /// Gives the parked jobs another try.
+    pub fn unpark(&self) -> Result<()> {
+        self.parked()
+            .iter()
+            .try_for_each(|job| self.move_to("queue", job))
+    }
+
+    fn move_to(&self, folder: &str, job: &Path) -> Result<()> {
+        let folder = self.repo.shared_state(folder);
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| std::fs::rename(job, folder.join(job.file_name().unwrap_or_default())))
+            .map_err(|cause| Error::io("move", job, &cause))
+    }
+
+    /// Held by whoever runs the local lane.
+    pub fn worker_lock(&self) -> PathBuf {
+        self.repo.shared_state("worker.lock")
+    }
+
+    pub fn worker_is_running(&self) -> bool {
+        Lock::is_held(&self.worker_lock())
+    }
+
+    /// Starts a worker unless one is running. A running one looks at the queue
+    /// again after it has let go of its lock, so no job is missed.
+    pub fn wake_worker(&self, env: &Env) -> Result<()> {
+        if self.worker_is_running() {
+            Ok(())
+        } else {
+            self.start(&["--worker"], env).map(drop)
+        }
+    }
+
+    /// Starts `annotate` in the background. It runs in the git folder, since a worktree may vanish.
+    pub fn start(&self, args: &[&str], env: &Env) -> Result<Child> {
+        process::detach(process::verb("annotate", self.repo.common_dir(), env)?.args(args))
+    }
+}
