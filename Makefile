@@ -32,13 +32,14 @@ install: build
 
 # By name, not by pattern: a third party's git-ultragit-<verb> stays.
 uninstall:
-	@for name in $(PROGRAMS) ultragit; do \
+	@for name in $(PROGRAMS) git-ultragit-help ultragit; do \
 		rm -f "$$INSTALL_DIR/bin/$$name" "$$INSTALL_DIR/share/man/man1/$$name.1" || exit; \
 	done
 	rm -f "$$INSTALL_DIR/share/bash-completion/completions/git-ultragit" \
 		"$$INSTALL_DIR/share/bash-completion/completions/ultragit" \
 		"$$INSTALL_DIR/share/zsh/site-functions/_git-ultragit" \
-		"$$INSTALL_DIR/share/fish/vendor_completions.d/git-ultragit.fish"
+		"$$INSTALL_DIR/share/fish/vendor_completions.d/git-ultragit.fish" \
+		"$$INSTALL_DIR/share/fish/vendor_completions.d/ultragit.fish"
 
 # ROWS=commit,store picks rows. BENCH_REPO=DIR is the history to backfill.
 bench:
