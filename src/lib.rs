@@ -23,6 +23,8 @@ mod process;
 mod queue;
 mod redact;
 mod regions;
+mod setup;
+mod shims;
 mod syntax;
 mod ui;
 mod worker;

@@ -7,7 +7,10 @@ pub mod config;
 pub mod context;
 pub mod dispatch;
 pub mod hook;
+pub mod init;
 pub mod show;
+pub mod status;
+pub mod uninstall;
 
 use std::process::ExitCode;
 

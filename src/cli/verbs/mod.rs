@@ -4,14 +4,18 @@ mod annotate;
 mod capture;
 mod reading;
 mod settings;
+mod setup;
 
 use super::{Flag, Rest, Verb};
 pub use annotate::ANNOTATE;
 pub use capture::{COMMIT, CONTEXT, HOOK};
 pub use reading::SHOW;
 pub use settings::CONFIG;
+pub use setup::{INIT, STATUS, UNINSTALL};
 
-pub const ALL: &[&Verb] = &[&COMMIT, &CONTEXT, &SHOW, &ANNOTATE, &CONFIG, &HOOK, &HELP];
+pub const ALL: &[&Verb] = &[
+    &INIT, &COMMIT, &CONTEXT, &SHOW, &ANNOTATE, &STATUS, &CONFIG, &UNINSTALL, &HOOK, &HELP,
+];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";
 

@@ -1,0 +1,1 @@
+	"$ultragit_bin" @HOOK@ "$@" || :

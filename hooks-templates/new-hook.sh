@@ -1,0 +1,2 @@
+#!/bin/sh
+# ultragit init made this file. Lines that you add below run too.

@@ -1,0 +1,61 @@
+//! The verbs that set a repository up, check it and leave it.
+
+use super::{Flag, JSON, Rest, Verb};
+
+const DRY_RUN: Flag = Flag::switch("dry-run", "say what would change, and change nothing");
+
+pub const INIT: Verb = Verb {
+    name: "init",
+    summary: "set Ultragit up in this repository",
+    usage: &["[--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--dry-run] [--json]"],
+    description: &[
+        "Installs the post-commit, prepare-commit-msg and post-rewrite hooks, creates the notes ref, and writes the flags given to the repository's git config. Running it again repairs or upgrades the hooks. If a step fails, the earlier ones are taken back.",
+        "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
+        "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
+    ],
+    actions: &[],
+    flags: &[
+        Flag::switch("sync", "have each commit wait for its note"),
+        Flag::value("include", "GLOB...", "annotate only these paths"),
+        Flag::value("exclude", "GLOB...", "leave these paths out"),
+        Flag::switch("no-hooks", "leave the hooks to you or your hook manager"),
+        DRY_RUN,
+        JSON,
+    ],
+    examples: &[
+        ("See what it would do", "git ultragit init --dry-run"),
+        (
+            "Set up, leaving vendored code out",
+            "git ultragit init --exclude \"vendor/**\"",
+        ),
+    ],
+    rest: Rest::Operands(0),
+};
+
+pub const UNINSTALL: Verb = Verb {
+    name: "uninstall",
+    summary: "take Ultragit out of this repository, keeping the notes",
+    usage: &["[--dry-run] [--json]"],
+    description: &[
+        "Finishes the queued notes, then removes the hook blocks, settings and state that init added, in all worktrees. What you have edited since stays; with no edits, the hooks and git config are byte for byte as before init.",
+        "It keeps the notes, a context that no commit has taken and any job that it could not finish, and says so.",
+    ],
+    actions: &[],
+    flags: &[DRY_RUN, JSON],
+    examples: &[("See what would go", "git ultragit uninstall --dry-run")],
+    rest: Rest::Operands(0),
+};
+
+pub const STATUS: Verb = Verb {
+    name: "status",
+    summary: "say whether everything works",
+    usage: &["[--json]"],
+    description: &[
+        "Checks the settings and whether git will really run the hooks, and reports what is queued, what failed and why, and how many recent commits have notes.",
+        "Each fault comes with its remedy, and makes the exit status 1. A past failure whose cause is gone is only listed.",
+    ],
+    actions: &[],
+    flags: &[JSON],
+    examples: &[("Find out why a commit has no note", "git ultragit status")],
+    rest: Rest::Operands(0),
+};

@@ -1,0 +1,130 @@
+//! Setting a repository up.
+
+use serde::Serialize;
+
+use super::plan::{Plan, Step};
+use super::record::Record;
+use super::{Line, git_config, hooks};
+use crate::config::{Key, Loaded, shared};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::process;
+use crate::shims::{self, Folder, Hook, managers};
+
+pub struct Options {
+    /// What the flags ask to have in git config.
+    pub settings: Vec<(&'static Key, String)>,
+    /// Empty for `--no-hooks`.
+    pub hooks: Vec<Hook>,
+    pub dry_run: bool,
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    pub dry_run: bool,
+    /// Whether a plain `git commit` is going to be annotated.
+    pub ready: bool,
+    pub enabled: bool,
+    pub lines: Vec<Line>,
+}
+
+pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result<Outcome> {
+    let mut plan = Plan::new(repo, options.dry_run);
+    let mut record = Record::load_for(&mut plan).unwrap_or_default();
+    let is_hooked = plan_hooks(&mut plan, &mut record, env, &options.hooks)?;
+    let enabled = plan_settings(&mut plan, &mut record, loaded, options)? && !env.disabled();
+    plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
+    record.save(&mut plan)?;
+    Ok(Outcome {
+        dry_run: options.dry_run,
+        ready: is_hooked && enabled,
+        enabled,
+        lines: plan.apply()?,
+    })
+}
+
+/// Says whether `post-commit` is going to call us.
+fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -> Result<bool> {
+    let repo = plan.repo;
+    let folder = Folder::active(repo)?;
+    let managers = managers::detect(repo.require_work_tree("init")?, &folder);
+    let is_managed = |hook: &Hook| managers.iter().any(|manager| manager.calls_us(hook));
+    record.no_hooks = hooks.is_empty();
+    for manager in &managers {
+        if manager.calls_us(&shims::POST_COMMIT) {
+            continue;
+        }
+        let (name, config) = (manager.name(), plan.name(&manager.config));
+        let snippet = manager.snippet(if record.no_hooks {
+            shims::CAPTURE
+        } else {
+            hooks
+        });
+        let message = format!("{name} manages hooks here, and may drop ours when it reinstalls");
+        let line = match record.no_hooks {
+            true => Line::info("manager", format!("{name} manages hooks here")),
+            false => Line::warning("manager", message)
+                .hint("to leave the hooks to it, use: git ultragit init --no-hooks"),
+        };
+        plan.say(line.hint(format!(
+            "to have it call Ultragit, add this to {config}:\n{snippet}"
+        )));
+    }
+    if record.no_hooks {
+        plan.say(Line::info("hooks", "The hooks are left as they are"));
+        let path = folder.path.join(shims::POST_COMMIT.name);
+        return Ok(is_managed(&shims::POST_COMMIT) || hooks::is_wired_by_hand(&path));
+    }
+    let found = process::find_verb("hook", env);
+    let has_program = found.is_some();
+    if !has_program {
+        let line = Line::warning(
+            "hooks",
+            "git-ultragit-hook is not beside this program or on PATH",
+        );
+        plan.say(line.hint("install Ultragit again, with all its programs"));
+    }
+    let beside = || {
+        process::own_folder()
+            .unwrap_or_default()
+            .join("git-ultragit-hook")
+    };
+    let program = found.unwrap_or_else(beside);
+    let program = std::path::absolute(&program).unwrap_or(program);
+    let left_out = hooks::install(plan, record, &folder, hooks, &program)?;
+    Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
+}
+
+/// Says whether the settings leave us enabled.
+fn plan_settings(
+    plan: &mut Plan,
+    record: &mut Record,
+    loaded: &Loaded,
+    options: &Options,
+) -> Result<bool> {
+    let mut wanted = Vec::new();
+    let toml_decides = loaded.shared.iter().any(|(key, _)| key.name == "enabled");
+    if !toml_decides {
+        wanted.push(("ultragit.enabled".to_owned(), "true".to_owned()));
+    }
+    for (key, value) in &options.settings {
+        wanted.push((key.git_name(), key.check(value)?));
+    }
+    if !loaded.shared.is_empty() {
+        let message = format!("Read the shared settings in {}", shared::FILE);
+        plan.say(Line::ok("config", message));
+    }
+    git_config::set(plan, record, &wanted)?;
+    Ok(!toml_decides || loaded.config.enabled())
+}
+
+fn plan_notes_ref(plan: &mut Plan, name: &str) -> Result<()> {
+    if plan.repo.read_ref(name)?.is_some() {
+        plan.say(Line::ok("notes", format!("Notes are kept in {name}")));
+    } else {
+        plan.announce("notes", ("create", "Created"), name);
+        plan.push(Step::CreateNotesRef(name.to_owned()));
+    }
+    Ok(())
+}

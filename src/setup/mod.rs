@@ -1,0 +1,14 @@
+//! Setting a repository up, checking it, and leaving it as we found it.
+
+mod exclude;
+mod git_config;
+mod hooks;
+pub mod init;
+mod plan;
+mod record;
+mod report;
+pub mod status;
+mod unhook;
+pub mod uninstall;
+
+pub use report::{Level, Line};

@@ -1,0 +1,86 @@
+//! What init did that the files themselves cannot tell uninstall.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::git_config::{Setting, Undo};
+use super::plan::{Content, Plan};
+use super::{Level, Line};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::git::Repo;
+
+pub const FILE: &str = "install.json";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// The user chose `--no-hooks`, so missing hooks are no fault.
+    pub no_hooks: bool,
+    /// Each folder that got hooks; `core.hooksPath` may have moved on since.
+    pub hook_folders: Places,
+    /// Folders and files that were not there, and go again once they are empty.
+    pub created: Places,
+    /// By git config key.
+    pub settings: BTreeMap<String, Setting>,
+    pub config_undo: Option<Undo>,
+}
+
+/// Paths, kept from the git folder where possible so that the repository can move.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Places(BTreeSet<String>);
+
+impl Places {
+    pub fn add(&mut self, repo: &Repo, path: &Path) {
+        let common = repo.common_dir();
+        let beside = || Some(Path::new("..").join(path.strip_prefix(common.parent()?).ok()?));
+        let short = path.strip_prefix(common).ok().map(Path::to_owned);
+        let short = short.or_else(beside).unwrap_or_else(|| path.to_owned());
+        self.0.insert(short.to_string_lossy().into_owned());
+    }
+
+    /// Parents come before what they hold.
+    pub fn paths(&self, repo: &Repo) -> Vec<PathBuf> {
+        let common = repo.common_dir();
+        let full = |short: &String| match (Path::new(short).strip_prefix(".."), common.parent()) {
+            (Ok(rest), Some(parent)) => parent.join(rest),
+            _ => common.join(short),
+        };
+        self.0.iter().map(full).collect()
+    }
+}
+
+impl Record {
+    /// `None` before init.
+    pub fn load(repo: &Repo) -> Result<Option<Self>> {
+        files::read_json(&repo.shared_state(FILE))
+    }
+
+    /// As [`Record::load`], but a corrupt record only costs a warning.
+    pub fn load_for(plan: &mut Plan) -> Option<Self> {
+        Self::load(plan.repo).unwrap_or_else(|error| {
+            let line = Line::from_error(Level::Warning, "state", error);
+            plan.say(line.hint("the values that git config had before init are no longer known"));
+            None
+        })
+    }
+
+    /// Written before anything else, so that uninstall can follow an interrupted init.
+    pub fn save(&self, plan: &mut Plan) -> Result<()> {
+        let mut bytes = serde_json::to_vec_pretty(self)
+            .map_err(|cause| Error::new(format!("cannot encode {FILE} ({cause})")))?;
+        bytes.push(b'\n');
+        let path = plan.repo.shared_state(FILE);
+        plan.first(|plan| {
+            if let Some(folder) = path.parent() {
+                plan.make_folder(folder);
+            }
+            let old: Content = plan.read(&path)?;
+            let new = old.with(bytes);
+            plan.replace(&path, old, new);
+            Ok(())
+        })
+    }
+}

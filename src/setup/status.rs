@@ -1,0 +1,236 @@
+//! Whether everything works, and the remedy where it does not.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::record::Record;
+use super::{Level, Line, hooks};
+use crate::config::{Config, Loaded};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::notes::Store;
+use crate::pending::Pending;
+use crate::queue::{Queue, failures};
+use crate::shims::managers::{self, Manager};
+use crate::shims::{Folder, Hook, script};
+use crate::{files, process};
+
+const RECENT_COMMITS: usize = 20;
+const FAILURES_SHOWN: usize = 3;
+const RUN_INIT: &str = "run: git ultragit init";
+
+#[derive(Serialize)]
+pub struct Outcome {
+    /// No line is a fault.
+    pub ok: bool,
+    pub lines: Vec<Line>,
+}
+
+/// What the checks look at.
+struct Subject<'a> {
+    repo: &'a Repo,
+    env: &'a Env,
+    loaded: Loaded,
+    hooks: &'a [Hook],
+}
+
+type Check = fn(&Subject) -> Result<Vec<Line>>;
+
+/// Each with the topic under which its own failure is reported.
+const CHECKS: &[(&str, Check)] = &[
+    ("config", settings),
+    ("hooks", installation),
+    ("state", state_folder),
+    ("context", pending_context),
+    ("queue", queue),
+    ("failures", recent_failures),
+    ("notes", coverage),
+];
+
+pub fn run(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
+    let subject = Subject {
+        repo,
+        env,
+        loaded: Config::load(repo, env),
+        hooks,
+    };
+    let lines: Vec<Line> = CHECKS
+        .iter()
+        .flat_map(|(topic, check)| {
+            check(&subject)
+                .unwrap_or_else(|error| vec![Line::from_error(Level::Fault, topic, error)])
+        })
+        .collect();
+    Outcome {
+        ok: lines.iter().all(|line| line.level != Level::Fault),
+        lines,
+    }
+}
+
+fn settings(Subject { loaded, .. }: &Subject) -> Result<Vec<Line>> {
+    let line = |level| move |error| Line::from_error(level, "config", error);
+    let faults = loaded.faults.iter().cloned().map(line(Level::Fault));
+    let warnings = loaded.warnings.iter().cloned().map(line(Level::Warning));
+    let mut lines: Vec<Line> = faults.chain(warnings).collect();
+    if !loaded.config.enabled() {
+        let origin = loaded.origins.get("enabled").map_or("", String::as_str);
+        let line = Line::fault("enabled", format!("Ultragit is turned off by {origin}"));
+        lines.push(line.hint(match origin {
+            "ULTRAGIT_DISABLED" => "unset that variable",
+            _ => "run: git ultragit config set enabled true",
+        }));
+    }
+    Ok(lines)
+}
+
+fn installation(subject: &Subject) -> Result<Vec<Line>> {
+    let repo = subject.repo;
+    let record = Record::load(repo).map_err(|error| error.hint(RUN_INIT))?;
+    let folder = Folder::active(repo)?;
+    let managers = managers::detect(repo.require_work_tree("status")?, &folder);
+    let lines = subject.hooks.iter();
+    let lines = lines.map(|each| hook(subject, &folder, &managers, each));
+    let mut lines: Vec<Line> = lines.collect::<Result<_>>()?;
+    match record {
+        None if lines.iter().all(|line| line.level == Level::Fault) => {
+            let line = Line::fault("hooks", "Ultragit is not set up in this repository");
+            return Ok(vec![line.hint(RUN_INIT)]);
+        }
+        Some(record) if record.no_hooks => {
+            for line in lines.iter_mut().filter(|line| line.level == Level::Fault) {
+                line.level = Level::Info;
+                line.hints = vec!["init was run with --no-hooks".to_owned()];
+            }
+        }
+        _ => {}
+    }
+    Ok(lines)
+}
+
+fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -> Result<Line> {
+    let name = hook.name;
+    let path = folder.path.join(name);
+    let shown = |path: &Path| subject.repo.relative(path).display().to_string();
+    let fault = |cause: String, remedy: &str| {
+        Ok(Line::fault(
+            name,
+            format!("The {name} hook will not reach Ultragit: {cause}"),
+        )
+        .hint(remedy))
+    };
+    let text = files::read(&path, 16 * files::MIB).ok().flatten();
+    let text = text.unwrap_or_default();
+    let block = script::split(&text).map_err(|error| error.during(shown(&path)))?;
+    let is_executable = files::is_executable(&path);
+    if block.is_none() {
+        let manager = managers.iter().find(|manager| manager.calls_us(hook));
+        let caller = match manager.filter(|_| is_executable) {
+            Some(manager) => Some(manager.name()),
+            None => hooks::is_wired_by_hand(&path).then_some("your own line"),
+        };
+        return match (caller, folder.obstacle_at(&path)) {
+            (Some(caller), _) => Ok(Line::ok(
+                name,
+                format!("The {name} hook reaches Ultragit through {caller}"),
+            )),
+            (None, Some((place, obstacle))) => fault(
+                format!("{} {obstacle}", shown(&place)),
+                &hooks::remedy(hook, &obstacle),
+            ),
+            (None, None) if path.exists() => {
+                fault(format!("{} lacks our block", shown(&path)), RUN_INIT)
+            }
+            (None, None) => fault(format!("{} is missing", shown(&path)), RUN_INIT),
+        };
+    }
+    let has_program = process::find_in(subject.env.search_path(), "git-ultragit-hook").is_some()
+        || script::recorded_program(&text).is_some_and(|program| files::is_executable(&program));
+    if !is_executable {
+        fault(format!("{} is not executable", shown(&path)), RUN_INIT)
+    } else if let Some(flaw) = script::flaw(&text) {
+        fault(format!("{} {flaw}", shown(&path)), RUN_INIT)
+    } else if !has_program {
+        let cause = "git-ultragit-hook is neither on PATH nor where init found it";
+        fault(cause.to_owned(), RUN_INIT)
+    } else {
+        Ok(Line::ok(name, format!("The {name} hook is installed")))
+    }
+}
+
+fn state_folder(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
+    let folders = [repo.shared_state(""), repo.shared_state("queue")];
+    for folder in folders.iter().filter(|folder| folder.exists()) {
+        tempfile::tempfile_in(folder).map_err(|cause| {
+            // The cause alone: tempfile's own text adds a path that means nothing to the user.
+            crate::error::Error::io("write to", repo.relative(folder), &cause.kind().into())
+        })?;
+    }
+    Ok(Vec::new())
+}
+
+fn pending_context(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
+    let words = Pending::new(repo).peek()?;
+    let line = Line::info("context", "A context waits for the next commit")
+        .hint("see it with: git ultragit context show");
+    Ok(words.map(|_| line).into_iter().collect())
+}
+
+fn queue(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
+    let queue = Queue::new(repo);
+    // Asked on both sides of the count, as a worker may start or finish in between.
+    let was_running = queue.worker_is_running();
+    let jobs = queue.len();
+    let waiting = format!(
+        "{jobs} {} queued",
+        if jobs == 1 { "job is" } else { "jobs are" }
+    );
+    Ok(vec![if jobs == 0 {
+        Line::ok("queue", "Nothing is queued")
+    } else if was_running || queue.worker_is_running() {
+        Line::ok("queue", format!("{waiting}, and the worker is running"))
+    } else {
+        Line::fault("queue", format!("{waiting}, and no worker is running"))
+            .hint("run: git ultragit annotate --drain")
+    }])
+}
+
+/// Only information: a cause that persists is a fault of another check.
+fn recent_failures(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
+    let mut failures = failures::recent(repo);
+    failures.sort_by_key(|failure| failure.time);
+    let older = failures.len().saturating_sub(FAILURES_SHOWN);
+    let mut lines: Vec<Line> = (failures.iter().skip(older))
+        .map(|failure| {
+            let time = failure.time.strftime("%Y-%m-%d %H:%M UTC");
+            let cause = failure.message.lines().next().unwrap_or_default();
+            let cause: String = cause.chars().take(300).collect();
+            Line::info("failures", format!("Failed at {time}: {cause}"))
+        })
+        .collect();
+    if let Some(last) = lines.last_mut() {
+        let log = repo.shared_state("failed.log");
+        let hint = format!("the whole log is {}", repo.relative(&log).display());
+        last.hints.push(hint);
+    }
+    Ok(lines)
+}
+
+fn coverage(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> {
+    let Some(head) = repo.head()? else {
+        return Ok(vec![Line::info("notes", "This branch has no commits yet")]);
+    };
+    let commits = repo
+        .git(["rev-list", &format!("--max-count={RECENT_COMMITS}")])
+        .args([head.to_string().as_str(), "--"])
+        .ids()?;
+    let store = Store::new(repo, loaded.config.notes_ref());
+    let notes = store.snapshot()?;
+    let mut noted = 0;
+    for commit in &commits {
+        noted += usize::from(notes.has(*commit)?);
+    }
+    let message = format!("Recent commits with a note: {noted} of {}", commits.len());
+    Ok(vec![Line::info("notes", message)])
+}

@@ -1,0 +1,90 @@
+//! Planning our way out of a hooks folder. It needs only the files, not the record.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::hooks::own_frame;
+use super::plan::{Content, Plan, Step, entries};
+use super::{Level, Line};
+use crate::error::Result;
+use crate::shims::{CHAINED, Folder, script};
+
+const REMOVE: (&str, &str) = ("remove", "Removed");
+
+pub fn remove(plan: &mut Plan, folder: &Folder) -> Result<()> {
+    if folder.obstacle.is_some() {
+        return Ok(());
+    }
+    let aside = folder.path.join(CHAINED);
+    let (links, mut moved): (Vec<_>, Vec<_>) = (entries(&aside).into_iter())
+        .filter(|_| !aside.is_symlink())
+        .partition(|entry| entry.is_symlink());
+    // Every file, since a hook manager renames ours to `NAME.legacy` or `NAME.old`.
+    for path in entries(&folder.path) {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name.split('.').next().unwrap_or_default();
+        let Some((old, rest)) = without_block(plan, folder, &path) else {
+            continue;
+        };
+        let shown = plan.name(&path);
+        let original = aside.join(name);
+        if own_frame(name, &rest).is_none() {
+            let note = script::NEW_HOOK.lines().last().unwrap_or_default();
+            let new = old.with(rest.replacen(format!("{note}\n"), "", 1));
+            plan.replace(&path, old, new);
+            plan.announce("hooks", REMOVE, &format!("our block from {shown}"));
+        } else if script::runs_chained(&rest, name) && moved.contains(&original) {
+            moved.retain(|hook| *hook != original);
+            plan.replace(&path, old, Content::Absent);
+            put_back(plan, &original, &path);
+        } else {
+            plan.replace(&path, old, Content::Absent);
+            plan.announce("hooks", REMOVE, &shown);
+        }
+    }
+    let mut is_in_use = false;
+    for hook in moved {
+        let path = folder.path.join(hook.file_name().unwrap_or_default());
+        if path.symlink_metadata().is_err() && hook.is_file() {
+            put_back(plan, &hook, &path);
+        } else if hook.is_file() {
+            is_in_use = true;
+            let (hook, path) = (plan.name(&hook), plan.name(&path));
+            let message = format!("{hook} stays where it is, because {path} has changed");
+            plan.say(Line::warning("hooks", message).hint("merge the two by hand if you wish"));
+        }
+    }
+    for link in links.iter().filter(|_| !is_in_use) {
+        let ours = Content::Link(Path::new("..").join(link.file_name().unwrap_or_default()));
+        if plan.read(link)? == ours {
+            plan.replace(link, ours, Content::Absent);
+        }
+    }
+    plan.prune(&aside);
+    Ok(())
+}
+
+/// The file and what remains of it without our block, if it has one that we may take out.
+fn without_block(plan: &mut Plan, folder: &Folder, path: &Path) -> Option<(Content, Vec<u8>)> {
+    let old = Content::of(path).ok()?;
+    let shown = plan.name(path);
+    let warning = match (script::strip(old.bytes()), folder.obstacle_at(path)) {
+        (Ok(rest), _) if rest == old.bytes() => return None,
+        (Ok(rest), None) => return Some((old, rest)),
+        (Ok(_), Some((_, obstacle))) => {
+            Line::warning("hooks", format!("{shown} {obstacle}, so our block stays"))
+                .hint("delete the block by hand")
+        }
+        (Err(error), _) => Line::from_error(Level::Warning, "hooks", error.during(shown)),
+    };
+    plan.say(warning);
+    None
+}
+
+fn put_back(plan: &mut Plan, from: &Path, to: &Path) {
+    let what = format!("your own {}", plan.name(to));
+    plan.announce("hooks", ("restore", "Restored"), &what);
+    let (from, to) = (from.to_owned(), to.to_owned());
+    plan.push(Step::Move { from, to });
+}

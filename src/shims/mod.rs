@@ -1,0 +1,51 @@
+//! The shell that git runs to reach us, and where it may be put.
+
+mod folder;
+pub mod managers;
+pub mod script;
+
+pub use folder::{Folder, Obstacle};
+
+/// The folder, among the hooks, that holds the ones we moved aside under their own names.
+pub const CHAINED: &str = "ultragit-chained";
+
+/// A git hook that we serve.
+#[derive(Debug, Clone, Copy)]
+pub struct Hook {
+    pub name: &'static str,
+    /// Git feeds it lines, which the rest of the file must get too.
+    reads_stdin: bool,
+    /// File tests that spare a call with nothing to do.
+    idle: &'static [&'static str],
+}
+
+const MID_PICK: &str = include_str!("../../hooks-templates/idle-mid-pick.sh");
+const PLAIN_COMMIT: &str = include_str!("../../hooks-templates/idle-plain-commit.sh");
+
+pub const POST_COMMIT: Hook = Hook {
+    name: "post-commit",
+    reads_stdin: false,
+    idle: &[MID_PICK],
+};
+
+pub const PREPARE_COMMIT_MSG: Hook = Hook {
+    name: "prepare-commit-msg",
+    reads_stdin: false,
+    idle: &[MID_PICK, PLAIN_COMMIT],
+};
+
+pub const POST_REWRITE: Hook = Hook {
+    name: "post-rewrite",
+    reads_stdin: true,
+    idle: &[],
+};
+
+/// The hooks that every installation has.
+pub const CAPTURE: &[Hook] = &[POST_COMMIT, PREPARE_COMMIT_MSG, POST_REWRITE];
+
+impl Hook {
+    /// The line with which somebody else's script can call us.
+    pub fn call(&self) -> String {
+        format!("git ultragit hook {} \"$@\" || true", self.name)
+    }
+}
