@@ -1,4 +1,20 @@
 //! End-to-end tests: the built binaries, real git, temporary repositories.
 #![cfg(unix)]
 
+mod annotate;
+mod commit;
+mod config;
+mod context;
+mod dispatcher;
+mod filter;
+mod harmless;
 mod harness;
+mod help;
+mod layouts;
+mod limits;
+mod notes;
+mod races;
+mod redaction;
+mod regions;
+mod show;
+mod worker;
