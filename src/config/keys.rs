@@ -143,9 +143,7 @@ impl Key {
             Type::Number => {
                 let least = u32::from(self.name == "maxDiffLines");
                 (
-                    value
-                        .parse::<u32>()
-                        .ok()
+                    parse_number(value)
                         .filter(|number| *number >= least)
                         .map(|number| number.to_string()),
                     format!("a whole number from {least} up"),
@@ -195,4 +193,14 @@ pub fn split_list(text: &str) -> Vec<String> {
         .filter(|item| !item.is_empty())
         .map(str::to_owned)
         .collect()
+}
+
+/// A number as git reads one, with an optional k, m or g.
+fn parse_number(text: &str) -> Option<u32> {
+    let lower = text.to_ascii_lowercase();
+    let (digits, unit) = [('k', 1 << 10), ('m', 1 << 20), ('g', 1 << 30)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))
+        .unwrap_or((&lower, 1));
+    digits.parse::<u32>().ok()?.checked_mul(unit)
 }
