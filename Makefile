@@ -42,10 +42,11 @@ uninstall:
 		"$$INSTALL_DIR/share/fish/vendor_completions.d/ultragit.fish"
 
 # ROWS=commit,store picks rows. BENCH_REPO=DIR is the history to backfill.
+# The driver only starts programs, and optimizing it would build every dependency again.
 bench:
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
 	$(MAKE) -s install DESTDIR= PREFIX="$$prefix" >/dev/null && \
-	BENCH_PREFIX="$$prefix" $(CARGO) bench --locked -q --bench speed -- $(ROWS)
+	BENCH_PREFIX="$$prefix" $(CARGO) bench --locked -q --profile dev --bench speed -- $(ROWS)
 
 man: debug
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
