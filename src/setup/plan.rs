@@ -102,8 +102,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
     }
 
     pub fn push(&mut self, step: Step) {

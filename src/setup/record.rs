@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::git::Repo;
 
-pub const FILE: &str = "install.json";
+const FILE: &str = "install.json";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -8,7 +8,7 @@ use super::record::Record;
 use super::{Level, Line, hooks};
 use crate::config::{Config, Loaded};
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::notes::Store;
 use crate::pending::Pending;
@@ -45,6 +45,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("state", state_folder),
     ("context", pending_context),
     ("queue", queue),
+    ("parked", parked_jobs),
     ("failures", recent_failures),
     ("notes", coverage),
 ];
@@ -164,7 +165,7 @@ fn state_folder(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     for folder in folders.iter().filter(|folder| folder.exists()) {
         tempfile::tempfile_in(folder).map_err(|cause| {
             // The cause alone: tempfile's own text adds a path that means nothing to the user.
-            crate::error::Error::io("write to", repo.relative(folder), &cause.kind().into())
+            Error::io("write to", repo.relative(folder), &cause.kind().into())
         })?;
     }
     Ok(Vec::new())
@@ -196,10 +197,22 @@ fn queue(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     }])
 }
 
+fn parked_jobs(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
+    let jobs = Queue::new(repo).parked().len();
+    let folder = repo.shared_state("parked");
+    let folder = repo.relative(&folder).display();
+    let line = Line::fault(
+        "parked",
+        format!("Failed jobs set aside in {folder}: {jobs}"),
+    )
+    .hint("try them again with: git ultragit annotate --drain")
+    .hint("to give one up, delete its file");
+    Ok((jobs > 0).then_some(line).into_iter().collect())
+}
+
 /// Only information: a cause that persists is a fault of another check.
 fn recent_failures(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
-    let mut failures = failures::recent(repo);
-    failures.sort_by_key(|failure| failure.time);
+    let failures = failures::recent(repo);
     let older = failures.len().saturating_sub(FAILURES_SHOWN);
     let mut lines: Vec<Line> = (failures.iter().skip(older))
         .map(|failure| {

@@ -1,21 +1,25 @@
 //! Leaving a repository as we found it, apart from the notes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::plan::{Content, Plan, entries};
-use super::record::{self, Record};
+use super::record::Record;
 use super::{Level, Line, exclude, git_config, unhook};
 use crate::catchup;
 use crate::config::Config;
 use crate::env::Env;
 use crate::error::Result;
+use crate::files::{self, Lock};
 use crate::git::Repo;
 use crate::queue::Queue;
 use crate::shims::Folder;
 
-const PENDING: &str = "pending-context.json";
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Serialize)]
 pub struct Outcome {
@@ -28,7 +32,7 @@ pub struct Outcome {
 pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let mut plan = Plan::new(repo, dry_run);
     let record = Record::load_for(&mut plan).unwrap_or_default();
-    let has_jobs = finish_work(&mut plan, env, dry_run);
+    finish_work(&mut plan, env, dry_run);
     for folder in hook_folders(repo, &record)? {
         unhook::remove(&mut plan, &folder)?;
     }
@@ -37,8 +41,8 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
         plan.prune(created);
     }
     git_config::restore(&mut plan, &record)?;
-    remove_state(&mut plan, has_jobs)?;
-    let was_installed = !plan.is_empty();
+    remove_state(&mut plan, dry_run)?;
+    let was_installed = plan.step_count() > 0;
     // A broken setting must not stand in the way of leaving.
     let config = Config::load(repo, env).config;
     let notes = config.notes_ref();
@@ -53,22 +57,23 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     })
 }
 
-/// Says whether jobs are left over.
-fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) -> bool {
-    let queue = Queue::new(plan.repo);
-    let had_jobs = queue.len() > 0;
-    if !dry_run && (had_jobs || queue.worker_is_running()) {
-        if let Err(error) = catchup::finish_local_work(plan.repo, env) {
-            plan.say(Line::from_error(Level::Warning, "queue", error));
+fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {
+    let repo = plan.repo;
+    let queue = Queue::new(repo);
+    let had_jobs = !queue.is_empty();
+    let finish = || -> Result<()> {
+        catchup::finish_local_work(repo, env)?;
+        // A worker that is just leaving may still write in our folder.
+        if queue.worker_is_running() {
+            Lock::take(&queue.worker_lock(), PATIENCE)?;
         }
-        if queue.len() > 0 {
-            return true;
-        }
+        Ok(())
+    };
+    match if dry_run { Ok(()) } else { finish() } {
+        Ok(()) if had_jobs => plan.announce("queue", ("finish", "Finished"), "the queued notes"),
+        Ok(()) => {}
+        Err(error) => plan.say(Line::from_error(Level::Warning, "queue", error)),
     }
-    if had_jobs {
-        plan.announce("queue", ("finish", "Finished"), "the queued notes");
-    }
-    false
 }
 
 fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
@@ -87,45 +92,58 @@ fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
 }
 
 /// Removes our folder in each worktree, except for words that have reached no note.
-fn remove_state(plan: &mut Plan, has_jobs: bool) -> Result<()> {
+fn remove_state(plan: &mut Plan, dry_run: bool) -> Result<()> {
     let common = plan.repo.common_dir();
-    if has_jobs {
-        let path = plan.repo.shared_state(record::FILE);
-        plan.replace(&path, plan.read(&path)?, Content::Absent);
-        let folder = plan.name(&common.join("ultragit"));
-        let message = format!("some commits still wait for their notes, so {folder} stays");
-        let hint = "run 'git ultragit annotate --drain', then uninstall again";
-        plan.say(Line::warning("queue", message).hint(hint));
-        return Ok(());
-    }
     let git_dirs = entries(&common.join("worktrees"));
-    let folders: Vec<PathBuf> = (git_dirs.iter().map(PathBuf::as_path).chain([common]))
-        .map(|git_dir| git_dir.join("ultragit"))
-        .filter(|folder| folder.is_dir())
-        .collect();
-    for folder in folders {
-        let pending = folder.join(PENDING);
-        remove_tree(plan, &folder, &pending)?;
-        let what = format!("our state in {}", plan.name(&folder));
-        plan.announce("state", ("remove", "Removed"), &what);
-        if pending.exists() {
-            let message = format!(
-                "a context that no commit took stays in {}",
-                plan.name(&pending)
-            );
-            let hint = "see it with 'git ultragit context show', or drop it with 'git ultragit context set --clear'";
-            plan.say(Line::warning("context", message).hint(hint));
+    for git_dir in git_dirs.iter().map(PathBuf::as_path).chain([common]) {
+        let folder = git_dir.join("ultragit");
+        let steps = plan.step_count();
+        for entry in entries(&folder) {
+            match unrecorded_words(&entry) {
+                // The real run would have emptied it.
+                Some(_) if dry_run && entry.ends_with("queue") => {}
+                Some((what, remedy)) => {
+                    let message = format!("{} stays: it holds {what}", plan.name(&entry));
+                    plan.say(Line::warning("state", message).hint(remedy));
+                }
+                None => remove_tree(plan, &entry)?,
+            }
+        }
+        plan.prune(&folder);
+        if plan.step_count() > steps {
+            let what = format!("our state in {}", plan.name(&folder));
+            plan.announce("state", ("remove", "Removed"), &what);
         }
     }
     Ok(())
 }
 
-fn remove_tree(plan: &mut Plan, path: &Path, keep: &Path) -> Result<()> {
+/// Why an entry of a state folder must stay, and what the user can do with it.
+fn unrecorded_words(entry: &Path) -> Option<(&'static str, &'static str)> {
+    const READ_IT: &str = "read it, then delete it";
+    let has_jobs = || !files::list_json(entry).is_empty();
+    let has_quotes = || fs::read(entry).is_ok_and(|log| log.contains_str("\n\t"));
+    match entry.file_name()?.to_str()? {
+        "pending-context.json" => Some((
+            "a context that no commit took",
+            "see it with 'git ultragit context show', or drop it with 'git ultragit context set --clear'",
+        )),
+        "queue" | "parked" if has_jobs() => Some((
+            "jobs whose notes are not stored",
+            "run 'git ultragit annotate --drain', then uninstall again",
+        )),
+        "in-flight" if has_jobs() => Some(("the words of an unfinished commit", READ_IT)),
+        "pending-context.rejected" => Some(("a context that could not be read", READ_IT)),
+        "failed.log" if has_quotes() => Some(("words that reached no note", READ_IT)),
+        _ => None,
+    }
+}
+
+fn remove_tree(plan: &mut Plan, path: &Path) -> Result<()> {
     match plan.read(path)? {
-        _ if path == keep => {}
         Content::Folder => {
             for entry in entries(path) {
-                remove_tree(plan, &entry, keep)?;
+                remove_tree(plan, &entry)?;
             }
             plan.prune(path);
         }

@@ -16,5 +16,7 @@ mod notes;
 mod races;
 mod redaction;
 mod regions;
+mod setup;
+mod shims;
 mod show;
 mod worker;
