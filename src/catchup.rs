@@ -1,26 +1,54 @@
 //! What must be finished before notes are read.
 
+use std::path::Path;
 use std::time::Duration;
 
+use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::notes::Store;
 use crate::process;
-use crate::queue::{Queue, failures};
+use crate::queue::{Queue, Seen, failures};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Has the queue emptied, by the program that links the parsers.
+/// Has the queue emptied.
 pub fn finish_local_work(repo: &Repo, env: &Env) -> Result<()> {
-    let queue = Queue::new(repo);
-    if queue.is_empty() {
-        return Ok(());
+    if Queue::new(repo).is_empty() {
+        Ok(())
+    } else {
+        annotate(
+            repo,
+            &["--worker", "--sync", "--local"],
+            repo.common_dir(),
+            env,
+        )
     }
-    let finished = process::wait(
-        &mut queue.start(&["--worker", "--sync", "--local"], env)?,
-        PATIENCE,
-    );
-    match finished {
+}
+
+/// Has the queue emptied, and notes carried through rewrites that no hook saw.
+pub fn before_reading(repo: &Repo, config: &Config, env: &Env) -> Result<()> {
+    let store = Store::new(repo, config.notes_ref());
+    let has_news = store.snapshot()?.tip().is_some() && Seen::load(repo) != Seen::now(repo)?;
+    // Where nothing can be written, as in an agent's sandbox, the notes are read as they are.
+    if has_news && tempfile::tempfile_in(repo.common_dir()).is_ok() {
+        annotate(
+            repo,
+            &["--recover"],
+            repo.work_tree().unwrap_or(repo.git_dir()),
+            env,
+        )
+    } else {
+        finish_local_work(repo, env).and_then(|()| store.repair())
+    }
+}
+
+/// The work is done by the program that links the parsers.
+fn annotate(repo: &Repo, args: &[&str], folder: &Path, env: &Env) -> Result<()> {
+    let mut command = process::verb("annotate", folder, env)?;
+    command.args(args).env("GIT_DIR", repo.git_dir());
+    match process::wait(&mut process::detach(&mut command)?, PATIENCE) {
         Ok(Some(status)) if status.success() => Ok(()),
         Ok(None) => Err(
             Error::new("the worker is still busy, so recent notes may be missing")

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::flight::{Flight, TOKEN_VARIABLE};
 use super::prepared::Prepared;
-use super::{Capture, WORD_VARIABLES};
+use super::{Capture, SQUASH_VARIABLE, WORD_VARIABLES};
 use crate::error::{Error, Result};
 use crate::files::Lock;
 use crate::git::{CommitId, user_git};
@@ -52,8 +52,10 @@ impl Capture<'_> {
             token: short_hash(&self.env.unique_name()),
             words: has_given.then_some(given),
             earlier: None,
+            prepared: Prepared::observe(self.repo).unwrap_or_default(),
         };
-        if turn.is_some() && !Prepared::observe(self.repo)?.is_replay(self.repo, self.env) {
+        flight.prepared.declared = self.squash_sources_in_env();
+        if turn.is_some() && !flight.prepared.is_replay(self.repo, self.env) {
             self.add_waiting_words(&mut flight)?;
         } else if nested || turn.is_some() {
             self.tolerate(flight.save(self.repo));
@@ -71,7 +73,7 @@ impl Capture<'_> {
             format!("{action} [ultragit {}]", flight.token),
         )
         .env(TOKEN_VARIABLE, &flight.token);
-        for variable in WORD_VARIABLES {
+        for variable in WORD_VARIABLES.into_iter().chain([SQUASH_VARIABLE]) {
             git.env_remove(variable);
         }
         let status = process::supervise(&mut git);

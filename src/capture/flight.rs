@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Capture;
+use super::prepared::Prepared;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::files::{self, Lock};
@@ -24,6 +25,9 @@ pub struct Flight {
     pub words: Option<Words>,
     /// The pending context that went into `words`, to put back after a failure.
     pub earlier: Option<Words>,
+    /// What was seen before git ran, in case no hook fires.
+    #[serde(default)]
+    pub prepared: Prepared,
 }
 
 impl Flight {
@@ -65,7 +69,7 @@ impl Capture<'_> {
     /// Delivers the words to `commit`, or with no commit puts the earlier context back.
     pub(super) fn land(&mut self, flight: &Flight, commit: Option<CommitId>) -> Result<()> {
         if let Some(commit) = commit {
-            self.enqueue(commit, flight.words.clone())?;
+            self.enqueue(commit, flight.words.clone(), &flight.prepared)?;
         }
         let pending = Pending::new(self.repo);
         if flight.words.is_some() && pending.is_in_use() {

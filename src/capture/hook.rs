@@ -2,59 +2,57 @@
 
 use super::Capture;
 use super::flight::Flight;
-use super::prepared::{Prepared, rebase_is_picking};
+use super::prepared::Prepared;
+use super::rebase;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::Words;
 use crate::pending::{self, Pending};
-use crate::queue::{Event, Job, Queue};
+use crate::queue::{Event, Job, Queue, failures};
 
 impl Capture<'_> {
     pub fn prepare_commit_msg(&mut self) -> Result<()> {
         // The other hook of this commit reports any fault that both would see.
         self.warnings.clear();
-        if !rebase_is_picking(self.repo) {
+        if !rebase::is_picking(self.repo) {
             let _ = Prepared::observe(self.repo).and_then(|prepared| prepared.save(self.repo));
         }
         Ok(())
     }
 
     pub fn post_commit(&mut self, commit: CommitId) -> Result<()> {
-        if rebase_is_picking(self.repo) {
+        if rebase::is_picking(self.repo) {
             self.warnings.clear();
             return Ok(());
         }
-        let prepared = Prepared::take(self.repo)?;
+        let is_head = self.repo.head()? == Some(commit);
+        let mut prepared = if is_head {
+            Prepared::take(self.repo, &mut self.warnings)?
+        } else {
+            Prepared::default()
+        };
         self.land_abandoned_flights();
         if Flight::encloses(self.repo, self.env) {
             // `ultragit commit` delivers its own words, reports, and starts the worker.
             self.warnings.clear();
-            return self.enqueue(commit, None);
+            return self.enqueue(commit, None, &prepared);
         }
-        if prepared.is_replay(self.repo, self.env) || self.repo.head()? != Some(commit) {
-            self.enqueue(commit, None)?;
+        if prepared.is_replay(self.repo, self.env) || !is_head {
+            self.enqueue(commit, None, &prepared)?;
         } else {
-            self.enqueue_with_context(commit)?;
+            prepared.declared = self.squash_sources_in_env();
+            self.enqueue_with_context(commit, &prepared)?;
         }
         self.run_worker()
     }
 
-    pub fn post_rewrite(&mut self) -> Result<()> {
-        self.warnings.clear();
-        if Queue::new(self.repo).is_empty() {
-            Ok(())
-        } else {
-            self.run_worker()
-        }
-    }
-
     /// The pending file goes only once the job holds its words.
-    fn enqueue_with_context(&mut self, commit: CommitId) -> Result<()> {
+    fn enqueue_with_context(&mut self, commit: CommitId, prepared: &Prepared) -> Result<()> {
         let pending = Pending::new(self.repo);
         let locked = match pending.is_in_use().then(|| pending.lock()).transpose() {
             Ok(locked) => locked,
             Err(error) => {
-                self.enqueue(commit, None)?;
+                self.enqueue(commit, None, prepared)?;
                 return self
                     .run_worker()
                     .and(Err(error.during("any pending context is still waiting")));
@@ -70,7 +68,7 @@ impl Capture<'_> {
             .clone()
             .filter(|words| !words.is_empty())
             .or_else(|| self.words_in_env());
-        self.enqueue(commit, words)?;
+        self.enqueue(commit, words, prepared)?;
         if let (Some(locked), Some(claimed)) = (locked, claimed) {
             self.warnings
                 .extend(pending::age_warning(&claimed, self.env));
@@ -79,8 +77,25 @@ impl Capture<'_> {
         Ok(())
     }
 
-    pub(super) fn enqueue(&self, commit: CommitId, words: Option<Words>) -> Result<()> {
-        let job = Job::new(&self.config, Event::Commit { commit, words });
+    pub(super) fn enqueue(
+        &self,
+        commit: CommitId,
+        words: Option<Words>,
+        prepared: &Prepared,
+    ) -> Result<()> {
+        // Without clues, the words are still worth storing.
+        let clues = prepared
+            .clues(self.repo, commit)
+            .inspect_err(|error| failures::record(self.repo, error))
+            .unwrap_or_default();
+        let job = Job::new(
+            &self.config,
+            Event::Commit {
+                commit,
+                words,
+                clues,
+            },
+        );
         Queue::new(self.repo)
             .push(&job, self.env)
             .map_err(|error| error.during(format_args!("commit {} gets no note", commit.short())))

@@ -4,13 +4,15 @@ pub mod commit;
 mod flight;
 pub mod hook;
 mod prepared;
+mod rebase;
+mod rewritten;
 
 use std::time::Duration;
 
 use crate::config::{Config, split_list};
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::git::Repo;
+use crate::git::{CommitId, Repo};
 use crate::note::Words;
 use crate::process;
 use crate::queue::{Queue, failures};
@@ -21,6 +23,7 @@ const WORD_VARIABLES: [&str; 4] = [
     "ULTRAGIT_DEPENDENCIES",
     "ULTRAGIT_TAGS",
 ];
+const SQUASH_VARIABLE: &str = "ULTRAGIT_SQUASH_SOURCES";
 /// How long a synchronous commit waits for its note.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -88,6 +91,12 @@ impl<'r> Capture<'r> {
             .filter(|words| !words.is_empty())
     }
 
+    fn squash_sources_in_env(&mut self) -> Vec<CommitId> {
+        let (sources, faults) = squash_sources(self.repo, None, self.env);
+        self.warnings.extend(faults);
+        sources
+    }
+
     /// Has the queued jobs done, in the background or before we return.
     fn run_worker(&mut self) -> Result<()> {
         let queue = Queue::new(self.repo);
@@ -110,4 +119,30 @@ impl<'r> Capture<'r> {
         }
         Ok(())
     }
+}
+
+/// The commits of a list of revisions and ranges, given or in the environment, and why any were not found.
+pub fn squash_sources(
+    repo: &Repo,
+    given: Option<String>,
+    env: &Env,
+) -> (Vec<CommitId>, Vec<Error>) {
+    let (mut sources, mut faults) = (Vec::new(), Vec::new());
+    let list = given
+        .or_else(|| env.get(SQUASH_VARIABLE))
+        .unwrap_or_default();
+    for item in list
+        .split([',', ' ', '\n', '\r'])
+        .filter(|item| !item.is_empty())
+    {
+        match if item.contains("..") {
+            repo.range(&[item.to_owned()])
+        } else {
+            repo.resolve(item).map(|id| vec![id])
+        } {
+            Ok(commits) => sources.extend(commits),
+            Err(error) => faults.push(error.during("squash source")),
+        }
+    }
+    (sources, faults)
 }

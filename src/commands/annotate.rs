@@ -5,16 +5,19 @@ use std::process::ExitCode;
 use super::capture::WORD_FLAGS;
 use super::{FAILURE, SUCCESS};
 use crate::annotate::backfill::{self, Shard};
-use crate::capture::Capture;
+use crate::capture::{self, Capture};
 use crate::cli::{Args, verbs};
+use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::links::Link;
+use crate::note::Operation;
 use crate::notes::Store;
-use crate::queue::Queue;
+use crate::queue::{Queue, failures};
 use crate::ui;
 use crate::ui::text::count;
-use crate::worker::{self, Batch};
+use crate::worker::{self, Batch, Report};
 
 const HOOK_FLAGS: [&str; 3] = ["async", "sync", "detached"];
 const RANGE_FLAGS: [&str; 2] = ["dry-run", "shard"];
@@ -24,25 +27,32 @@ pub fn main() -> ExitCode {
 }
 
 fn annotate(args: &Args, env: &Env) -> Result<u8> {
-    let modes = ["commit", "drain", "worker"]
+    let modes = ["commit", "drain", "worker", "recover", "retract"]
         .into_iter()
         .filter(|mode| args.has(mode))
         .count()
         + usize::from(!args.operands.is_empty());
     if modes != 1 {
-        return Err(Error::usage("give one of --commit REV, --drain or a RANGE")
-            .hint("see: git ultragit annotate -h"));
+        return Err(
+            Error::usage("give one of --commit REV, --drain, --retract ID or a RANGE")
+                .hint("see: git ultragit annotate -h"),
+        );
+    }
+    if !args.has("commit") || HOOK_FLAGS.iter().any(|flag| args.has(flag)) {
+        args.forbid(&["squash-sources"], "this form; use --commit REV alone")?;
     }
     let repo = Repo::discover(env)?;
     match args.value("commit") {
         _ if args.has("worker") => Ok(exit_code(
             &worker::run_local_lane(&repo, args.has("sync"))?.faults,
         )),
+        _ if args.has("recover") => recover(&repo, env),
         Some(revision) if HOOK_FLAGS.iter().any(|flag| args.has(flag)) => {
             as_hook(&repo, &revision, args, env)
         }
         Some(revision) => one(&repo, &revision, args, env),
         None if args.has("drain") => drain(&repo, args, env),
+        None if args.has("retract") => retract(&repo, args, env),
         None => range(&repo, args, env),
     }
 }
@@ -67,9 +77,28 @@ fn one(repo: &Repo, revision: &str, args: &Args, env: &Env) -> Result<u8> {
     args.forbid(&RANGE_FLAGS, "--commit")?;
     let config = super::settings(repo, env)?.config;
     let (commit, words) = (repo.resolve(revision)?, super::capture::words(args, env)?);
-    let mut batch = Batch::new(repo, config.notes_ref())?;
-    batch.annotate(commit, &config, Some(&words), true)?;
-    batch.store()?.into_values().try_for_each(Err)?;
+    let (sources, mut faults) = capture::squash_sources(repo, args.value("squash-sources"), env);
+    if !sources.is_empty() {
+        // The sources' own notes may still be queued.
+        faults.extend(worker::run_local_lane(repo, true)?.faults);
+    }
+    let mut batch = Batch::new(repo, &config)?;
+    batch.follow_all(
+        &sources
+            .iter()
+            .map(|source| Link::new(*source, commit, Operation::Squash))
+            .collect::<Vec<_>>(),
+    );
+    // A note with no words must not pass for a hook's, or recovery would leave the commit alone.
+    let operation = if words.is_empty() {
+        Operation::Backfill
+    } else {
+        Operation::Initial
+    };
+    batch.annotate(commit, Some(&words), operation, true)?;
+    let (refused, passed_over) = batch.store()?;
+    refused.into_values().try_for_each(Err)?;
+    faults.extend(passed_over);
     if args.has("json") {
         ui::json(
             &Store::new(repo, config.notes_ref())
@@ -79,7 +108,55 @@ fn one(repo: &Repo, revision: &str, args: &Args, env: &Env) -> Result<u8> {
     } else {
         ui::line(format_args!("Annotated {}.", commit.short()))?;
     }
-    Ok(SUCCESS)
+    Ok(exit_code(&faults))
+}
+
+fn retract(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    args.forbid(
+        &[&WORD_FLAGS[..], &RANGE_FLAGS, &HOOK_FLAGS].concat(),
+        "--retract",
+    )?;
+    let config = super::settings(repo, env)?.config;
+    let id = args
+        .value("retract")
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase();
+    // Queued rewrites would make more copies.
+    worker::run_local_lane(repo, true)?
+        .faults
+        .iter()
+        .for_each(ui::warn);
+    let mut batch = Batch::new(repo, &config)?;
+    let (holders, was_retracted) = batch.retract(&id)?;
+    if holders.is_empty() && !was_retracted {
+        return Err(Error::new(format!("no note holds a context '{id}'"))
+            .hint("git ultragit show REV prints the ids"));
+    }
+    let faults = batch.finish()?;
+    if args.has("json") {
+        ui::json(&serde_json::json!({"retracted": id, "commits": holders}))?;
+    } else if holders.is_empty() {
+        ui::line(format_args!("Context {id} was already retracted."))?;
+    } else {
+        ui::line(format_args!(
+            "Retracted context {id} from {}.",
+            count(holders.len(), "note")
+        ))?;
+        ui::remark(format_args!(
+            "The history of {} in this clone still holds the text.",
+            config.notes_ref()
+        ));
+    }
+    Ok(exit_code(&faults))
+}
+
+/// What a reading verb needs done first.
+fn recover(repo: &Repo, env: &Env) -> Result<u8> {
+    let mut report = worker::run_local_lane(repo, true)?;
+    let recovered = worker::recover_new(repo, &Config::load(repo, env).config, &mut report);
+    recovered.inspect_err(|error| failures::record(repo, error))?;
+    Ok(exit_code(&report.faults))
 }
 
 fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
@@ -89,14 +166,18 @@ fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     )?;
     super::capture::finish_killed_commits(repo, env);
     Queue::new(repo).unpark()?;
-    let report = worker::run_local_lane(repo, true)?;
+    let mut report = worker::run_local_lane(repo, true)?;
+    worker::recover_new(repo, &super::settings(repo, env)?.config, &mut report)?;
     if args.has("json") {
-        ui::json(&serde_json::json!({"done": report.done, "failed": report.faults.len()}))?;
+        ui::json(
+            &serde_json::json!({"done": report.done, "recovered": report.recovered, "failed": report.faults.len()}),
+        )?;
     } else {
         ui::line(format_args!(
             "Finished {}.",
             count(report.done, "queued job")
         ))?;
+        say_recovered(&report);
     }
     Ok(exit_code(&report.faults))
 }
@@ -112,10 +193,10 @@ fn range(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     commits.retain(|commit| shard.is_none_or(|shard| shard.holds(*commit)));
     let dry_run = args.has("dry-run");
     if !dry_run {
-        worker::run_local_lane(repo, true)?
-            .faults
-            .iter()
-            .for_each(ui::warn);
+        let mut report = worker::run_local_lane(repo, true)?;
+        worker::recover(repo, &config, &commits, &mut report)?;
+        say_recovered(&report);
+        report.faults.iter().for_each(ui::warn);
     }
     let bar = ui::progress("Annotating", commits.len());
     let tally = backfill::run(repo, &config, &commits, dry_run, || bar.inc(1))?;
@@ -140,4 +221,13 @@ fn range(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 fn exit_code(faults: &[Error]) -> u8 {
     faults.iter().for_each(ui::error);
     if faults.is_empty() { SUCCESS } else { FAILURE }
+}
+
+fn say_recovered(report: &Report) {
+    if report.recovered > 0 {
+        ui::remark(format_args!(
+            "Recovered the reasons of {} by content.",
+            count(report.recovered, "rewritten commit")
+        ));
+    }
 }

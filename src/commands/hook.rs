@@ -8,7 +8,7 @@ use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::ui;
+use crate::{files, ui};
 
 pub fn main() -> ExitCode {
     // Even a bug of ours must not fail git's operation.
@@ -38,10 +38,21 @@ fn hook(args: &Args, env: &Env) -> Result<()> {
         "post-commit" => repo
             .resolve("HEAD")
             .and_then(|head| capture.post_commit(head)),
-        "post-rewrite" => capture.post_rewrite(),
+        "post-rewrite" => input(name).and_then(|input| {
+            capture.post_rewrite(words.get(1).map_or("", String::as_str), &input)
+        }),
         _ => Ok(()),
     };
     capture.tolerate(outcome);
     super::capture::report(&capture);
     Ok(())
+}
+
+fn input(hook: &str) -> Result<String> {
+    let bytes = files::read_from(
+        std::io::stdin(),
+        format!("the input of {hook}").as_ref(),
+        64 * files::MIB,
+    )?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

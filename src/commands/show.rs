@@ -20,7 +20,7 @@ fn show(args: &Args, env: &Env) -> Result<u8> {
     let config = super::settings(&repo, env)?.config;
     let commit = repo.resolve(args.words().first().map_or("HEAD", String::as_str))?;
     super::capture::finish_killed_commits(&repo, env);
-    catchup::finish_local_work(&repo, env).unwrap_or_else(|error| ui::warn(&error));
+    catchup::before_reading(&repo, &config, env).unwrap_or_else(|error| ui::warn(&error));
     let note = Store::new(&repo, config.notes_ref())
         .snapshot()?
         .get(commit)?

@@ -109,6 +109,23 @@ pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
         .map_err(|cause| Error::io("write to", path, &cause))
 }
 
+/// Appends to a log of lines, first dropping its older half if it would pass `limit`.
+pub fn append_bounded(path: &Path, bytes: &[u8], limit: u64) -> Result<()> {
+    if path
+        .metadata()
+        .is_ok_and(|file| file.len() + bytes.len() as u64 > limit)
+    {
+        let old = read(path, 64 * limit).ok().flatten().unwrap_or_default();
+        let tail = old
+            .iter()
+            .skip(old.len().saturating_sub(limit as usize / 2))
+            .skip_while(|&&byte| byte != b'\n')
+            .skip(1);
+        write(path, &tail.copied().collect::<Vec<u8>>())?;
+    }
+    append(path, bytes)
+}
+
 /// Runs `attempt`, and again after making `folder` if that was missing.
 fn in_folder<T>(folder: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     match attempt() {

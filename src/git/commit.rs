@@ -17,7 +17,6 @@ pub struct Commit {
     /// Seconds since 1970.
     pub author_time: i64,
     pub commit_time: i64,
-    pub committer_email: String,
 }
 
 impl Commit {
@@ -56,7 +55,6 @@ impl Repo {
             author_email: text(author.email_bytes()),
             author_time: author.when().seconds(),
             commit_time: commit.time().seconds(),
-            committer_email: text(commit.committer().email_bytes()),
         })
     }
 

@@ -5,6 +5,7 @@
 
 mod commit;
 mod diff;
+mod history;
 mod id;
 mod notes_tree;
 mod program;

@@ -11,6 +11,8 @@ use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 
 const FAN_OUT: usize = 2;
+/// Git itself would need billions of notes to fan out further.
+const DEEPEST: usize = 4;
 const BLOB: i32 = 0o100644;
 const TREE: i32 = 0o040000;
 /// Notes commits carry no person's identity, so they need none set.
@@ -53,6 +55,49 @@ impl<'r> NotesTree<'r> {
             rest = tail;
         }
         Ok(blobs)
+    }
+
+    /// The commits whose entries differ between the two trees, at the cost of the folders that differ.
+    pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
+        let mut commits = Vec::new();
+        let mut waiting = vec![(
+            String::new(),
+            [&self.root, &other.root].map(|root| root.as_ref().map(Tree::id)),
+        )];
+        while let Some((prefix, trees)) = waiting.pop() {
+            let mut entries: BTreeMap<(String, bool), [Option<git2::Oid>; 2]> = BTreeMap::new();
+            for (side, tree) in trees.into_iter().enumerate() {
+                for entry in tree
+                    .map(|id| self.repo.raw.find_tree(id))
+                    .transpose()?
+                    .iter()
+                    .flatten()
+                {
+                    let name = format!("{prefix}{}", String::from_utf8_lossy(entry.name_bytes()));
+                    let sides = entries
+                        .entry((name, entry.kind() == Some(ObjectType::Tree)))
+                        .or_default();
+                    sides
+                        .iter_mut()
+                        .skip(side)
+                        .take(1)
+                        .for_each(|id| *id = Some(entry.id()));
+                }
+            }
+            for ((name, is_folder), sides) in entries
+                .into_iter()
+                .filter(|(_, [ours, theirs])| ours != theirs)
+            {
+                if !is_folder {
+                    commits.extend(CommitId::parse(&name));
+                } else if name.len() == prefix.len() + 2 && name.len() <= 2 * DEEPEST {
+                    waiting.push((name, sides));
+                }
+            }
+        }
+        commits.sort();
+        commits.dedup();
+        Ok(commits)
     }
 
     /// Writes a notes commit on `parents` in which these commits have these blobs, or no note.

@@ -1,6 +1,7 @@
 //! Where `HEAD` has been.
 
 use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
@@ -17,42 +18,43 @@ pub struct Move {
 impl Repo {
     /// This worktree's last moves, newest first; none where reflogs are off.
     pub fn head_moves(&self, limit: usize) -> Vec<Move> {
-        if self.reftable {
-            self.moves_by_git(limit)
+        self.moves("HEAD", self.git_dir(), limit)
+    }
+
+    /// The same for each worktree.
+    pub fn all_head_moves(&self, limit: usize) -> Vec<Vec<Move>> {
+        let linked = std::fs::read_dir(self.common_dir().join("worktrees"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let linked = linked.map(|entry| {
+            self.moves(
+                &format!("worktrees/{}/HEAD", entry.file_name().display()),
+                &entry.path(),
+                limit,
+            )
+        });
+        let main = if self.git_dir() == self.common_dir() {
+            "HEAD"
         } else {
-            self.moves_in_file(limit).unwrap_or_default()
-        }
-    }
-
-    /// Reads only the end of the file, which can be very long.
-    fn moves_in_file(&self, limit: usize) -> std::io::Result<Vec<Move>> {
-        let mut file = std::fs::File::open(self.git_dir().join("logs/HEAD"))?;
-        let start = file.metadata()?.len().saturating_sub(512 * limit as u64);
-        file.seek(SeekFrom::Start(start))?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        let parse = |line: &[u8]| {
-            let line = line.to_str_lossy();
-            let mut ids = line.split(' ').map(CommitId::parse);
-            let (from, to) = (ids.next()??, ids.next()??);
-            let message = line.split_once('\t').unwrap_or_default().1.to_owned();
-            (!to.0.is_zero()).then(|| Move {
-                from: (!from.0.is_zero()).then_some(from),
-                to,
-                message,
-            })
+            "main-worktree/HEAD"
         };
-        Ok(bytes.lines().rev().filter_map(parse).take(limit).collect())
+        linked
+            .chain([self.moves(main, self.common_dir(), limit)])
+            .collect()
     }
 
-    fn moves_by_git(&self, limit: usize) -> Vec<Move> {
+    fn moves(&self, name: &str, git_dir: &Path, limit: usize) -> Vec<Move> {
+        if !self.reftable {
+            return moves_in_file(&git_dir.join("logs/HEAD"), limit).unwrap_or_default();
+        }
         let log = self.git([
             "log",
             "--walk-reflogs",
             "--no-show-signature",
             "--format=%H %gs",
             &format!("-{}", limit + 1),
-            "HEAD",
+            name,
             "--",
         ]);
         let text = log.text().unwrap_or_default();
@@ -70,4 +72,26 @@ impl Repo {
             })
             .collect()
     }
+}
+
+fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
+    // Only the end of the file, which can be very long.
+    let mut file = std::fs::File::open(path)?;
+    file.seek(SeekFrom::Start(
+        file.metadata()?.len().saturating_sub(512 * limit as u64),
+    ))?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    let parse = |line: &[u8]| {
+        let line = line.to_str_lossy();
+        let mut ids = line.split(' ').map(CommitId::parse);
+        let (from, to) = (ids.next()??, ids.next()??);
+        let message = line.split_once('\t').unwrap_or_default().1.to_owned();
+        (!to.0.is_zero()).then(|| Move {
+            from: (!from.0.is_zero()).then_some(from),
+            to,
+            message,
+        })
+    };
+    Ok(bytes.lines().rev().filter_map(parse).take(limit).collect())
 }

@@ -1,14 +1,17 @@
 //! The notes under one ref. Every write is a merge, applied by compare-and-swap.
 
+mod overlay;
+mod repair;
 mod turn;
 
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::git::{CommitId, NotesTree, ObjectId, Repo};
+use crate::git::{CommitId, NotesTree, Repo};
 use crate::note::{self, NOTE_LIMIT, Note};
 use crate::redact::redact;
+pub use overlay::Overlay;
 use turn::Turn;
 
 #[derive(Clone, Copy)]
@@ -63,20 +66,39 @@ impl<'r> Store<'r> {
 
     /// Merges each note into its commit's, all in one ref update.
     pub fn merge_in(&self, notes: &BTreeMap<CommitId, Note>) -> Result<Refused> {
-        let mut refused = Refused::new();
         if notes.is_empty() {
-            return Ok(refused);
+            Ok(Refused::new())
+        } else {
+            self.merge(notes)
         }
+    }
+
+    fn merge(&self, notes: &BTreeMap<CommitId, Note>) -> Result<Refused> {
+        let mut refused = Refused::new();
         self.update(|now| {
             refused.clear();
+            let damaged = self.damaged(now)?;
             let mut edits = BTreeMap::new();
-            for (&commit, note) in notes {
-                match now.merged(commit, note) {
-                    Ok(Some(bytes)) => {
-                        _ = edits.insert(commit, Some(self.repo.write_blob(&bytes)?))
+            for &commit in notes
+                .keys()
+                .chain(damaged.keys().filter(|commit| !notes.contains_key(commit)))
+            {
+                let repair = damaged.get(&commit);
+                let additions = notes
+                    .get(&commit)
+                    .into_iter()
+                    .chain(repair.into_iter().flatten());
+                match now.merged(commit, additions) {
+                    Ok((_, false)) if repair.is_none() => {}
+                    Ok((bytes, _)) => {
+                        _ = edits.insert(
+                            commit,
+                            bytes
+                                .map(|bytes| self.repo.write_blob(&bytes))
+                                .transpose()?,
+                        )
                     }
-                    Ok(None) => {}
-                    Err(error) => drop(refused.insert(commit, error)),
+                    Err(error) => _ = refused.insert(commit, error),
                 }
             }
             (!edits.is_empty())
@@ -98,9 +120,13 @@ impl<'r> Store<'r> {
         loop {
             let now = self.snapshot()?;
             let Some(next) = build(&now)? else {
+                now.tip()
+                    .into_iter()
+                    .for_each(|tip| self.remember_write(tip));
                 return Ok(());
             };
             if turn.swap(self.name, now.tree.tip, next)? {
+                self.remember_write(next);
                 return Ok(());
             }
         }
@@ -108,50 +134,72 @@ impl<'r> Store<'r> {
 }
 
 impl Snapshot<'_> {
+    pub fn tip(&self) -> Option<CommitId> {
+        self.tree.tip
+    }
+
+    /// The commits whose notes may differ between the two.
+    pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
+        self.tree.differences(&other.tree)
+    }
+
     /// Whether anything is stored for the commit, readable or not.
     pub fn has(&self, commit: CommitId) -> Result<bool> {
         Ok(!self.tree.get(commit)?.is_empty())
     }
 
     pub fn get(&self, commit: CommitId) -> Result<Option<Note>> {
-        self.parse(commit, &self.tree.get(commit)?)
-            .map_err(|error| {
-                let see = format!(
-                    "it is left as it is; see it with: git notes --ref={} show {}",
-                    self.name,
-                    commit.short()
-                );
-                error
-                    .during(format_args!("cannot read the note of {}", commit.short()))
-                    .hint(see)
-            })
-    }
-
-    fn parse(&self, commit: CommitId, blobs: &[ObjectId]) -> Result<Option<Note>> {
-        let mut notes = Vec::new();
-        for &blob in blobs {
-            let bytes = self
-                .repo
-                .blob(blob, NOTE_LIMIT)?
-                .ok_or_else(|| files::too_large("it", NOTE_LIMIT))?;
-            notes.extend(Note::parse_all(&bytes)?);
-        }
-        // With notes.rewriteRef, git copies other commits' notes here, rightly or not.
+        let values = self.values(commit).map_err(|error| {
+            let see = format!(
+                "it is left as it is; see it with: git notes --ref={} show {}",
+                self.name,
+                commit.short()
+            );
+            error
+                .during(format_args!("cannot read the note of {}", commit.short()))
+                .hint(see)
+        })?;
         let name = commit.to_string();
-        Ok(notes
+        Ok(values
             .into_iter()
             .filter(|note| note.commit == name)
             .map(Note::normalized)
             .reduce(Note::merge))
     }
 
-    /// The bytes to store, unless the note adds nothing.
-    fn merged(&self, commit: CommitId, note: &Note) -> Result<Option<Vec<u8>>> {
+    /// Whether git has copied another commit's note here, rightly or not.
+    fn has_copy(&self, commit: CommitId) -> bool {
+        self.values(commit)
+            .is_ok_and(|values| values.iter().any(|note| note.commit != commit.to_string()))
+    }
+
+    fn values(&self, commit: CommitId) -> Result<Vec<Note>> {
+        let mut notes = Vec::new();
+        for blob in self.tree.get(commit)? {
+            let bytes = self
+                .repo
+                .blob(blob, NOTE_LIMIT)?
+                .ok_or_else(|| files::too_large("it", NOTE_LIMIT))?;
+            notes.extend(Note::parse_all(&bytes)?);
+        }
+        Ok(notes)
+    }
+
+    /// The bytes of the commit's note with these additions, and whether they add anything.
+    fn merged<'a>(
+        &self,
+        commit: CommitId,
+        additions: impl Iterator<Item = &'a Note>,
+    ) -> Result<(Option<Vec<u8>>, bool)> {
         let old = self.get(commit)?;
-        let mut new = old
+        let Some(mut new) = old
             .iter()
             .cloned()
-            .fold(note.clone().normalized(), Note::merge);
+            .chain(additions.map(|note| note.clone().normalized()))
+            .reduce(Note::merge)
+        else {
+            return Ok((None, false));
+        };
         // A retraction takes the summary with it.
         if new.timestamp.is_empty() {
             new.summary = self
@@ -167,6 +215,6 @@ impl Snapshot<'_> {
                 ..old
             } == new
         });
-        (!is_same).then(|| new.to_bytes()).transpose()
+        Ok((Some(new.to_bytes()?), !is_same))
     }
 }

@@ -32,20 +32,7 @@ pub fn record_with(repo: &Repo, error: &Error, quote: &str) -> bool {
         format!("{:.0} {message}\n", Timestamp::now()),
         |entry, line| entry + "\t" + line + "\n",
     );
-    let size = path.metadata().map_or(0, |metadata| metadata.len());
-    if size + entry.len() as u64 > LIMIT {
-        let old = files::read(&path, 64 * LIMIT)
-            .ok()
-            .flatten()
-            .unwrap_or_default();
-        let tail = old
-            .iter()
-            .skip(old.len().saturating_sub(LIMIT as usize / 2))
-            .skip_while(|&&byte| byte != b'\n')
-            .skip(1);
-        let _ = files::write(&path, &tail.copied().collect::<Vec<u8>>());
-    }
-    files::append(&path, redact(&entry).as_bytes()).is_ok()
+    files::append_bounded(&path, redact(&entry).as_bytes(), LIMIT).is_ok()
 }
 
 /// The log's entries, oldest first.

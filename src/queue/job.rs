@@ -1,4 +1,4 @@
-//! What a job file holds.
+//! What a job file holds: all that the hook saw, since the worker may come much later.
 
 use std::path::Path;
 
@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::git::CommitId;
-use crate::note::Words;
+use crate::git::{CommitId, Move};
+use crate::links::Link;
+use crate::note::{Operation, Words};
 
 const VERSION: u32 = 1;
 
@@ -27,7 +28,90 @@ pub enum Event {
     Commit {
         commit: CommitId,
         words: Option<Words>,
+        #[serde(default)]
+        clues: Clues,
     },
+    Amend {
+        links: Vec<Link>,
+    },
+    Rebase(Rebase),
+}
+
+/// Where a new commit's change may have come from.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clues {
+    pub links: Vec<Link>,
+    /// What `merge --squash` named; it may have been abandoned since.
+    pub squashed: Vec<CommitId>,
+    /// Whether a merge or pick left its message: a conflict, or `cherry-pick -n`.
+    pub after_merge: bool,
+    /// Resets and amends of `HEAD`, as from and to, newest first.
+    pub abandoned: Vec<(CommitId, CommitId)>,
+}
+
+/// A finished rebase. Git's pairs can mislead, so they come with what its steps showed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rebase {
+    pub pairs: Vec<(CommitId, CommitId)>,
+    /// The new base and the old tip: what they reach was not made by this rebase.
+    pub old_tips: Vec<CommitId>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    /// The rebase amended a commit: to fold `source` in, or else to reword it.
+    Amended {
+        old: CommitId,
+        new: CommitId,
+        source: Option<CommitId>,
+    },
+    /// The user committed at a stop for this commit, whose copy is then known from there.
+    Stopped { at: Option<CommitId> },
+}
+
+impl Clues {
+    /// How far back in the reflog a change may have been put down.
+    pub const MOVES: usize = 200;
+
+    /// What the reflog says about the making of `commit`.
+    pub fn from_reflog(moves: &[Move], commit: CommitId) -> Self {
+        let is_amend = |step: &Move| step.message.starts_with("commit (amend)");
+        // Under GIT_REFLOG_ACTION a reset reads "ACTION: updating HEAD"; update-ref may leave no message.
+        let is_reset = |step: &Move| {
+            step.message.starts_with("reset:")
+                || step.message.ends_with("updating HEAD")
+                || step.message.is_empty()
+        };
+        let made = moves.iter().position(|step| {
+            step.to == commit
+                && step.from != Some(commit)
+                && !is_reset(step)
+                && !step.message.starts_with("checkout:")
+        });
+        let Some((made, earlier)) = made.and_then(|made| moves.get(made..)?.split_first()) else {
+            return Self::default();
+        };
+        let left = earlier
+            .iter()
+            .filter(|step| is_amend(step) || is_reset(step));
+        Self {
+            links: made
+                .from
+                .filter(|_| is_amend(made))
+                .map(|old| Link::new(old, commit, Operation::Amend))
+                .into_iter()
+                .collect(),
+            abandoned: left
+                .filter_map(|step| Some((step.from?, step.to)))
+                .filter(|(from, to)| from != to)
+                .collect(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Job {

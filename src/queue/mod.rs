@@ -2,6 +2,7 @@
 
 pub mod failures;
 mod job;
+mod seen;
 
 use std::path::{Path, PathBuf};
 use std::process::Child;
@@ -12,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::files::{self, Lock};
 use crate::git::Repo;
 use crate::process;
-pub use job::{Event, Job};
+pub use job::{Clues, Event, Job, Rebase, Step};
+pub use seen::Seen;
 
 pub struct Queue<'r> {
     repo: &'r Repo,

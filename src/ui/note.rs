@@ -49,7 +49,7 @@ impl Page {
         let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
         for (label, text) in [
             ("Why", &context.reasoning),
-            ("Assumes", &context.dependencies),
+            ("Depends", &context.dependencies),
             ("Task", &context.task),
             ("Tags", &tags),
         ] {

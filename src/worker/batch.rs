@@ -1,60 +1,92 @@
 //! Notes made in memory, and then stored in one ref update.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::annotate::local::Draft;
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
+use crate::links::{Link, Links};
 use crate::note::{Note, Operation, Words};
-use crate::notes::{Refused, Snapshot, Store};
-use crate::queue::{Event, Job};
+use crate::notes::{Overlay, Refused, Store};
+use crate::queue::{Clues, Event, Job};
+use crate::rewrite::{Match, Matcher, Search};
 
 pub struct Batch<'r> {
-    repo: &'r Repo,
-    store: Store<'r>,
-    stored: Snapshot<'r>,
-    new: BTreeMap<CommitId, Note>,
+    pub(super) repo: &'r Repo,
+    pub(super) config: &'r Config,
+    pub(super) notes: Overlay<'r>,
+    pub(super) matcher: Matcher<'r>,
+    links: Links<'r>,
+    pub(super) search: Option<Search>,
+    /// Commits whose past has been looked into.
+    pub(super) examined: HashSet<CommitId>,
+    /// Whether the rewrite being followed is one that no hook saw.
+    pub(super) is_recovering: bool,
+    /// The commits whose notes the current job has added to.
+    touched: BTreeSet<CommitId>,
+    /// Parts of jobs that were passed over.
+    faults: Vec<Error>,
 }
 
 impl<'r> Batch<'r> {
-    pub fn new(repo: &'r Repo, notes_ref: &'r str) -> Result<Self> {
-        let store = Store::new(repo, notes_ref);
+    pub fn new(repo: &'r Repo, config: &'r Config) -> Result<Self> {
         Ok(Self {
             repo,
-            store,
-            stored: store.snapshot()?,
-            new: BTreeMap::new(),
+            config,
+            notes: Overlay::new(Store::new(repo, config.notes_ref()))?,
+            matcher: Matcher::new(repo),
+            links: Links::load(repo),
+            search: None,
+            examined: HashSet::new(),
+            is_recovering: false,
+            touched: BTreeSet::new(),
+            faults: Vec::new(),
         })
     }
 
     /// Does a job, and returns the commits whose notes must be stored before it is finished.
-    pub fn apply(&mut self, job: &Job) -> Result<Vec<CommitId>> {
+    pub fn apply(&mut self, job: &'r Job) -> Result<BTreeSet<CommitId>> {
+        self.config = &job.config;
         match &job.event {
-            Event::Commit { commit, words } => {
-                self.annotate(*commit, &job.config, words.as_ref(), false)?;
-                Ok(vec![*commit])
+            Event::Commit {
+                commit,
+                words,
+                clues,
+            } => {
+                self.examined.insert(*commit);
+                self.inherit(*commit, clues);
+                self.annotate(*commit, words.as_ref(), Operation::Initial, false)?;
+            }
+            Event::Amend { links } => self.follow_all(links),
+            Event::Rebase(rebase) => {
+                let (links, made) = self.matcher.rebase(rebase)?;
+                self.examined.extend(&made);
+                self.follow_all(&links);
+                made.into_iter()
+                    .try_for_each(|commit| self.annotate(commit, None, Operation::Rebase, false))?;
             }
         }
+        Ok(std::mem::take(&mut self.touched))
     }
 
     /// Gives the commit its local note and these words. `force` goes past the filter.
     pub fn annotate(
         &mut self,
         id: CommitId,
-        config: &Config,
         words: Option<&Words>,
+        operation: Operation,
         force: bool,
     ) -> Result<()> {
-        let old = self.note(id)?;
+        let old = self.notes.get(id);
         if old.is_some() && words.is_none() && !force {
             return Ok(());
         }
         let Some(mut draft) = Draft::new(
             self.repo,
             &self.repo.commit(id)?,
-            config,
-            Operation::Initial,
+            self.config,
+            operation,
             force || words.is_some(),
         )?
         else {
@@ -65,29 +97,186 @@ impl<'r> Batch<'r> {
             draft.add_words(words);
         }
         self.put(id, draft.note);
+        self.pass_on(id);
         Ok(())
     }
 
-    /// The commit's note as it will be once this batch is stored.
-    fn note(&self, id: CommitId) -> Result<Option<Note>> {
-        Ok(self
-            .stored
-            .get(id)?
-            .into_iter()
-            .chain(self.new.get(&id).cloned())
-            .reduce(Note::merge))
+    /// Brings a new commit the contexts of whatever it was made from.
+    pub(super) fn inherit(&mut self, commit: CommitId, clues: &Clues) {
+        self.follow_all(&clues.links);
+        let outcome = self.inherit_by_content(commit, clues);
+        self.tolerate(commit, outcome);
     }
 
-    fn put(&mut self, id: CommitId, note: Note) {
-        let merged = self
+    fn inherit_by_content(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
+        if !clues.squashed.is_empty() {
+            self.recover_sources(&clues.squashed);
+            let (links, matches) =
+                self.matcher
+                    .squash(&self.notes, &clues.squashed, commit, clues.after_merge)?;
+            self.follow_all(&links);
+            self.attach_all(commit, matches)?;
+        }
+        let sources = self.matcher.sources(clues, commit)?;
+        for (chain, _) in &sources {
+            self.recover_sources(chain);
+        }
+        // What a known rewrite has carried or left behind is not for content to decide again.
+        let known = clues
+            .links
+            .iter()
+            .filter(|link| link.target == commit)
+            .map(|link| link.source)
+            .chain([commit]);
+        let settled = known
+            .flat_map(|id| self.notes.contexts(id))
+            .map(|context| context.id)
+            .collect();
+        let matches = self
+            .matcher
+            .recommitted(&self.notes, &sources, commit, settled)?;
+        self.attach_all(commit, matches)
+    }
+
+    /// Carries notes along rewrites that are known, and remembers them for words that come later.
+    pub fn follow_all(&mut self, links: &[Link]) {
+        for &link in links.iter().filter(|link| link.source != link.target) {
+            self.examined.insert(link.target);
+            self.recover_sources(&[link.source]);
+            self.links.add(link);
+            if self.follow(link) {
+                self.pass_on(link.target);
+            }
+        }
+    }
+
+    /// Hands what the commit's note has gained on to its copies, and to theirs.
+    pub fn pass_on(&mut self, id: CommitId) {
+        let mut waiting = vec![id];
+        while let Some(source) = waiting.pop() {
+            for link in self.links.leaving(source) {
+                if self.repo.has_commit(link.source)
+                    && self.repo.has_commit(link.target)
+                    && self.follow(link)
+                {
+                    waiting.push(link.target);
+                }
+            }
+        }
+    }
+
+    /// Says whether the target's note gained anything to pass on.
+    fn follow(&mut self, link: Link) -> bool {
+        if self.notes.get(link.source).is_none() {
+            return false;
+        }
+        let outcome = self
+            .matcher
+            .follow(&self.notes, link)
+            .and_then(|found| self.attach(link.target, found));
+        self.tolerate(link.target, outcome).unwrap_or(false)
+    }
+
+    pub(super) fn attach_all(&mut self, target: CommitId, matches: Vec<Match>) -> Result<()> {
+        for found in matches {
+            if self.attach(target, found)? {
+                self.pass_on(target);
+            }
+        }
+        Ok(())
+    }
+
+    fn attach(&mut self, target: CommitId, mut found: Match) -> Result<bool> {
+        if self.is_recovering {
+            found.operation = Operation::Recovered;
+        }
+        let Some(source) = self.notes.get(found.source) else {
+            return Ok(false);
+        };
+        log::debug!(
+            "{}: {} context(s) from {} ({:?})",
+            target.short(),
+            found.contexts.len(),
+            found.source.short(),
+            found.operation
+        );
+        let before = self.notes.get(target);
+        let needed = !found.contexts.is_empty()
+            || !source.acknowledged.is_empty()
+            || !source.retracted.is_empty();
+        // A squash has many sources, and its regions are found once.
+        let mut note = match self
+            .notes
             .new
-            .remove(&id)
-            .into_iter()
-            .fold(note.normalized(), Note::merge);
-        self.new.insert(id, merged);
+            .get(&target)
+            .filter(|note| !note.contexts.is_empty() && !note.timestamp.is_empty())
+        {
+            Some(drafted) => drafted.clone(),
+            None => match Draft::new(
+                self.repo,
+                &self.repo.commit(target)?,
+                self.config,
+                found.operation,
+                needed,
+            )? {
+                Some(draft) => draft.note,
+                None => return Ok(false),
+            },
+        };
+        note.provenance.operation = found.operation;
+        note.provenance.original_annotations_preserved =
+            found.contexts.len() == source.contexts.len();
+        note.provenance
+            .derived_from
+            .insert(found.source.to_string());
+        note.retracted.extend(
+            before
+                .iter()
+                .chain([&source])
+                .flat_map(|note| note.retracted.iter().cloned()),
+        );
+        note.acknowledged
+            .extend(source.acknowledged.iter().cloned());
+        note.contexts.extend(found.contexts);
+        self.put(target, note);
+        let gist = |note: Note| {
+            (
+                note.contexts.len(),
+                note.retracted.len(),
+                note.acknowledged.len(),
+                note.is_enriched(),
+            )
+        };
+        Ok(self.notes.get(target).map(gist) != before.map(gist))
     }
 
-    pub fn store(self) -> Result<Refused> {
-        self.store.merge_in(&self.new)
+    pub(super) fn put(&mut self, id: CommitId, note: Note) {
+        self.notes.put(id, note);
+        self.touched.insert(id);
+    }
+
+    /// One commit's fault must not cost the others their notes.
+    pub(super) fn tolerate<T>(&mut self, commit: CommitId, outcome: Result<T>) -> Option<T> {
+        outcome
+            .map_err(|error| {
+                self.faults
+                    .push(error.during(format_args!("cannot carry notes to {}", commit.short())))
+            })
+            .ok()
+    }
+
+    /// Returns the notes that the store refused, and what was passed over.
+    pub fn store(self) -> Result<(Refused, Vec<Error>)> {
+        if let Err(error) = self.links.save() {
+            log::debug!("late notes will not follow these rewrites: {error}");
+        }
+        let (refused, unreadable) = self.notes.store()?;
+        Ok((refused, [self.faults, unreadable].concat()))
+    }
+
+    /// Stores the notes, and returns every fault.
+    pub fn finish(self) -> Result<Vec<Error>> {
+        let (refused, faults) = self.store()?;
+        Ok(refused.into_values().chain(faults).collect())
     }
 }

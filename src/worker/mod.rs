@@ -1,6 +1,8 @@
 //! The worker: it turns queued jobs into notes, and exits when none is left.
 
 mod batch;
+mod recover;
+mod retract;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,6 +12,7 @@ use crate::files::{self, Lock};
 use crate::git::Repo;
 use crate::queue::{Job, Queue, failures};
 pub use batch::Batch;
+pub use recover::{recover, recover_new};
 
 /// The most jobs that go into one ref update.
 const BATCH_JOBS: usize = 200;
@@ -18,6 +21,8 @@ const PATIENCE: Duration = Duration::from_secs(600);
 #[derive(Debug, Default)]
 pub struct Report {
     pub done: usize,
+    /// Commits that got contexts by their content.
+    pub recovered: usize,
     /// Why jobs were parked or parts of them passed over.
     pub faults: Vec<Error>,
 }
@@ -66,14 +71,18 @@ fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
             Err(error) => park(path, error)?,
         }
     }
-    let mut done = 0;
+    let (mut done, mut passed_over) = (0, Vec::new());
     for run in jobs.chunk_by(|a, b| a.1.config.notes_ref() == b.1.config.notes_ref()) {
         let Some((_, first)) = run.first() else {
             continue;
         };
-        let mut batch = Batch::new(repo, first.config.notes_ref())?;
+        let mut batch = Batch::new(repo, &first.config)?;
         let outcomes: Vec<_> = run.iter().map(|(_, job)| batch.apply(job)).collect();
-        let refused = batch.store()?;
+        let (refused, faults) = batch.store()?;
+        faults
+            .iter()
+            .for_each(|fault| failures::record(repo, fault));
+        passed_over.extend(faults);
         for ((path, _), outcome) in run.iter().zip(outcomes) {
             let stored = outcome.and_then(|commits| {
                 commits
@@ -89,5 +98,6 @@ fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
         }
     }
     report.done += done;
+    report.faults.extend(passed_over);
     Ok(())
 }

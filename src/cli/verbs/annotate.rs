@@ -9,12 +9,16 @@ pub const ANNOTATE: Verb = Verb {
     usage: &[
         "--commit REV [CONTEXT OPTIONS]",
         "--commit REV (--async | --sync)",
+        "--commit REV --squash-sources A,B|RANGE",
+        "--retract ID",
         "--drain",
         "RANGE... [--local] [--dry-run] [--shard K/N]",
     ],
     description: &[
         "With --commit, annotates one commit now, whatever the filter says, and adds any words given. With --async or --sync it acts as the post-commit hook, for use in a hook manager, and takes the pending context only when REV is HEAD.",
         "With a RANGE, as git log takes it, annotates the commits that have no note. Notes are stored in batches, so an interrupted run goes on where it stopped.",
+        "--drain and a RANGE also catch up on rewrites that no hook saw, such as git am or a forge's squash merge, by comparing content. The source commits must still be in the repository.",
+        "--retract leaves the context's id in each note, so that no later merge or rewrite brings it back. show prints the ids.",
         "Without context, these get no note: merges, empty commits, commits of only lockfiles or excluded files, and those whose message starts with Merge branch, Merge pull request, fixup!, squash!, amend! or WIP.",
     ],
     actions: &[],
@@ -36,6 +40,20 @@ pub const ANNOTATE: Verb = Verb {
             "worker",
             "work on the queue unless a worker is running; the hooks start this",
         ),
+        Flag::switch(
+            "recover",
+            "finish queued local work and catch up on rewrites; the reading verbs run this",
+        ),
+        Flag::value(
+            "squash-sources",
+            "A,B|RANGE",
+            "with --commit: carry the notes of these commits, which were squashed into it",
+        ),
+        Flag::value(
+            "retract",
+            "ID",
+            "remove a context, and what was derived from it, from every note",
+        ),
         Flag::switch("local", "call no model"),
         Flag::switch("dry-run", "count the work and store nothing"),
         Flag::value(
@@ -49,6 +67,10 @@ pub const ANNOTATE: Verb = Verb {
         (
             "Add a reason to the last commit",
             "git ultragit annotate --commit HEAD --reasoning \"The cache hid a race\"",
+        ),
+        (
+            "Carry a branch's notes to its squash",
+            "git ultragit annotate --commit main --squash-sources main~1..topic",
         ),
         (
             "Annotate the whole history",

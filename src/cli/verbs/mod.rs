@@ -29,6 +29,10 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
         "ULTRAGIT_TASK, ULTRAGIT_REASONING, ULTRAGIT_DEPENDENCIES, ULTRAGIT_TAGS",
         "context for a commit, used when no context is pending",
     ),
+    (
+        "ULTRAGIT_SQUASH_SOURCES",
+        "commits or a range whose notes go to the commit being made",
+    ),
     ("ULTRAGIT_DISABLED", "1 or true turns the hooks off"),
     ("ULTRAGIT_LOG", "debug explains decisions on stderr"),
     ("NO_COLOR", "turns colour off"),

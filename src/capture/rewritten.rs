@@ -1,0 +1,114 @@
+//! The post-rewrite hook.
+
+use super::Capture;
+use super::flight::Flight;
+use super::rebase::State;
+use crate::error::{Error, Result};
+use crate::git::CommitId;
+use crate::links::Link;
+use crate::note::Operation;
+use crate::queue::{Event, Job, Queue, Rebase, Step};
+
+impl Capture<'_> {
+    /// `kind` is the hook's argument, and `input` its stdin.
+    pub fn post_rewrite(&mut self, kind: &str, input: &str) -> Result<()> {
+        if kind == "amend" {
+            // Post-commit has just reported any fault in the settings.
+            self.warnings.clear();
+        }
+        let pairs = self.pairs(input);
+        let rebase = State::find(self.repo);
+        let event = match (kind, &rebase) {
+            _ if pairs.is_empty() => return Ok(()),
+            ("amend", Some(rebase))
+                if rebase.is_picking()
+                    || rebase.stopped_at().is_some() && rebase.folding(self.repo).is_some() =>
+            {
+                return pairs
+                    .into_iter()
+                    .try_for_each(|(old, new)| self.note_fold(rebase, old, new));
+            }
+            ("amend", _) => Event::Amend {
+                links: pairs
+                    .into_iter()
+                    .map(|(old, new)| Link::new(old, new, Operation::Amend))
+                    .collect(),
+            },
+            _ => {
+                let (old_tips, steps) = rebase
+                    .map(|rebase| (rebase.old_tips(), rebase.steps()))
+                    .unwrap_or_default();
+                Event::Rebase(Rebase {
+                    pairs,
+                    old_tips,
+                    steps,
+                })
+            }
+        };
+        Queue::new(self.repo).push(&Job::new(&self.config, event), self.env)?;
+        if Flight::encloses(self.repo, self.env) {
+            Ok(())
+        } else {
+            self.run_worker()
+        }
+    }
+
+    /// The rebase's own amends wait for its end, so that they cost no worker and an abort forgets them.
+    fn note_fold(&self, rebase: &State, old: CommitId, new: CommitId) -> Result<()> {
+        let tree = |id: CommitId| self.repo.commit(id).map(|commit| commit.tree).ok();
+        let is_empty = |id: CommitId| {
+            self.repo.commit(id).is_ok_and(|commit| {
+                commit.parents.first().and_then(|parent| tree(*parent)) == Some(commit.tree)
+            })
+        };
+        // After a skipped fixup git amends too, only to tidy the message.
+        let source = rebase
+            .folding(self.repo)
+            .filter(|source| tree(old) != tree(new) || is_empty(*source));
+        rebase.record(Step::Amended { old, new, source })
+    }
+
+    /// The good lines. The bad ones get one warning between them.
+    fn pairs(&mut self, input: &str) -> Vec<(CommitId, CommitId)> {
+        let (mut pairs, mut faults) = (Vec::new(), Vec::new());
+        for (index, line) in input
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.trim().is_empty())
+        {
+            let mut ids = line
+                .trim_start_matches('\u{feff}')
+                .split_whitespace()
+                .map(CommitId::parse);
+            match ids.next().flatten().zip(ids.next().flatten()) {
+                None => faults.push(format!(
+                    "line {} is malformed (expected two full commit names)",
+                    index + 1
+                )),
+                Some((old, new)) => {
+                    match [old, new].into_iter().find(|id| !self.repo.has_commit(*id)) {
+                        Some(unknown) => faults.push(format!(
+                            "line {} names the unknown commit {unknown}",
+                            index + 1
+                        )),
+                        None => pairs.push((old, new)),
+                    }
+                }
+            }
+        }
+        if !faults.is_empty() {
+            let more = if faults.len() > 3 {
+                format!(" and {} more", faults.len() - 3)
+            } else {
+                String::new()
+            };
+            faults.truncate(3);
+            self.tolerate::<()>(Err(Error::new(format!(
+                "post-rewrite input: {}{more}",
+                faults.join(", ")
+            ))
+            .hint("the other lines are handled")));
+        }
+        pairs
+    }
+}

@@ -1,0 +1,117 @@
+//! Walking history, always within a bound.
+
+use std::path::Path;
+
+use super::{CommitId, ObjectId, Repo};
+use crate::error::Result;
+
+impl Repo {
+    /// At most `limit` commits that `tips` reach and `hidden` do not, newest first. Missing commits are ignored.
+    pub fn walk(
+        &self,
+        tips: &[CommitId],
+        hidden: &[CommitId],
+        limit: usize,
+    ) -> Result<Vec<CommitId>> {
+        let mut walk = self.raw.revwalk()?;
+        for tip in tips.iter().filter(|id| self.has_commit(**id)) {
+            walk.push(tip.0)?;
+        }
+        for tip in hidden.iter().filter(|id| self.has_commit(**id)) {
+            walk.hide(tip.0)?;
+        }
+        Ok(walk
+            .map_while(|id| id.ok())
+            .take(limit)
+            .map(ObjectId)
+            .collect())
+    }
+
+    /// The same commits, each after its parents.
+    pub fn parents_first(&self, commits: &[CommitId]) -> Vec<CommitId> {
+        let mut waiting: std::collections::HashSet<CommitId> = commits.iter().copied().collect();
+        let mut stack: Vec<(CommitId, bool)> = commits.iter().map(|id| (*id, false)).collect();
+        let mut ordered = Vec::new();
+        while let Some((id, is_ready)) = stack.pop() {
+            if is_ready {
+                ordered.push(id);
+            } else if waiting.remove(&id) {
+                stack.push((id, true));
+                stack.extend(
+                    self.commit(id)
+                        .map(|commit| commit.parents)
+                        .unwrap_or_default()
+                        .into_iter()
+                        .map(|parent| (parent, false)),
+                );
+            }
+        }
+        ordered
+    }
+
+    /// Whether `tip` is `commit` or descends from it.
+    pub fn reaches(&self, tip: CommitId, commit: CommitId) -> bool {
+        tip == commit
+            || self
+                .raw
+                .graph_descendant_of(tip.0, commit.0)
+                .unwrap_or(false)
+    }
+
+    /// The refs whose names start with `prefix`, and where they point.
+    pub fn refs_under(&self, prefix: &str) -> Result<Vec<(String, ObjectId)>> {
+        if self.reftable {
+            let list = self
+                .git(["for-each-ref", "--format=%(refname) %(objectname)", prefix])
+                .text()?;
+            let parse = |line: &str| {
+                line.split_once(' ')
+                    .and_then(|(name, id)| Some((name.to_owned(), ObjectId::parse(id)?)))
+            };
+            return Ok(list.lines().filter_map(parse).collect());
+        }
+        let refs = self.raw.references_glob(&format!("{prefix}*"))?.flatten();
+        Ok(refs
+            .filter_map(|found| {
+                Some((
+                    String::from_utf8_lossy(found.name_bytes()).into_owned(),
+                    ObjectId(found.target()?),
+                ))
+            })
+            .collect())
+    }
+
+    /// Where the refs under `prefix` point.
+    pub fn tips(&self, prefix: &str) -> Result<Vec<CommitId>> {
+        Ok(self
+            .refs_under(prefix)?
+            .into_iter()
+            .map(|(_, id)| id)
+            .collect())
+    }
+
+    /// The tips of local and remote-tracking branches, and `HEAD`.
+    pub fn branch_tips(&self) -> Result<Vec<CommitId>> {
+        let mut tips = [
+            self.tips("refs/heads/")?,
+            self.tips("refs/remotes/")?,
+            self.head()?.into_iter().collect(),
+        ]
+        .concat();
+        tips.sort();
+        tips.dedup();
+        Ok(tips)
+    }
+
+    /// What a tree holds at a path.
+    pub fn entry(&self, tree: ObjectId, path: &str) -> Option<ObjectId> {
+        Some(ObjectId(
+            self.raw
+                .find_tree(tree.0)
+                .ok()?
+                .get_path(Path::new(path))
+                .ok()?
+                .id(),
+        ))
+    }
+}

@@ -1,0 +1,116 @@
+//! The index on disk: 256 files of `KEY COMMIT` lines, chosen by the key's first byte.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::files::{self, Lock};
+use crate::git::CommitId;
+
+/// Raised whenever the keys change, which has the index rebuilt.
+const VERSION: u32 = 1;
+
+/// Written last, so that it never promises lines that are not there.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    version: u32,
+    tip: Option<CommitId>,
+    sizes: BTreeMap<String, u64>,
+}
+
+pub struct Shards {
+    folder: PathBuf,
+    state: State,
+    unsaved: BTreeMap<String, String>,
+}
+
+impl Shards {
+    pub fn open(folder: &Path) -> Self {
+        let is_whole = |state: &State| {
+            let has_lines = |(name, size): (&String, &u64)| {
+                folder
+                    .join(name)
+                    .metadata()
+                    .is_ok_and(|file| file.len() >= *size)
+            };
+            state.version == VERSION && state.sizes.iter().all(has_lines)
+        };
+        let state = files::read_json(&folder.join("state.json"))
+            .ok()
+            .flatten()
+            .filter(is_whole)
+            .unwrap_or_default();
+        Self {
+            folder: folder.to_owned(),
+            state,
+            unsaved: BTreeMap::new(),
+        }
+    }
+
+    pub fn open_to_write(folder: &Path) -> (Self, Option<Lock>) {
+        let lock = Lock::take(&folder.with_extension("lock"), Duration::from_secs(30)).ok();
+        (Self::open(folder), lock)
+    }
+
+    pub fn tip(&self) -> Option<CommitId> {
+        self.state.tip
+    }
+
+    pub fn forget(&mut self) {
+        self.state = State::default();
+    }
+
+    pub fn add(&mut self, key: &str, commit: CommitId) {
+        *self.unsaved.entry(shard(key).to_owned()).or_default() += &format!("{key} {commit}\n");
+    }
+
+    pub fn save(&mut self, tip: Option<CommitId>, _lock: &Lock) -> Result<()> {
+        for (name, lines) in &self.unsaved {
+            let path = self.folder.join(name);
+            match self.state.sizes.contains_key(name) {
+                // The empty line ends one that a crash may have torn.
+                true => files::append(&path, format!("\n{lines}").as_bytes())?,
+                false => files::write(&path, lines.as_bytes())?,
+            }
+            self.state.sizes.insert(
+                name.clone(),
+                path.metadata().map_or(u64::MAX, |file| file.len()),
+            );
+        }
+        (self.state.version, self.state.tip) = (VERSION, tip);
+        files::write_json(&self.folder.join("state.json"), &self.state)?;
+        self.unsaved.clear();
+        Ok(())
+    }
+
+    pub fn find(&self, key: &str, limit: usize) -> Vec<CommitId> {
+        let name = shard(key);
+        let saved = self
+            .state
+            .sizes
+            .get(name)
+            .and_then(|_| std::fs::read(self.folder.join(name)).ok())
+            .unwrap_or_default();
+        let unsaved = self
+            .unsaved
+            .get(name)
+            .map_or(&[][..], |lines| lines.as_bytes());
+        let lines = unsaved.lines().rev().chain(saved.lines().rev());
+        let commits = lines.filter_map(|line| {
+            CommitId::parse(line.strip_prefix(key.as_bytes())?.to_str().ok()?.trim())
+        });
+        let mut seen = HashSet::new();
+        commits
+            .filter(|commit| seen.insert(*commit))
+            .take(limit)
+            .collect()
+    }
+}
+
+fn shard(key: &str) -> &str {
+    key.get(..2).unwrap_or(key)
+}

@@ -1,0 +1,65 @@
+//! The stored notes, with new ones that are not stored yet.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::{Refused, Snapshot, Store};
+use crate::error::{Error, Result};
+use crate::git::CommitId;
+use crate::note::{Context, Note};
+
+pub struct Overlay<'r> {
+    store: Store<'r>,
+    pub stored: Snapshot<'r>,
+    pub new: BTreeMap<CommitId, Note>,
+    unreadable: RefCell<BTreeMap<CommitId, Error>>,
+}
+
+impl<'r> Overlay<'r> {
+    pub fn new(store: Store<'r>) -> Result<Self> {
+        store.repair()?;
+        Ok(Self {
+            store,
+            stored: store.snapshot()?,
+            new: BTreeMap::new(),
+            unreadable: RefCell::default(),
+        })
+    }
+
+    /// A note that cannot be read counts as none, and is reported by [`Self::store`].
+    pub fn get(&self, id: CommitId) -> Option<Note> {
+        let stored = self.stored.get(id).unwrap_or_else(|error| {
+            self.unreadable.borrow_mut().insert(id, error);
+            None
+        });
+        stored
+            .into_iter()
+            .chain(self.new.get(&id).cloned())
+            .reduce(Note::merge)
+    }
+
+    pub fn contexts(&self, id: CommitId) -> Vec<Context> {
+        self.get(id).map(|note| note.contexts).unwrap_or_default()
+    }
+
+    pub fn put(&mut self, id: CommitId, note: Note) {
+        let merged = self
+            .new
+            .remove(&id)
+            .into_iter()
+            .fold(note.normalized(), Note::merge);
+        self.new.insert(id, merged);
+    }
+
+    /// Stores the new notes in one ref update. Also returns why other notes could not be read.
+    pub fn store(self) -> Result<(Refused, Vec<Error>)> {
+        let refused = self.store.merge_in(&self.new)?;
+        let unreadable = self
+            .unreadable
+            .into_inner()
+            .into_iter()
+            .filter(|(id, _)| !refused.contains_key(id));
+        let faults = unreadable.map(|(_, error)| error).collect();
+        Ok((refused, faults))
+    }
+}

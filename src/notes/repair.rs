@@ -1,0 +1,69 @@
+//! Undoing what git does to our notes when the user has set `notes.rewriteRef`.
+//!
+//! Git then copies notes along its own pairs, even a skipped commit's onto the upstream tip,
+//! may overwrite the note that was there, and moves the ref without checking for a race.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Snapshot, Store};
+use crate::error::Result;
+use crate::files;
+use crate::git::CommitId;
+use crate::note::{self, Note};
+
+impl<'r> Store<'r> {
+    /// Repairs the notes, if git has copied any since our last write.
+    pub fn repair(&self) -> Result<()> {
+        if self.last_write_before_git(&self.snapshot()?).is_some() {
+            self.merge(&BTreeMap::new()).map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The notes to write again, with what our last write held for each.
+    pub(super) fn damaged(&self, now: &Snapshot<'r>) -> Result<BTreeMap<CommitId, Option<Note>>> {
+        let Some(ours) = self.last_write_before_git(now) else {
+            return Ok(BTreeMap::new());
+        };
+        let was_overtaken = !now
+            .tip()
+            .zip(ours.tip())
+            .is_some_and(|(now, ours)| self.repo.reaches(now, ours));
+        let damaged = now
+            .differences(&ours)?
+            .into_iter()
+            .filter(|commit| was_overtaken || now.has_copy(*commit));
+        Ok(damaged
+            .filter(|commit| now.get(*commit).is_ok())
+            .map(|commit| (commit, ours.get(commit).ok().flatten()))
+            .collect())
+    }
+
+    fn last_write_before_git(&self, now: &Snapshot<'r>) -> Option<Snapshot<'r>> {
+        let by_git = self
+            .repo
+            .commit(now.tip()?)
+            .ok()?
+            .message
+            .starts_with("Notes added by 'git");
+        let last = files::read(&self.last_write_path(), 1024)
+            .ok()
+            .flatten()
+            .filter(|_| by_git)?;
+        let last = CommitId::parse(String::from_utf8_lossy(&last).trim())
+            .filter(|last| Some(*last) != now.tip())?;
+        self.at(Some(last)).ok()
+    }
+
+    pub(super) fn remember_write(&self, tip: CommitId) {
+        // Without it we only lose the means to repair.
+        let _ = files::write(&self.last_write_path(), tip.to_string().as_bytes());
+    }
+
+    fn last_write_path(&self) -> PathBuf {
+        self.repo
+            .shared_state(&format!("last-write-{}", note::short_hash(self.name)))
+    }
+}

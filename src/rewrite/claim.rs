@@ -1,0 +1,199 @@
+//! The lines that a context speaks for, and whether another commit has them.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::Matcher;
+use super::print::{Bag, Line, Print, Renames, hash};
+use crate::git::CommitId;
+use crate::note::Context;
+use crate::notes::Overlay;
+
+/// How many of a commit's ancestors are searched for a context that they already carry.
+const ANCESTORS: usize = 300;
+
+/// A context on a source commit, seen from a target.
+pub struct Claim {
+    pub context: Context,
+    pub source: Rc<Print>,
+    /// Its lines, under the target's file names. Empty when its change is, or was cancelled out.
+    pub lines: Bag,
+    renames: Rc<Renames>,
+}
+
+impl Matcher<'_> {
+    /// Shares a source's lines out among its contexts, by the commits that they were written for.
+    pub(super) fn claims(
+        &self,
+        source: &Rc<Print>,
+        contexts: Vec<Context>,
+        target: &Print,
+    ) -> Vec<Claim> {
+        if contexts.is_empty() {
+            return Vec::new();
+        }
+        let renames = Rc::new(source.renames_to(target, self.repo));
+        let original = |context: &Context| {
+            Some(
+                self.print(CommitId::parse(&context.origin)?)
+                    .ok()?
+                    .lines_as(source, self.repo),
+            )
+        };
+        let originals: Vec<Option<Bag>> = contexts.iter().map(original).collect();
+        let mut spoken_for = Bag::default();
+        // Words added to the source itself cover all of it, and so tell nothing about the others.
+        for (_, lines) in contexts
+            .iter()
+            .zip(&originals)
+            .filter(|(context, _)| context.origin != source.commit.id.to_string())
+        {
+            spoken_for
+                .0
+                .extend(lines.iter().flat_map(|lines| source.lines.within(lines).0));
+        }
+        let claim = |(context, original): (Context, Option<Bag>)| {
+            let lines =
+                own_lines(source, &context, original.as_ref(), &spoken_for).renamed(&renames);
+            Claim {
+                context,
+                source: Rc::clone(source),
+                lines,
+                renames: Rc::clone(&renames),
+            }
+        };
+        contexts.into_iter().zip(originals).map(claim).collect()
+    }
+
+    /// The lines that the target's ancestors already carry under this context. Typing them
+    /// again, or reverting their revert, does not bring the context along.
+    pub(super) fn carried_before(&self, notes: &Overlay<'_>, claim: &Claim, target: &Print) -> Bag {
+        let ancestors = self
+            .repo
+            .walk(&target.commit.parents, &[claim.source.commit.id], ANCESTORS)
+            .unwrap_or_default();
+        let carriers: Vec<CommitId> = ancestors
+            .into_iter()
+            .filter(|id| {
+                notes
+                    .contexts(*id)
+                    .iter()
+                    .any(|context| context.id == claim.context.id)
+            })
+            .collect();
+        Bag(self
+            .prints(&carriers)
+            .iter()
+            .flat_map(|carrier| carrier.lines_as(target, self.repo).0)
+            .collect())
+    }
+}
+
+fn own_lines(source: &Print, context: &Context, original: Option<&Bag>, spoken_for: &Bag) -> Bag {
+    let files: HashSet<u64> = context.files.iter().map(hash).collect();
+    let in_files = source.lines.only(|line, _| files.contains(&line.file));
+    let Some(original) = original else {
+        return in_files;
+    };
+    let kept = source.lines.within(original);
+    if original.is_within(&source.lines) {
+        return kept;
+    }
+    // Its change was reworked, so it also owns what nobody else does where its lines were.
+    let unclaimed = in_files.without(spoken_for);
+    let mut own = kept.clone();
+    for file in &source.files {
+        for (_, texts) in &file.hunks {
+            let lines = || {
+                texts.iter().map(|text| Line {
+                    file: file.key,
+                    text: *text,
+                })
+            };
+            if lines().any(|line| kept.0.contains_key(&line)) {
+                own.0
+                    .extend(lines().filter_map(|line| Some((line, *unclaimed.0.get(&line)?))));
+            }
+        }
+    }
+    if !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty() {
+        own
+    } else if !unclaimed.strong().is_empty() {
+        unclaimed
+    } else {
+        in_files
+    }
+}
+
+impl Claim {
+    /// Its telling lines that the target has too.
+    pub fn shared(&self, target: &Print) -> Bag {
+        self.lines.strong().within(&target.lines)
+    }
+
+    /// Whether a known rewrite kept or reworked its change, and did not remove it.
+    pub fn survives(&self, target: &Print) -> bool {
+        let is_plain_and_kept =
+            self.lines.strong().is_empty() && !self.lines.within(&target.lines).is_empty();
+        if self.lines.is_empty() || is_plain_and_kept || !self.shared(target).is_empty() {
+            return true;
+        }
+        let novel = target
+            .lines
+            .without(&self.source.lines.renamed(&self.renames));
+        let (own_files, novel_files) = (self.lines.files(), novel.files());
+        self.source.files.iter().any(|before| {
+            let key = self.renames.apply(before.key);
+            let Some(after) = target
+                .file(key)
+                .filter(|_| own_files.contains(&key) && novel_files.contains(&key))
+            else {
+                return false;
+            };
+            // Places can be compared only where both start from the same version of the file.
+            if before.change.old != after.change.old
+                || before.hunks.is_empty()
+                || after.hunks.is_empty()
+            {
+                return true;
+            }
+            let holds = |bag: &Bag, texts: &[u64]| {
+                texts.iter().any(|text| {
+                    bag.0.contains_key(&Line {
+                        file: key,
+                        text: *text,
+                    })
+                })
+            };
+            let mut places = before
+                .hunks
+                .iter()
+                .filter(|(_, texts)| holds(&self.lines, texts));
+            places.any(|(was, _)| {
+                after.hunks.iter().any(|(is, texts)| {
+                    was.start <= is.end && is.start <= was.end && holds(&novel, texts)
+                })
+            })
+        })
+    }
+
+    /// The context, speaking only of the target's files.
+    pub fn narrowed(&self, target: &Print) -> Context {
+        let keys: HashSet<u64> = self
+            .context
+            .files
+            .iter()
+            .map(|file| self.renames.apply(hash(file)))
+            .collect();
+        let files = target
+            .files
+            .iter()
+            .filter(|file| keys.contains(&file.key))
+            .map(|file| file.change.path.clone())
+            .collect();
+        Context {
+            files,
+            ..self.context.clone()
+        }
+    }
+}

@@ -1,0 +1,420 @@
+//! A commit's fingerprint: how often it adds or removes each line of each file.
+//!
+//! The counts add up over a run of commits, whatever the diff algorithm, so a
+//! squash equals the sum of its sources even where they overwrote each other.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use crate::error::Result;
+use crate::git::{Change, Commit, CommitId, Patch, Repo};
+use crate::syntax::lines::is_import;
+
+/// Past this many lines, a commit's further files count as a whole.
+const LINE_LIMIT: usize = 200_000;
+
+/// A line of only these words is boilerplate wherever it stands.
+const STOCK_WORDS: &[&str] = &[
+    "0",
+    "1",
+    "begin",
+    "break",
+    "catch",
+    "cfg",
+    "clone",
+    "continue",
+    "copy",
+    "debug",
+    "default",
+    "derive",
+    "do",
+    "done",
+    "e",
+    "else",
+    "end",
+    "endif",
+    "eq",
+    "err",
+    "error",
+    "esac",
+    "except",
+    "false",
+    "fi",
+    "finally",
+    "if",
+    "inline",
+    "mod",
+    "nil",
+    "none",
+    "null",
+    "ok",
+    "override",
+    "partialeq",
+    "pass",
+    "private",
+    "protected",
+    "public",
+    "raise",
+    "return",
+    "self",
+    "test",
+    "tests",
+    "then",
+    "this",
+    "true",
+    "try",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Line {
+    pub file: u64,
+    /// The hash of its text without whitespace.
+    pub text: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mark {
+    /// Positive where it is added.
+    pub count: i32,
+    /// Blank, boilerplate or repeated: sharing it proves nothing.
+    pub is_weak: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Bag(pub HashMap<Line, Mark>);
+
+pub struct File {
+    pub key: u64,
+    pub change: Change,
+    /// Each hunk's place in the old file, and its lines.
+    pub hunks: Vec<(Range<usize>, Vec<u64>)>,
+}
+
+pub struct Print {
+    pub commit: Commit,
+    pub files: Vec<File>,
+    pub lines: Bag,
+}
+
+/// The files of one commit that another has under a different name.
+#[derive(Default)]
+pub struct Renames(HashMap<u64, u64>);
+
+pub fn hash(value: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Bag {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn put(&mut self, line: Line, mark: Mark) {
+        let sum = self.0.entry(line).or_default();
+        sum.count += mark.count;
+        sum.is_weak |= mark.is_weak;
+        if sum.count == 0 {
+            self.0.remove(&line);
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        other
+            .0
+            .iter()
+            .for_each(|(line, mark)| self.put(*line, *mark));
+    }
+
+    /// Whether this adds the line too, or removes it too.
+    pub fn agrees(&self, line: &Line, mark: &Mark) -> bool {
+        self.0
+            .get(line)
+            .is_some_and(|own| own.count.signum() == mark.count.signum())
+    }
+
+    pub fn only(&self, keep: impl Fn(&Line, &Mark) -> bool) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter(|(line, mark)| keep(line, mark))
+                .map(|(line, mark)| (*line, *mark))
+                .collect(),
+        )
+    }
+
+    pub fn strong(&self) -> Self {
+        self.only(|_, mark| !mark.is_weak)
+    }
+
+    pub fn added(&self) -> usize {
+        self.0.values().filter(|mark| mark.count > 0).count()
+    }
+
+    pub fn within(&self, other: &Self) -> Self {
+        self.only(|line, mark| other.agrees(line, mark))
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        self.only(|line, mark| !other.agrees(line, mark))
+    }
+
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.0.iter().all(|(line, mark)| other.agrees(line, mark))
+    }
+
+    pub fn files(&self) -> HashSet<u64> {
+        self.0.keys().map(|line| line.file).collect()
+    }
+
+    pub fn renamed(&self, renames: &Renames) -> Self {
+        let mut renamed = Self::default();
+        self.0.iter().for_each(|(line, mark)| {
+            renamed.put(
+                Line {
+                    file: renames.apply(line.file),
+                    ..*line
+                },
+                *mark,
+            )
+        });
+        renamed
+    }
+}
+
+impl Renames {
+    pub fn apply(&self, file: u64) -> u64 {
+        self.0.get(&file).copied().unwrap_or(file)
+    }
+}
+
+impl Print {
+    pub fn of(repo: &Repo, id: CommitId) -> Result<Self> {
+        let commit = repo.commit(id)?;
+        let (mut files, mut lines) = (Vec::new(), Bag::default());
+        for change in repo.changes(&commit)?.unwrap_or_default() {
+            let mut file = File {
+                key: hash(&change.path),
+                change,
+                hunks: Vec::new(),
+            };
+            let patch = if lines.len() < LINE_LIMIT {
+                repo.patch(&file.change)?
+            } else {
+                None
+            };
+            let mut own = patch
+                .as_ref()
+                .map(|patch| file.read(patch))
+                .unwrap_or_default();
+            if own.is_empty() {
+                // A binary, a rename, a mode or only whitespace: the file's versions stand for its lines.
+                let (change, is_weak) = (&file.change, patch.is_some());
+                own.put(
+                    Line {
+                        file: file.key,
+                        text: hash(&(&change.path, change.new)),
+                    },
+                    Mark { count: 1, is_weak },
+                );
+                let old = if change.old == change.new {
+                    None
+                } else {
+                    change.old
+                };
+                own.put(
+                    Line {
+                        file: file.key,
+                        text: hash(&(&change.old_path, old)),
+                    },
+                    Mark {
+                        count: -1,
+                        is_weak: true,
+                    },
+                );
+                file.hunks
+                    .iter_mut()
+                    .for_each(|(_, texts)| texts.extend(own.0.keys().map(|line| line.text)));
+            }
+            lines.add(&own);
+            files.push(file);
+        }
+        Ok(Self {
+            commit,
+            files,
+            lines,
+        })
+    }
+
+    pub fn is_same_change(&self, other: &Self) -> bool {
+        let same = |(line, mark): (&Line, &Mark)| {
+            other
+                .lines
+                .0
+                .get(line)
+                .is_some_and(|theirs| theirs.count == mark.count)
+        };
+        self.lines.len() == other.lines.len() && self.lines.0.iter().all(same)
+    }
+
+    pub fn file(&self, key: u64) -> Option<&File> {
+        self.files.iter().find(|file| file.key == key)
+    }
+
+    /// The lines, under the file names that `other` uses.
+    pub fn lines_as(&self, other: &Self, repo: &Repo) -> Bag {
+        self.lines.renamed(&self.renames_to(other, repo))
+    }
+
+    /// A file counts as renamed when `other`'s tree lacks it, and `other` makes
+    /// much the same change to a file that this commit's tree lacks.
+    pub fn renames_to(&self, other: &Self, repo: &Repo) -> Renames {
+        let keys = |print: &Self| {
+            print
+                .files
+                .iter()
+                .map(|file| file.key)
+                .collect::<HashSet<_>>()
+        };
+        let (ours, theirs) = (keys(self), keys(other));
+        let strangers = |print: &'_ Self, known: &HashSet<u64>, elsewhere: &Self| -> Vec<usize> {
+            let is_strange = |file: &File| {
+                !known.contains(&file.key)
+                    && repo
+                        .entry(elsewhere.commit.tree, &file.change.path)
+                        .is_none()
+            };
+            print
+                .files
+                .iter()
+                .enumerate()
+                .filter(|(_, file)| is_strange(file))
+                .map(|(index, _)| index)
+                .take(100)
+                .collect()
+        };
+        let mut renames = Renames::default();
+        let gone = strangers(self, &theirs, other);
+        let arrived = if gone.is_empty() {
+            Vec::new()
+        } else {
+            strangers(other, &ours, self)
+        };
+        for file in gone.iter().filter_map(|index| self.files.get(*index)) {
+            let own = self
+                .lines
+                .only(|line, mark| line.file == file.key && !mark.is_weak);
+            let score = |candidate: &File| {
+                let shared = own
+                    .0
+                    .iter()
+                    .filter(|(line, mark)| {
+                        other.lines.agrees(
+                            &Line {
+                                file: candidate.key,
+                                ..**line
+                            },
+                            mark,
+                        )
+                    })
+                    .count();
+                let is_named = candidate.change.old_path == file.change.path
+                    || file.change.new.is_some() && candidate.change.new == file.change.new;
+                if is_named {
+                    usize::MAX
+                } else if 3 * shared > 2 * own.len() {
+                    shared
+                } else {
+                    0
+                }
+            };
+            let scored = arrived
+                .iter()
+                .filter_map(|index| other.files.get(*index))
+                .map(|candidate| (score(candidate), candidate.key));
+            renames.0.extend(
+                scored
+                    .max()
+                    .filter(|(score, _)| *score > 0)
+                    .map(|(_, key)| (file.key, key)),
+            );
+        }
+        renames
+    }
+}
+
+impl File {
+    fn read(&mut self, patch: &Patch) -> Bag {
+        let bare = |line: &[u8]| {
+            hash(
+                &line
+                    .iter()
+                    .copied()
+                    .filter(|byte| !byte.is_ascii_whitespace())
+                    .collect::<Vec<u8>>(),
+            )
+        };
+        let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
+            (patch.old.lines().collect(), patch.new.lines().collect());
+        let mut bag = Bag::default();
+        for hunk in &patch.hunks {
+            let mut texts = Vec::new();
+            for (lines, count) in [
+                (old.get(hunk.old.clone()), -1),
+                (new.get(hunk.new.clone()), 1),
+            ] {
+                for line in lines
+                    .unwrap_or_default()
+                    .iter()
+                    .filter(|line| !line.trim_ascii().is_empty())
+                {
+                    let text = bare(line);
+                    bag.put(
+                        Line {
+                            file: self.key,
+                            text,
+                        },
+                        Mark {
+                            count,
+                            is_weak: is_boilerplate(&self.change.path, line),
+                        },
+                    );
+                    texts.push(text);
+                }
+            }
+            self.hunks.push((hunk.old.clone(), texts));
+        }
+        // A line that the file has more than once does not tell one change from another.
+        let mut seen = HashSet::new();
+        for text in old.iter().chain(&new).map(|line| bare(line)) {
+            if let Some(mark) = bag.0.get_mut(&Line {
+                file: self.key,
+                text,
+            }) {
+                mark.is_weak |= !seen.insert(text);
+            }
+        }
+        bag
+    }
+}
+
+fn is_boilerplate(path: &str, line: &[u8]) -> bool {
+    let mut words = line
+        .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .peekable();
+    let is_stock = |word: &[u8]| {
+        STOCK_WORDS
+            .iter()
+            .any(|stock| word.eq_ignore_ascii_case(stock.as_bytes()))
+    };
+    words.peek().is_none() || words.all(is_stock) || is_import(path, line)
+}

@@ -1,0 +1,278 @@
+//! Rewrites that no hook saw: patches, other tools, a forge's squash or rebase merge.
+//!
+//! Nothing vouches for these, so the content must agree closely. The cost follows the
+//! number of new commits: the index names a bounded number of candidates for each.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::claim::Claim;
+use super::print::Print;
+use super::run::{LONGEST, Likeness};
+use super::{Match, Matcher, matches, may_inherit_by_content};
+use crate::error::Result;
+use crate::git::{Commit, CommitId, Move};
+use crate::index::{Index, Key};
+use crate::note::Operation;
+use crate::notes::Overlay;
+
+/// Candidates for each file, and among the latest of any file, beyond one for each new commit.
+const CANDIDATES: usize = 50;
+const MOST_CANDIDATES: usize = 1000;
+/// How many branch ends are followed back in search of a candidate's later commits.
+const ENDS: usize = 300;
+/// A copy is not committed before its source was written, give or take a wrong clock.
+const CLOCK_SLACK: i64 = 2 * 24 * 3600;
+/// Fewer telling lines than this may well be typed twice.
+const DISTINCTIVE: usize = 3;
+
+/// What a recovery needs, gathered once for all of its commits.
+pub struct Search {
+    pub index: Index,
+    /// The last moves of each worktree's `HEAD`.
+    pub moves: Vec<Vec<Move>>,
+    /// Commits that are or were on a remote.
+    pub pushed_tips: Vec<CommitId>,
+    /// Other tips, which may be gone by now.
+    pub old_tips: Vec<CommitId>,
+    limit: usize,
+    found: RefCell<HashMap<String, Rc<Vec<CommitId>>>>,
+    children: OnceCell<HashMap<CommitId, Vec<CommitId>>>,
+}
+
+impl Search {
+    pub fn new(index: Index, moves: Vec<Vec<Move>>, new_commits: usize) -> Self {
+        let limit = (CANDIDATES + new_commits).min(MOST_CANDIDATES);
+        Self {
+            index,
+            moves,
+            pushed_tips: Vec::new(),
+            old_tips: Vec::new(),
+            limit,
+            found: RefCell::default(),
+            children: OnceCell::new(),
+        }
+    }
+
+    /// The latest commits with a context on this file, or for no file on any.
+    fn latest(&self, file: &str) -> Rc<Vec<CommitId>> {
+        let key = if file.is_empty() {
+            Key::AnyContext
+        } else {
+            Key::File(file)
+        };
+        Rc::clone(
+            self.found
+                .borrow_mut()
+                .entry(file.to_owned())
+                .or_insert_with(|| Rc::new(self.index.find(key, self.limit))),
+        )
+    }
+}
+
+impl Matcher<'_> {
+    /// The contexts that belong on a commit whose making no hook saw.
+    pub fn recover(
+        &self,
+        notes: &Overlay<'_>,
+        search: &Search,
+        id: CommitId,
+    ) -> Result<Vec<Match>> {
+        let commit = self.repo.commit(id)?;
+        let unstored = notes
+            .new
+            .iter()
+            .filter(|(_, note)| !note.contexts.is_empty())
+            .map(|(id, _)| *id);
+        let mut candidates: Vec<CommitId> = unstored
+            .take(MOST_CANDIDATES)
+            .chain(search.latest("").iter().copied())
+            .collect();
+        let is_older = |source: &CommitId| {
+            *source != id
+                && self
+                    .repo
+                    .commit(*source)
+                    .is_ok_and(|source| source.author_time <= commit.commit_time + CLOCK_SLACK)
+        };
+        if candidates.is_empty() || !may_inherit_by_content(&commit) {
+            return Ok(Vec::new());
+        }
+        for change in self
+            .repo
+            .changes(&commit)?
+            .unwrap_or_default()
+            .iter()
+            .take(20)
+        {
+            candidates.extend(search.latest(&change.old_path).iter());
+        }
+        let mut seen = HashSet::new();
+        candidates.retain(|source| seen.insert(*source) && is_older(source));
+        if candidates.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let target = self.print(id)?;
+        let files = target.lines.files();
+        let mut best: Option<(_, Vec<Claim>)> = None;
+        let mut tried = HashSet::new();
+        for source in self.prints(&candidates) {
+            let lines = source.lines_as(&target, self.repo);
+            let source_id = source.commit.id;
+            if lines.files().is_disjoint(&files)
+                || self.repo.reaches(id, source_id)
+                || self.repo.reaches(source_id, id)
+            {
+                continue;
+            }
+            let likeness = Likeness::of(&lines, &target.lines);
+            let is_copy = is_same_authorship(&source.commit, &commit)
+                && likeness.is_at_least(if source.commit.message == commit.message {
+                    51
+                } else {
+                    67
+                });
+            let mut runs: Vec<(Vec<Rc<Print>>, Likeness)> = is_copy
+                .then(|| (vec![Rc::clone(&source)], likeness))
+                .into_iter()
+                .collect();
+            for chain in self
+                .branches_through(search, source_id, id)?
+                .into_iter()
+                .filter(|chain| tried.insert(chain.clone()))
+            {
+                let chain = self.prints(&chain);
+                let run = self
+                    .best_run(&chain, &target)
+                    .filter(|(_, likeness)| likeness.is_at_least(80));
+                runs.extend(
+                    run.and_then(|(run, likeness)| Some((chain.get(run)?.to_vec(), likeness))),
+                );
+            }
+            for (run, likeness) in runs {
+                let mut claims = self.claims_of_run(notes, &run, &target);
+                claims.retain(|claim| {
+                    !claim.source.lines.is_empty()
+                        && self.may_publish(search, &claim.source.commit, &commit, likeness)
+                });
+                claims.retain(|claim| {
+                    let carried = self.carried_before(notes, claim, &target);
+                    carried.is_empty() || !claim.shared(&target).without(&carried).is_empty()
+                });
+                // The closest source wins: two branches may make much the same change for different reasons.
+                let is_kin = run.iter().any(|source| {
+                    is_same_authorship(&source.commit, &commit)
+                        && source.commit.message == commit.message
+                });
+                let rank = (
+                    std::cmp::Reverse(likeness.only_source + likeness.only_target),
+                    is_kin,
+                    likeness.is_identical(),
+                    claims.len(),
+                );
+                if !claims.is_empty() && best.as_ref().is_none_or(|(best, _)| rank > *best) {
+                    best = Some((rank, claims));
+                }
+            }
+        }
+        Ok(best
+            .map(|(_, claims)| matches(&claims, &target, Operation::Recovered))
+            .unwrap_or_default())
+    }
+
+    /// A stranger's identical change must not publish private words, nor take a teammate's by chance.
+    fn may_publish(
+        &self,
+        search: &Search,
+        source: &Commit,
+        target: &Commit,
+        likeness: Likeness,
+    ) -> bool {
+        let is_named = !source.subject().is_empty() && target.message.contains(source.subject());
+        let was_pushed = || {
+            search
+                .pushed_tips
+                .iter()
+                .any(|tip| self.repo.reaches(*tip, source.id))
+        };
+        is_same_author(source, target)
+            || (likeness.shared >= DISTINCTIVE || is_named) && was_pushed()
+    }
+
+    /// Each branch that `source` is on, from where it leaves the target's history, oldest first.
+    fn branches_through(
+        &self,
+        search: &Search,
+        source: CommitId,
+        target: CommitId,
+    ) -> Result<Vec<Vec<CommitId>>> {
+        let children = search.children.get_or_init(|| self.children(search));
+        let mut open =
+            vec![
+                self.repo
+                    .parents_first(&self.repo.walk(&[source], &[target], LONGEST)?),
+            ];
+        let mut branches = Vec::new();
+        while let Some(branch) = open.pop().filter(|_| branches.len() < 20) {
+            let next = branch
+                .last()
+                .and_then(|last| children.get(last))
+                .filter(|_| branch.len() < 2 * LONGEST);
+            match next {
+                Some(next) => {
+                    open.extend(next.iter().map(|child| [&branch[..], &[*child]].concat()))
+                }
+                None => branches.push(branch),
+            }
+        }
+        Ok(branches)
+    }
+
+    /// Git keeps no way from a commit to its children, and the branch may be deleted: so walk back from every end we know.
+    fn children(&self, search: &Search) -> HashMap<CommitId, Vec<CommitId>> {
+        let mut ends = [
+            self.repo.branch_tips().unwrap_or_default(),
+            search.old_tips.clone(),
+            search.pushed_tips.clone(),
+        ]
+        .concat();
+        ends.sort_by_cached_key(|tip| {
+            std::cmp::Reverse(
+                self.repo
+                    .commit(*tip)
+                    .map_or(0, |commit| commit.commit_time),
+            )
+        });
+        ends.truncate(ENDS);
+        ends.extend(search.moves.iter().flatten().map(|step| step.to));
+        ends.extend(search.index.find(Key::Hooked, ENDS));
+        let (mut children, mut seen) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        for mut commit in ends {
+            for _ in 0..LONGEST {
+                let parent = seen
+                    .insert(commit)
+                    .then(|| self.repo.commit(commit).ok()?.parents.first().copied())
+                    .flatten();
+                let Some(parent) = parent else { break };
+                children.entry(parent).or_default().push(commit);
+                commit = parent;
+            }
+        }
+        children
+    }
+}
+
+/// A forge keeps the name of a squash's author, but may change the address.
+fn is_same_author(a: &Commit, b: &Commit) -> bool {
+    let is_masked = [a, b]
+        .iter()
+        .any(|commit| commit.author_email.contains("noreply"));
+    a.author_email.eq_ignore_ascii_case(&b.author_email)
+        || is_masked && a.author_name == b.author_name
+}
+
+fn is_same_authorship(a: &Commit, b: &Commit) -> bool {
+    is_same_author(a, b) && a.author_time == b.author_time
+}

@@ -1,0 +1,203 @@
+//! A change that was put down and committed again: after a reset, in a split, or by `cherry-pick -n`.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::claim::Claim;
+use super::print::{Bag, Line, Print};
+use super::run::LONGEST;
+use super::{Match, Matcher, matches, may_inherit_by_content};
+use crate::error::Result;
+use crate::git::CommitId;
+use crate::note::Operation;
+use crate::notes::Overlay;
+use crate::queue::Clues;
+
+/// How many branches, the most recently changed, may be the source of a `cherry-pick -n`.
+const BRANCHES: usize = 50;
+
+impl Matcher<'_> {
+    /// The runs of commits, each oldest first, that the target may have taken its change from.
+    pub fn sources(
+        &self,
+        clues: &Clues,
+        target: CommitId,
+    ) -> Result<Vec<(Vec<CommitId>, Operation)>> {
+        if !may_inherit_by_content(&self.repo.commit(target)?) {
+            return Ok(Vec::new());
+        }
+        let mut ends: Vec<_> = clues
+            .abandoned
+            .iter()
+            .map(|(from, to)| (*from, *to, Operation::Amend))
+            .collect();
+        if clues.after_merge && clues.squashed.is_empty() {
+            let mut tips = self.repo.branch_tips()?;
+            tips.sort_by_cached_key(|tip| {
+                std::cmp::Reverse(
+                    self.repo
+                        .commit(*tip)
+                        .map_or(0, |commit| commit.commit_time),
+                )
+            });
+            // A branch that has gone on from the target since holds none of its sources.
+            let others = tips
+                .into_iter()
+                .take(BRANCHES)
+                .filter(|tip| !self.repo.reaches(*tip, target));
+            ends.splice(..0, others.map(|tip| (tip, target, Operation::CherryPick)));
+        }
+        let mut seen = HashSet::new();
+        let mut chains = Vec::new();
+        for (from, to, operation) in ends.into_iter().filter(|end| seen.insert((end.0, end.1))) {
+            let mut chain = self.repo.walk(&[from], &[to], LONGEST)?;
+            if !chain.is_empty() && self.repo.reaches(target, from) {
+                continue;
+            }
+            chain.retain(|id| *id == from || !self.repo.reaches(target, *id));
+            chains.push((self.repo.parents_first(&chain), operation));
+        }
+        Ok(chains)
+    }
+
+    /// The contexts in those runs whose change the target carries. Those in `settled` are left out.
+    pub fn recommitted(
+        &self,
+        notes: &Overlay<'_>,
+        sources: &[(Vec<CommitId>, Operation)],
+        target: CommitId,
+        mut settled: HashSet<String>,
+    ) -> Result<Vec<Match>> {
+        let sources: Vec<_> = sources
+            .iter()
+            .filter(|(chain, _)| chain.iter().any(|id| !notes.contexts(*id).is_empty()))
+            .collect();
+        if sources.is_empty() {
+            return Ok(Vec::new());
+        }
+        let target = self.print(target)?;
+        let chains: Vec<(Vec<Rc<Print>>, Operation)> = sources
+            .iter()
+            .map(|(chain, operation)| (self.prints(chain), *operation))
+            .collect();
+        let mut found = Vec::new();
+        for (chain, operation) in &chains {
+            let all: Vec<Claim> = chain
+                .iter()
+                .flat_map(|source| self.claims(source, notes.contexts(source.commit.id), &target))
+                .collect();
+            let evidence = Evidence::new(self, chain, &all, &target);
+            let run = self
+                .best_run(chain, &target)
+                .filter(|(_, likeness)| likeness.is_at_least(80))
+                .and_then(|(run, _)| chain.get(run));
+            // An empty commit's context follows a squash, but is no part of a single commit beside it.
+            let is_squash = run.is_some_and(|run| {
+                run.len() == chain.len()
+                    || run.iter().filter(|print| !print.lines.is_empty()).count() > 1
+            });
+            let mut claims = run
+                .map(|run| self.claims_of_run(notes, run, &target))
+                .unwrap_or_default();
+            claims.retain(|claim| {
+                !claim.source.lines.is_empty() || is_squash && *operation == Operation::Amend
+            });
+            let in_run = claims.len();
+            claims.extend(all);
+            let mut position = 0;
+            claims.retain(|claim| {
+                position += 1;
+                if settled.contains(&claim.context.id)
+                    || position > in_run && claim.lines.within(&target.lines).is_empty()
+                {
+                    return false;
+                }
+                let carried = self.carried_before(notes, claim, &target);
+                let belongs = if position <= in_run {
+                    evidence.is_news(claim, &carried)
+                } else {
+                    evidence.supports(claim, &carried)
+                };
+                belongs && settled.insert(claim.context.id.clone())
+            });
+            found.extend(matches(&claims, &target, *operation));
+        }
+        Ok(found)
+    }
+}
+
+/// What one run of sources says about a target.
+struct Evidence<'a> {
+    target: &'a Print,
+    /// The target's lines that no source has.
+    novel: Bag,
+    /// Lines that contexts of different origins share, in whatever file.
+    common: HashSet<u64>,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(
+        matcher: &Matcher<'_>,
+        chain: &[Rc<Print>],
+        claims: &[Claim],
+        target: &'a Print,
+    ) -> Self {
+        let novel = chain.iter().fold(target.lines.clone(), |novel, source| {
+            novel.without(&source.lines_as(target, matcher.repo))
+        });
+        let (mut first_seen, mut common) = (HashMap::new(), HashSet::new());
+        for claim in claims {
+            for (line, _) in claim.lines.0.iter().filter(|(_, mark)| mark.count > 0) {
+                let (commit, file) = *first_seen
+                    .entry(line.text)
+                    .or_insert((claim.source.commit.id, line.file));
+                common.extend(
+                    (commit != claim.source.commit.id || file != line.file).then_some(line.text),
+                );
+            }
+        }
+        Self {
+            target,
+            novel,
+            common,
+        }
+    }
+
+    /// Whether the target has any of the claim that its ancestors do not already carry.
+    fn is_news(&self, claim: &Claim, carried: &Bag) -> bool {
+        carried.is_empty() || !claim.shared(self.target).without(carried).is_empty()
+    }
+
+    /// Whether the target carries some of the claim's change, and does not just resemble it.
+    fn supports(&self, claim: &Claim, carried: &Bag) -> bool {
+        let telling = |lines: &Bag| {
+            lines.only(|line: &Line, mark| !mark.is_weak && !self.common.contains(&line.text))
+        };
+        if telling(&claim.lines).is_empty() {
+            // Its whole change is commonplace, so all of it must be there, and nothing new beside it.
+            return carried.is_empty()
+                && claim.lines.is_within(&self.target.lines)
+                && self.novel.is_empty();
+        }
+        let own = telling(&claim.lines).without(carried);
+        let shared = own.within(&self.target.lines);
+        let files = shared.files();
+        let adds_its_own = self
+            .novel
+            .only(|line, mark| !mark.is_weak && files.contains(&line.file))
+            .added()
+            > 0;
+        if shared.is_empty() || shared.added() == 0 && own.added() > 0 && adds_its_own {
+            return false;
+        }
+        let (targets, novel) = (self.target.lines.strong().len(), self.novel.strong().len());
+        let has_a_whole_file = files
+            .iter()
+            .any(|file| own.only(|line, _| line.file == *file).is_within(&shared));
+        let same_subject = claim.source.commit.subject() == self.target.commit.subject();
+        3 * shared.len() > 2 * own.len()
+            || 3 * novel < targets
+            || has_a_whole_file && shared.added() > 1
+            || same_subject && 2 * shared.added() > own.added()
+    }
+}
