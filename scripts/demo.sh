@@ -86,9 +86,19 @@ scene_show() {
     run 'git notes --ref=ultragit show | head -n 20'
 }
 
+scene_rebase() {
+    say 'Fix it up with a reason of its own, and squash the two in a rebase.'
+    printf '\nimpl Drop for Pool {\n    fn drop(&mut self) {\n        self.idle.clear();\n    }\n}\n' >>src/pool.rs
+    run 'git ultragit commit -qa --fixup HEAD --reasoning "The broker counts idle connections until they close"'
+    run 'GIT_SEQUENCE_EDITOR=: git rebase -qi --autosquash HEAD~2'
+    say 'The new commit has both reasons.'
+    run 'git ultragit show'
+}
+
 make_clone
 scene_init
 scene_commit
 scene_show
+scene_rebase
 # The worker must be gone before its repository is.
 isolated git ultragit annotate --drain >/dev/null 2>&1

@@ -42,7 +42,7 @@ fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
     Ok(repo)
 }
 
-fn install_empty_hooks(repo: &Repo) -> Result<()> {
+pub fn install_empty_hooks(repo: &Repo) -> Result<()> {
     for hook in ["post-commit", "prepare-commit-msg", "post-rewrite"] {
         let hook = format!(".git/hooks/{hook}");
         repo.write(&hook, "#!/bin/sh\n")?;
@@ -58,7 +58,7 @@ fn commit(repo: &Repo, round: usize) -> Result<Sample> {
 }
 
 /// Waits for the worker to store the note by itself, and then to exit.
-fn await_worker(repo: &Repo, words: &str) -> Result<()> {
+pub fn await_worker(repo: &Repo, words: &str) -> Result<()> {
     let deadline = Instant::now() + Duration::from_secs(30);
     while !repo.head_note_has(words) {
         if Instant::now() > deadline {

@@ -5,6 +5,7 @@
 mod backfill;
 mod commit;
 mod measure;
+mod rebase;
 mod report;
 mod sandbox;
 mod size;
@@ -28,6 +29,7 @@ struct Row {
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
     Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
+    Row { name: "rebase",         must: 1.6,   goal: Some(1.15), run: rebase::against_empty_hooks },
     Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
     Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },

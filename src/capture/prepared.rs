@@ -146,14 +146,15 @@ impl Prepared {
             .steps()
             .iter()
             .any(|step| matches!(step, Step::Stopped { at } if *at == Some(source)));
+        // A conflict of a copied commit is no `cherry-pick -n`.
+        clues.after_merge &= !is_first;
         let copy = match (rebase.to_amend(), rebase.folding(repo)) {
             // Folding it in is an amend, which post-rewrite reports.
             (Some(into), Some(_)) if !is_new(into) => return Ok(()),
             (Some(copy), None) => Some(copy),
             _ => (is_first && self.picked.is_none()).then_some(commit),
         };
-        // A conflict of a copied commit is no `cherry-pick -n`.
-        clues.after_merge &= !is_first;
+
         clues.links.splice(
             ..0,
             copy.map(|copy| Link::new(source, copy, Operation::Rebase)),

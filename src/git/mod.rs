@@ -15,7 +15,7 @@ mod repo;
 mod settings;
 
 pub use commit::Commit;
-pub use diff::{Change, Hunk, Patch, Status};
+pub use diff::{Change, FILE_LIMIT, Hunk, Patch, Status};
 pub use id::{CommitId, ObjectId};
 pub use notes_tree::NotesTree;
 pub use program::{Git, user_git};

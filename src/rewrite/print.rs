@@ -10,7 +10,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::error::Result;
-use crate::git::{Change, Commit, CommitId, Patch, Repo};
+use crate::git::{Change, Commit, CommitId, FILE_LIMIT, Patch, Repo};
 use crate::syntax::lines::is_import;
 
 /// Past this many lines, a commit's further files count as a whole.
@@ -274,8 +274,8 @@ impl Print {
         self.lines.renamed(&self.renames_to(other, repo))
     }
 
-    /// A file counts as renamed when `other`'s tree lacks it, and `other` makes
-    /// much the same change to a file that this commit's tree lacks.
+    /// A file counts as renamed when `other`'s tree lacks it, and `other` changes a file that
+    /// this commit's tree lacks: one that was much the same, or in much the same way.
     pub fn renames_to(&self, other: &Self, repo: &Repo) -> Renames {
         let keys = |print: &Self| {
             print
@@ -330,8 +330,10 @@ impl Print {
                     || file.change.new.is_some() && candidate.change.new == file.change.new;
                 if is_named {
                     usize::MAX
-                } else if 3 * shared > 2 * own.len() {
-                    shared
+                } else if 3 * shared > 2 * own.len()
+                    || are_alike(repo, &file.change, &candidate.change)
+                {
+                    shared + 1
                 } else {
                     0
                 }
@@ -404,6 +406,19 @@ impl File {
         }
         bag
     }
+}
+
+/// Whether two files had most of their lines in common before these changes.
+fn are_alike(repo: &Repo, a: &Change, b: &Change) -> bool {
+    let lines = |change: &Change| -> HashSet<u64> {
+        let text = change
+            .old
+            .and_then(|id| repo.blob(id, FILE_LIMIT).ok()?)
+            .unwrap_or_default();
+        text.lines().map(hash).collect()
+    };
+    let (a, b) = (lines(a), lines(b));
+    2 * a.intersection(&b).count() > a.len().max(b.len())
 }
 
 fn is_boilerplate(path: &str, line: &[u8]) -> bool {

@@ -16,6 +16,7 @@ mod notes;
 mod races;
 mod redaction;
 mod regions;
+mod rewrites;
 mod setup;
 mod shims;
 mod show;

@@ -1,0 +1,77 @@
+//! What the hooks add to a long rebase.
+
+use crate::Result;
+use crate::commit::{await_worker, install_empty_hooks};
+use crate::measure::{Sample, interleave, time};
+use crate::report::Outcome;
+use crate::sandbox::{NOTES_REF, Repo, Sandbox};
+
+const COMMITS: usize = 200;
+const ROUNDS: usize = 11;
+const MOST_REF_UPDATES: usize = 3;
+
+pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
+    let (ours, baseline) = (sandbox.init("ours")?, sandbox.init("baseline")?);
+    ours.ultragit(&["init"])?;
+    install_empty_hooks(&baseline)?;
+    branch(&ours)?;
+    branch(&baseline)?;
+    ours.ultragit(&["annotate", "--drain"])?;
+    let updates = || -> Result<usize> {
+        Ok(ours
+            .git(&["rev-list", "--count", NOTES_REF])?
+            .trim()
+            .parse()?)
+    };
+    let sides = interleave(
+        ROUNDS,
+        |round| {
+            let before = updates()?;
+            let sample = rebase(&ours, round)?;
+            await_worker(&ours, &reason(COMMITS - 1))?;
+            match updates()? - before {
+                ..=MOST_REF_UPDATES => Ok(sample),
+                many => Err(format!("the rebase took {many} updates of the notes ref").into()),
+            }
+        },
+        |round| rebase(&baseline, round),
+    )?;
+    Ok(Outcome::Ratio(
+        sides,
+        format!("{COMMITS} annotated commits, against empty sh hooks; {ROUNDS} rounds"),
+    ))
+}
+
+fn branch(repo: &Repo) -> Result<()> {
+    repo.git(&["commit", "--allow-empty", "-qm", "Start"])?;
+    repo.git(&["branch", "base"])?;
+    for number in 0..COMMITS {
+        repo.write(
+            &format!("src/file{number}.rs"),
+            &format!("fn step{number}() {{\n    work({number});\n}}\n"),
+        )?;
+        repo.git(&["add", "."])?;
+        time(
+            repo.command("git", &["commit", "-qm", "Add a step"])
+                .env("ULTRAGIT_REASONING", reason(number)),
+        )?;
+    }
+    Ok(())
+}
+
+fn rebase(repo: &Repo, round: usize) -> Result<Sample> {
+    let moved = repo.git(&[
+        "commit-tree",
+        "-p",
+        "base",
+        "-m",
+        &format!("Round {round}"),
+        "base^{tree}",
+    ])?;
+    repo.git(&["branch", "-f", "base", moved.trim()])?;
+    time(&mut repo.command("git", &["rebase", "-q", "base"]))
+}
+
+fn reason(number: usize) -> String {
+    format!("The reason for step {number}.")
+}
