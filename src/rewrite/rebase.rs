@@ -97,9 +97,17 @@ impl Matcher<'_> {
                 links.push(Link::new(source, target, Operation::Rebase));
             }
         }
+        let had_stops = rebase
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Stopped { .. }));
         for (&target, fold) in &folds {
+            // A pick's own copy has words only if the user could add some at a stop.
+            let first = fold
+                .first
+                .filter(|_| had_stops || !links.iter().any(|link| link.target == target));
             links.extend(
-                fold.first
+                first
                     .iter()
                     .chain(&fold.sources)
                     .map(|source| Link::new(*source, target, operation(target))),
