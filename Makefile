@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo test install uninstall bench man
+.PHONY: build debug demo test model-test install uninstall bench man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -23,6 +23,12 @@ demo: debug
 # ULTRAGIT_TEST_GIT=/path/to/git picks the git that the tests run.
 test:
 	$(CARGO) test --locked
+
+# Random rewrites, checked against an oracle. TMPDIR=/dev/shm makes it faster.
+SEEDS ?= 1000
+FIRST_SEED ?= 0
+model-test:
+	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e rewrite_model::random -- --nocapture
 
 install: build
 	mkdir -p "$$INSTALL_DIR/bin"

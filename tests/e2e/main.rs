@@ -17,6 +17,7 @@ mod races;
 mod redaction;
 mod regions;
 mod rewrites;
+mod rewrite_model;
 mod setup;
 mod shims;
 mod show;

@@ -1,0 +1,43 @@
+//! Random commits and rewrites on real git, checked against an oracle of which reason belongs where.
+//!
+//! `SEEDS` and `FIRST_SEED` choose the sequences; `make model-test` runs many.
+
+mod code;
+mod dice;
+mod oracle;
+mod rebases;
+mod steps;
+mod world;
+
+use std::{env, panic};
+
+use world::World;
+
+const STEPS: usize = 7;
+
+fn setting(name: &str, default: u64) -> u64 {
+    let text = env::var(name).ok().filter(|text| !text.is_empty());
+    text.map_or(default, |text| text.parse().expect(name))
+}
+
+#[test]
+fn random_rewrites_neither_lose_nor_misplace_a_reason() {
+    let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 25));
+    let play = |seed: u64| {
+        let mut world = World::new(seed);
+        world.begin();
+        (0..STEPS).for_each(|_| world.step());
+        world.check();
+    };
+    let failed: Vec<u64> = (first..first + count)
+        .filter(|seed| panic::catch_unwind(|| play(*seed)).is_err())
+        .collect();
+    println!(
+        "{count} sequences from seed {first}: {} failed",
+        failed.len()
+    );
+    assert!(
+        failed.is_empty(),
+        "seeds {failed:?} failed; repeat one with: make model-test SEEDS=1 FIRST_SEED=N"
+    );
+}
