@@ -143,6 +143,8 @@ impl World {
         std::mem::swap(&mut self.branch, &mut self.other);
         let branch = self.branch;
         self.git(&["checkout", "-q", branch]).ok();
+        let tip = self.oracle.tips[branch].clone();
+        self.oracle.tips.insert("HEAD".into(), tip);
     }
 
     /// Between steps: holds the worker back, lets it finish, or leaves things as they are.
