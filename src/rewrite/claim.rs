@@ -1,4 +1,4 @@
-//! The lines that a context speaks for, and whether another commit has them.
+//! Whether another commit has the lines that a context speaks for.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -22,47 +22,25 @@ pub struct Claim {
 }
 
 impl Matcher<'_> {
-    /// Shares a source's lines out among its contexts, by the commits that they were written for.
+    /// A source's contexts, each with its share of the source's lines.
     pub(super) fn claims(
         &self,
+        notes: &Overlay<'_>,
         source: &Rc<Print>,
-        contexts: Vec<Context>,
         target: &Print,
     ) -> Vec<Claim> {
-        if contexts.is_empty() {
+        let shares = self.shares(notes, source);
+        if shares.is_empty() {
             return Vec::new();
         }
         let renames = Rc::new(source.renames_to(target, self.repo));
-        let original = |context: &Context| {
-            Some(
-                self.print(CommitId::parse(&context.origin)?)
-                    .ok()?
-                    .lines_as(source, self.repo),
-            )
+        let claim = |(context, lines): (Context, Bag)| Claim {
+            context,
+            source: Rc::clone(source),
+            lines: lines.renamed(&renames),
+            renames: Rc::clone(&renames),
         };
-        let originals: Vec<Option<Bag>> = contexts.iter().map(original).collect();
-        let mut spoken_for = Bag::default();
-        // Words added to the source itself cover all of it, and so tell nothing about the others.
-        for (_, lines) in contexts
-            .iter()
-            .zip(&originals)
-            .filter(|(context, _)| context.origin != source.commit.id.to_string())
-        {
-            spoken_for
-                .0
-                .extend(lines.iter().flat_map(|lines| source.lines.within(lines).0));
-        }
-        let claim = |(context, original): (Context, Option<Bag>)| {
-            let lines =
-                own_lines(source, &context, original.as_ref(), &spoken_for).renamed(&renames);
-            Claim {
-                context,
-                source: Rc::clone(source),
-                lines,
-                renames: Rc::clone(&renames),
-            }
-        };
-        contexts.into_iter().zip(originals).map(claim).collect()
+        shares.into_iter().map(claim).collect()
     }
 
     /// The lines that the target's ancestors already carry under this context. Typing them
@@ -86,42 +64,6 @@ impl Matcher<'_> {
             .iter()
             .flat_map(|carrier| carrier.lines_as(target, self.repo).0)
             .collect())
-    }
-}
-
-fn own_lines(source: &Print, context: &Context, original: Option<&Bag>, spoken_for: &Bag) -> Bag {
-    let files: HashSet<u64> = context.files.iter().map(hash).collect();
-    let in_files = source.lines.only(|line, _| files.contains(&line.file));
-    let Some(original) = original else {
-        return in_files;
-    };
-    let kept = source.lines.within(original);
-    if original.is_within(&source.lines) {
-        return kept;
-    }
-    // Its change was reworked, so it also owns what nobody else does where its lines were.
-    let unclaimed = in_files.without(spoken_for);
-    let mut own = kept.clone();
-    for file in &source.files {
-        for (_, texts) in &file.hunks {
-            let lines = || {
-                texts.iter().map(|text| Line {
-                    file: file.key,
-                    text: *text,
-                })
-            };
-            if lines().any(|line| kept.0.contains_key(&line)) {
-                own.0
-                    .extend(lines().filter_map(|line| Some((line, *unclaimed.0.get(&line)?))));
-            }
-        }
-    }
-    if !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty() {
-        own
-    } else if !unclaimed.strong().is_empty() {
-        unclaimed
-    } else {
-        in_files
     }
 }
 

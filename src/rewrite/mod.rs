@@ -9,6 +9,7 @@ mod rebase;
 mod recover;
 mod reset;
 mod run;
+mod share;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::git::{Commit, CommitId, Repo};
-use crate::links::Link;
+use crate::links::{Link, Links};
 use crate::note::{Context, Operation};
 use crate::notes::Overlay;
 use claim::Claim;
@@ -39,6 +40,7 @@ pub struct Match {
 
 pub struct Matcher<'r> {
     repo: &'r Repo,
+    pub links: Links<'r>,
     prints: RefCell<(HashMap<CommitId, Rc<Print>>, usize)>,
 }
 
@@ -46,6 +48,7 @@ impl<'r> Matcher<'r> {
     pub fn new(repo: &'r Repo) -> Self {
         Self {
             repo,
+            links: Links::load(repo),
             prints: RefCell::default(),
         }
     }
@@ -54,7 +57,7 @@ impl<'r> Matcher<'r> {
     pub fn follow(&self, notes: &Overlay<'_>, link: Link) -> Result<Match> {
         let (source, target) = (self.print(link.source)?, self.print(link.target)?);
         let is_unchanged = source.is_same_change(&target);
-        let mut claims = self.claims(&source, notes.contexts(link.source), &target);
+        let mut claims = self.claims(notes, &source, &target);
         claims.retain(|claim| link.whole || is_unchanged || claim.survives(&target));
         let contexts = claims.iter().map(|claim| claim.narrowed(&target)).collect();
         Ok(Match {

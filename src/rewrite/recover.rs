@@ -182,6 +182,25 @@ impl Matcher<'_> {
             .unwrap_or_default())
     }
 
+    /// Whether the commit has contexts, and their sources account for all of its change.
+    pub fn is_explained(&self, notes: &Overlay<'_>, id: CommitId) -> bool {
+        let Some(note) = notes.get(id).filter(|note| !note.contexts.is_empty()) else {
+            return false;
+        };
+        let Ok(target) = self.print(id) else {
+            return true;
+        };
+        let sources = note.provenance.derived_from.iter();
+        let sources: Vec<_> = sources.filter_map(|id| CommitId::parse(id)).collect();
+        let rest = self
+            .prints(&sources)
+            .iter()
+            .fold(target.lines.strong(), |rest, source| {
+                rest.without(&source.lines_as(&target, self.repo))
+            });
+        sources.is_empty() || rest.is_empty()
+    }
+
     /// A stranger's identical change must not publish private words, nor take a teammate's by chance.
     fn may_publish(
         &self,

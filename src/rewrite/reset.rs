@@ -84,7 +84,7 @@ impl Matcher<'_> {
         for (chain, operation) in &chains {
             let all: Vec<Claim> = chain
                 .iter()
-                .flat_map(|source| self.claims(source, notes.contexts(source.commit.id), &target))
+                .flat_map(|source| self.claims(notes, source, &target))
                 .collect();
             let evidence = Evidence::new(self, chain, &all, &target);
             let run = self

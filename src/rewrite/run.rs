@@ -130,7 +130,7 @@ impl Matcher<'_> {
             is_there || was_overwritten && lasting.files().is_subset(&target.lines.files())
         };
         run.iter()
-            .flat_map(|source| self.claims(source, notes.contexts(source.commit.id), target))
+            .flat_map(|source| self.claims(notes, source, target))
             .filter(belongs)
             .collect()
     }

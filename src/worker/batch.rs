@@ -6,7 +6,7 @@ use crate::annotate::local::Draft;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::links::{Link, Links};
+use crate::links::Link;
 use crate::note::{Note, Operation, Words};
 use crate::notes::{Overlay, Refused, Store};
 use crate::queue::{Clues, Event, Job};
@@ -17,7 +17,6 @@ pub struct Batch<'r> {
     pub(super) config: &'r Config,
     pub(super) notes: Overlay<'r>,
     pub(super) matcher: Matcher<'r>,
-    links: Links<'r>,
     pub(super) search: Option<Search>,
     /// Commits whose past has been looked into.
     pub(super) examined: HashSet<CommitId>,
@@ -36,7 +35,6 @@ impl<'r> Batch<'r> {
             config,
             notes: Overlay::new(Store::new(repo, config.notes_ref()))?,
             matcher: Matcher::new(repo),
-            links: Links::load(repo),
             search: None,
             examined: HashSet::new(),
             is_recovering: false,
@@ -143,7 +141,7 @@ impl<'r> Batch<'r> {
         for &link in links.iter().filter(|link| link.source != link.target) {
             self.examined.insert(link.target);
             self.recover_sources(&[link.source]);
-            self.links.add(link);
+            self.matcher.links.add(link);
             if self.follow(link) {
                 self.pass_on(link.target);
             }
@@ -154,7 +152,7 @@ impl<'r> Batch<'r> {
     pub fn pass_on(&mut self, id: CommitId) {
         let mut waiting = vec![id];
         while let Some(source) = waiting.pop() {
-            for link in self.links.leaving(source) {
+            for link in self.matcher.links.leaving(source) {
                 if self.repo.has_commit(link.source)
                     && self.repo.has_commit(link.target)
                     && self.follow(link)
@@ -267,7 +265,7 @@ impl<'r> Batch<'r> {
 
     /// Returns the notes that the store refused, and what was passed over.
     pub fn store(self) -> Result<(Refused, Vec<Error>)> {
-        if let Err(error) = self.links.save() {
+        if let Err(error) = self.matcher.links.save() {
             log::debug!("late notes will not follow these rewrites: {error}");
         }
         let (refused, unreadable) = self.notes.store()?;

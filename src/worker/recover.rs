@@ -91,7 +91,7 @@ impl Batch<'_> {
         if let Some(search) = self
             .search
             .as_ref()
-            .filter(|_| self.notes.contexts(commit).is_empty())
+            .filter(|_| !self.matcher.is_explained(&self.notes, commit))
         {
             let matches = self.matcher.recover(&self.notes, search, commit)?;
             self.attach_all(commit, matches)?;

@@ -185,14 +185,10 @@ impl World {
         let (ids, edits) = self.take_across()?;
         let names: Vec<&str> = ids.iter().map(String::as_str).collect();
         if self.dice.one_in(3) {
-            if self
-                .git(&[&["cherry-pick", "-n"], &names[..]].concat())
-                .run()
-                .code
-                != Some(0)
-            {
-                self.resolve(&edits);
-                self.git(&["cherry-pick", "--quit"]).ok();
+            for (done, id) in ids.iter().enumerate() {
+                if self.git(&["cherry-pick", "-n", id]).run().code != Some(0) {
+                    self.resolve(&self.oracle.edits(&ids[..=done]));
+                }
             }
             self.commit(&[], edits, false);
             return Some(());

@@ -1,0 +1,108 @@
+//! Which of a commit's lines each of its contexts speaks for.
+//!
+//! Those that it was written for, and those that a known rewrite put in their place.
+//! Lines that merely ended up beside them, after a split or a squash, are not its own.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Matcher;
+use super::print::{Bag, Print, hash};
+use crate::git::CommitId;
+use crate::note::Context;
+use crate::notes::Overlay;
+
+/// How many earlier copies of one context are looked at.
+const COPIES: usize = 50;
+
+impl Matcher<'_> {
+    pub(super) fn shares(&self, notes: &Overlay<'_>, commit: &Print) -> Vec<(Context, Bag)> {
+        let contexts = notes.contexts(commit.commit.id);
+        let traced: Vec<Option<Bag>> = contexts
+            .iter()
+            .map(|context| self.trace(notes, context, commit, &mut HashMap::new()))
+            .collect();
+        // Words added to the commit itself cover all of it, and so tell nothing about the others.
+        let inherited = contexts
+            .iter()
+            .zip(&traced)
+            .filter(|(context, _)| context.origin != commit.commit.id.to_string());
+        let spoken_for = Bag(inherited
+            .flat_map(|(_, lines)| lines.iter().flat_map(|lines| lines.0.clone()))
+            .collect());
+        let share = |(context, traced): (Context, Option<Bag>)| {
+            let lines = traced.unwrap_or_else(|| {
+                let files: HashSet<u64> = context.files.iter().map(hash).collect();
+                let in_files = commit.lines.only(|line, _| files.contains(&line.file));
+                let unclaimed = in_files.without(&spoken_for);
+                if unclaimed.strong().is_empty() {
+                    in_files
+                } else {
+                    unclaimed
+                }
+            });
+            (context, lines)
+        };
+        contexts.into_iter().zip(traced).map(share).collect()
+    }
+
+    /// Follows the context's lines from its origin. `None` when the origin is pruned, or nothing telling is left.
+    fn trace(
+        &self,
+        notes: &Overlay<'_>,
+        context: &Context,
+        commit: &Print,
+        known: &mut HashMap<CommitId, Option<Bag>>,
+    ) -> Option<Bag> {
+        let id = commit.commit.id;
+        if let Some(lines) = known.get(&id) {
+            return lines.clone();
+        }
+        let origin = self.print(CommitId::parse(&context.origin)?).ok()?;
+        let original = origin.lines_as(commit, self.repo);
+        let mut own = commit.lines.within(&original);
+        if original.is_within(&commit.lines) {
+            return Some(own);
+        }
+        // Entered at once, since copies can form a circle.
+        known.insert(id, None);
+        let sources: Vec<_> = notes
+            .get(id)
+            .filter(|_| known.len() <= COPIES)
+            .into_iter()
+            .flat_map(|note| note.provenance.derived_from)
+            .filter_map(|source| self.print(CommitId::parse(&source)?).ok())
+            .collect();
+        let novel = sources.iter().fold(commit.lines.clone(), |novel, source| {
+            novel.without(&source.lines_as(commit, self.repo))
+        });
+        for source in &sources {
+            let had_it = notes
+                .contexts(source.commit.id)
+                .iter()
+                .any(|other| other.id == context.id);
+            let Some(before) = had_it
+                .then(|| self.trace(notes, context, source, known))
+                .flatten()
+            else {
+                continue;
+            };
+            let before = before.renamed(&source.renames_to(commit, self.repo));
+            own.0.extend(commit.lines.within(&before).0);
+            let reworked = before.without(&commit.lines).files();
+            if !reworked.is_empty()
+                && self
+                    .links
+                    .leaving(source.commit.id)
+                    .iter()
+                    .any(|link| link.target == id)
+            {
+                own.0
+                    .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
+            }
+        }
+        let is_left = !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty();
+        let own = is_left.then_some(own);
+        known.insert(id, own.clone());
+        own
+    }
+}
