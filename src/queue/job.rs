@@ -77,6 +77,15 @@ impl Clues {
     /// How far back in the reflog a change may have been put down.
     pub const MOVES: usize = 200;
 
+    /// Whether `HEAD` went to a commit that was there already.
+    pub fn only_moves(step: &Move) -> bool {
+        let (action, detail) = step.message.split_once(": ").unwrap_or_default();
+        ["checkout", "reset", "(start)", "(finish)", "(abort)"]
+            .iter()
+            .any(|verb| action.ends_with(verb))
+            || !action.starts_with("commit") && detail.eq_ignore_ascii_case("fast-forward")
+    }
+
     /// What the reflog says about the making of `commit`.
     pub fn from_reflog(moves: &[Move], commit: CommitId) -> Self {
         let is_amend = |step: &Move| step.message.starts_with("commit (amend)");
@@ -90,7 +99,7 @@ impl Clues {
             step.to == commit
                 && step.from != Some(commit)
                 && !is_reset(step)
-                && !step.message.starts_with("checkout:")
+                && !Self::only_moves(step)
         });
         let Some((made, earlier)) = made.and_then(|made| moves.get(made..)?.split_first()) else {
             return Self::default();
@@ -111,6 +120,30 @@ impl Clues {
                 .collect(),
             ..Self::default()
         }
+    }
+
+    /// What the rebase that made `commit` had put down by then, if a rebase made it.
+    pub fn from_rebase(moves: &[Move], commit: CommitId) -> Option<Self> {
+        let is = |step: &Move, verbs: &[&str]| {
+            let action = step.message.split(": ").next().unwrap_or_default();
+            verbs.iter().any(|verb| action.ends_with(verb))
+        };
+        let folds = ["(fixup)", "(squash)", "(continue)"];
+        let made = moves.iter().position(|step| {
+            step.to == commit && (is(step, &folds) || is(step, &["(pick)", "(reword)", "(edit)"]))
+        })?;
+        let steps = moves.get(made..)?;
+        let start = steps.iter().position(|step| is(step, &["(start)"]))?;
+        let left = steps
+            .get(..=start)?
+            .iter()
+            .filter(|step| is(step, &folds) || is(step, &["(start)"]));
+        Some(Self {
+            abandoned: left
+                .filter_map(|step| Some((step.from?, step.to)))
+                .collect(),
+            ..Self::default()
+        })
     }
 }
 

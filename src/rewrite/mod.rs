@@ -119,11 +119,8 @@ fn matches(claims: &[Claim], target: &Print, operation: Operation) -> Vec<Match>
     groups.into_iter().filter_map(to_match).collect()
 }
 
-/// Content alone says nothing about a merge, or about a revert, even of a revert.
-fn may_inherit_by_content(commit: &Commit) -> bool {
-    commit.parents.len() <= 1
-        && !commit
-            .message
-            .lines()
-            .any(|line| line.starts_with("This reverts commit "))
+/// A revert, even of a revert, inherits by content only as a copy of itself.
+fn is_revert(commit: &Commit) -> bool {
+    let mut lines = commit.message.lines();
+    lines.any(|line| line.starts_with("This reverts commit "))
 }

@@ -163,6 +163,15 @@ impl Bag {
         self.only(|line, mark| other.agrees(line, mark))
     }
 
+    /// Like `within`, but a line that proved nothing earlier still proves nothing.
+    pub fn kept_from(&self, earlier: &Self) -> Self {
+        let mut kept = self.within(earlier);
+        for (line, mark) in &mut kept.0 {
+            mark.is_weak |= earlier.0.get(line).is_some_and(|mark| mark.is_weak);
+        }
+        kept
+    }
+
     pub fn without(&self, other: &Self) -> Self {
         self.only(|line, mark| !other.agrees(line, mark))
     }

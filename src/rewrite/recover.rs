@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::claim::Claim;
 use super::print::Print;
 use super::run::{LONGEST, Likeness};
-use super::{Match, Matcher, matches, may_inherit_by_content};
+use super::{Match, Matcher, is_revert, matches};
 use crate::error::Result;
 use crate::git::{Commit, CommitId, Move};
 use crate::index::{Index, Key};
@@ -96,7 +96,7 @@ impl Matcher<'_> {
                     .commit(*source)
                     .is_ok_and(|source| source.author_time <= commit.commit_time + CLOCK_SLACK)
         };
-        if candidates.is_empty() || !may_inherit_by_content(&commit) {
+        if candidates.is_empty() || commit.parents.len() > 1 {
             return Ok(Vec::new());
         }
         for change in self
@@ -145,12 +145,18 @@ impl Matcher<'_> {
             {
                 let chain = self.prints(&chain);
                 let run = self
-                    .best_run(&chain, &target)
+                    .best_run(&chain, &target, false)
                     .filter(|(_, likeness)| likeness.is_at_least(80));
                 runs.extend(
                     run.and_then(|(run, likeness)| Some((chain.get(run)?.to_vec(), likeness))),
                 );
             }
+            runs.retain(|(run, _)| {
+                !is_revert(&commit)
+                    || run
+                        .iter()
+                        .all(|source| source.commit.message == commit.message)
+            });
             for (run, likeness) in runs {
                 let mut claims = self.claims_of_run(notes, &run, &target);
                 claims.retain(|claim| {
@@ -199,6 +205,19 @@ impl Matcher<'_> {
                 rest.without(&source.lines_as(&target, self.repo))
             });
         sources.is_empty() || rest.is_empty()
+    }
+
+    /// Those of these commits that share a telling line with the target.
+    pub fn akin(&self, commits: &[CommitId], target: CommitId) -> Result<Vec<CommitId>> {
+        if commits.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lines = self.print(target)?.lines.strong();
+        let prints = self.prints(commits).into_iter();
+        Ok(prints
+            .filter(|print| !lines.within(&print.lines).is_empty())
+            .map(|print| print.commit.id)
+            .collect())
     }
 
     /// A stranger's identical change must not publish private words, nor take a teammate's by chance.

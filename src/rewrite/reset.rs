@@ -1,12 +1,12 @@
 //! A change that was put down and committed again: after a reset, in a split, or by `cherry-pick -n`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::claim::Claim;
 use super::print::{Bag, Line, Print};
 use super::run::LONGEST;
-use super::{Match, Matcher, matches, may_inherit_by_content};
+use super::{Match, Matcher, is_revert, matches};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::Operation;
@@ -23,7 +23,8 @@ impl Matcher<'_> {
         clues: &Clues,
         target: CommitId,
     ) -> Result<Vec<(Vec<CommitId>, Operation)>> {
-        if !may_inherit_by_content(&self.repo.commit(target)?) {
+        let commit = self.repo.commit(target)?;
+        if commit.parents.len() > 1 {
             return Ok(Vec::new());
         }
         let mut ends: Vec<_> = clues
@@ -57,16 +58,26 @@ impl Matcher<'_> {
             chain.retain(|id| *id == from || !self.repo.reaches(target, *id));
             chains.push((self.repo.parents_first(&chain), operation));
         }
+        if is_revert(&commit) {
+            let is_original = |id: &CommitId| {
+                self.repo
+                    .commit(*id)
+                    .is_ok_and(|source| source.message == commit.message)
+            };
+            chains.retain(|(chain, _)| chain.iter().any(is_original));
+        }
         Ok(chains)
     }
 
-    /// The contexts in those runs whose change the target carries. Those in `settled` are left out.
+    /// The contexts in those runs whose change the target carries.
+    ///
+    /// What came from the `known` sources, or was left behind there, is not for content to decide again.
     pub fn recommitted(
         &self,
         notes: &Overlay<'_>,
         sources: &[(Vec<CommitId>, Operation)],
         target: CommitId,
-        mut settled: HashSet<String>,
+        known: &[CommitId],
     ) -> Result<Vec<Match>> {
         let sources: Vec<_> = sources
             .iter()
@@ -75,7 +86,18 @@ impl Matcher<'_> {
         if sources.is_empty() {
             return Ok(Vec::new());
         }
+        let mut settled: HashSet<String> = known
+            .iter()
+            .chain([&target])
+            .flat_map(|id| notes.contexts(*id))
+            .map(|context| context.id)
+            .collect();
         let target = self.print(target)?;
+        let explained = Bag(self
+            .prints(known)
+            .iter()
+            .flat_map(|source| source.lines_as(&target, self.repo).0)
+            .collect());
         let chains: Vec<(Vec<Rc<Print>>, Operation)> = sources
             .iter()
             .map(|(chain, operation)| (self.prints(chain), *operation))
@@ -86,9 +108,9 @@ impl Matcher<'_> {
                 .iter()
                 .flat_map(|source| self.claims(notes, source, &target))
                 .collect();
-            let evidence = Evidence::new(self, chain, &all, &target);
+            let evidence = Evidence::new(self, chain, &target);
             let run = self
-                .best_run(chain, &target)
+                .best_run(chain, &target, *operation == Operation::CherryPick)
                 .filter(|(_, likeness)| likeness.is_at_least(80))
                 .and_then(|(run, _)| chain.get(run));
             // An empty commit's context follows a squash, but is no part of a single commit beside it.
@@ -103,6 +125,9 @@ impl Matcher<'_> {
                 !claim.source.lines.is_empty() || is_squash && *operation == Operation::Amend
             });
             let in_run = claims.len();
+            let revert = chain.iter().find(|source| {
+                is_revert(&target.commit) && source.commit.message == target.commit.message
+            });
             claims.extend(all);
             let mut position = 0;
             claims.retain(|claim| {
@@ -112,7 +137,11 @@ impl Matcher<'_> {
                 {
                     return false;
                 }
-                let carried = self.carried_before(notes, claim, &target);
+                let mut carried = self.carried_before(notes, claim, &target);
+                carried.0.extend(claim.lines.within(&explained).0);
+                if let Some(revert) = revert.filter(|revert| !Rc::ptr_eq(revert, &claim.source)) {
+                    carried.0.extend(claim.lines.within(&revert.lines).0);
+                }
                 let belongs = if position <= in_run {
                     evidence.is_news(claim, &carried)
                 } else {
@@ -131,31 +160,22 @@ struct Evidence<'a> {
     target: &'a Print,
     /// The target's lines that no source has.
     novel: Bag,
-    /// Lines that contexts of different origins share, in whatever file.
+    /// Lines that the sources add more than once, in whatever file.
     common: HashSet<u64>,
 }
 
 impl<'a> Evidence<'a> {
-    fn new(
-        matcher: &Matcher<'_>,
-        chain: &[Rc<Print>],
-        claims: &[Claim],
-        target: &'a Print,
-    ) -> Self {
+    fn new(matcher: &Matcher<'_>, chain: &[Rc<Print>], target: &'a Print) -> Self {
         let novel = chain.iter().fold(target.lines.clone(), |novel, source| {
             novel.without(&source.lines_as(target, matcher.repo))
         });
-        let (mut first_seen, mut common) = (HashMap::new(), HashSet::new());
-        for claim in claims {
-            for (line, _) in claim.lines.0.iter().filter(|(_, mark)| mark.count > 0) {
-                let (commit, file) = *first_seen
-                    .entry(line.text)
-                    .or_insert((claim.source.commit.id, line.file));
-                common.extend(
-                    (commit != claim.source.commit.id || file != line.file).then_some(line.text),
-                );
-            }
-        }
+        let mut seen = HashSet::new();
+        let common = chain
+            .iter()
+            .flat_map(|source| &source.lines.0)
+            .filter(|(line, mark)| mark.count > 0 && !seen.insert(line.text))
+            .map(|(line, _)| line.text)
+            .collect();
         Self {
             target,
             novel,

@@ -69,10 +69,13 @@ impl Likeness {
 
 impl Matcher<'_> {
     /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
+    ///
+    /// A copy of one commit is no squash of it with later work that was undone. `is_pick` says that it is a copy.
     pub(super) fn best_run(
         &self,
         chain: &[Rc<Print>],
         target: &Print,
+        is_pick: bool,
     ) -> Option<(Range<usize>, Likeness)> {
         let bags: Vec<Bag> = chain
             .iter()
@@ -101,7 +104,20 @@ impl Matcher<'_> {
             }
         }
         let (_, more, start) = best?;
-        let run = start..start + more + 1;
+        let mut run = start..start + more + 1;
+        let members = chain.get(run.clone())?;
+        let original = members.iter().position(|print| {
+            (is_pick || print.commit.message == target.commit.message)
+                && print.is_same_change(target)
+        });
+        let has_more_work = members
+            .iter()
+            .filter(|print| !print.lines.is_empty())
+            .count()
+            > 1;
+        if let Some(at) = original.filter(|_| has_more_work) {
+            run = start + at..start + at + 1;
+        }
         Some((
             run.clone(),
             Likeness::of(&self.sum(chain.get(run)?, target), &target.lines),
@@ -148,7 +164,12 @@ impl Matcher<'_> {
         let link = |source: &CommitId| Link::new(*source, target, Operation::Squash);
         let likeness = Likeness::of(&sum, &print.lines);
         let is_whole = likeness.is_identical() || likeness.shared > 0 && likeness.only_source == 0;
-        let is_resolved = had_conflicts && !sum.files().is_disjoint(&print.lines.files());
+        let is_part = likeness.shared > likeness.only_source.min(likeness.only_target)
+            && (likeness.shares_an_addition || !likeness.adds);
+        // A resolution may keep none of the lines, but then it replaces some, as the sources did.
+        let cut_files = |lines: &Bag| lines.only(|_, mark| mark.count < 0).files();
+        let is_resolved =
+            had_conflicts && (is_part || !cut_files(&sum).is_disjoint(&cut_files(&print.lines)));
         if is_whole || is_resolved && sum.files().is_subset(&print.lines.files()) {
             return Ok((
                 sources
@@ -159,8 +180,6 @@ impl Matcher<'_> {
                 Vec::new(),
             ));
         }
-        let is_part = likeness.shared > likeness.only_source.min(likeness.only_target)
-            && (likeness.shares_an_addition || !likeness.adds);
         let claims = if is_part || is_resolved {
             self.claims_of_run(notes, &run, &print)
         } else {

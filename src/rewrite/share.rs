@@ -59,7 +59,7 @@ impl Matcher<'_> {
         }
         let origin = self.print(CommitId::parse(&context.origin)?).ok()?;
         let original = origin.lines_as(commit, self.repo);
-        let mut own = commit.lines.within(&original);
+        let mut own = commit.lines.kept_from(&original);
         if original.is_within(&commit.lines) {
             return Some(own);
         }
@@ -87,7 +87,8 @@ impl Matcher<'_> {
                 continue;
             };
             let before = before.renamed(&source.renames_to(commit, self.repo));
-            own.0.extend(commit.lines.within(&before).0);
+            let kept = commit.lines.kept_from(&before);
+            own.0.extend(kept.0);
             let reworked = before.without(&commit.lines).files();
             if !reworked.is_empty()
                 && self

@@ -107,32 +107,33 @@ impl<'r> Batch<'r> {
     }
 
     fn inherit_by_content(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
+        let mut links = clues.links.clone();
         if !clues.squashed.is_empty() {
             self.recover_sources(&clues.squashed);
-            let (links, matches) =
+            let (squashed, matches) =
                 self.matcher
                     .squash(&self.notes, &clues.squashed, commit, clues.after_merge)?;
-            self.follow_all(&links);
+            self.follow_all(&squashed);
             self.attach_all(commit, matches)?;
+            links.extend(squashed);
         }
         let sources = self.matcher.sources(clues, commit)?;
         for (chain, _) in &sources {
             self.recover_sources(chain);
         }
-        // What a known rewrite has carried or left behind is not for content to decide again.
-        let known = clues
-            .links
+        let known: Vec<_> = links
             .iter()
             .filter(|link| link.target == commit)
             .map(|link| link.source)
-            .chain([commit]);
-        let settled = known
-            .flat_map(|id| self.notes.contexts(id))
-            .map(|context| context.id)
             .collect();
-        let matches = self
+        let mut matches = self
             .matcher
-            .recommitted(&self.notes, &sources, commit, settled)?;
+            .recommitted(&self.notes, &sources, commit, &known)?;
+        if self.recover_ancestors(commit, &matches)? {
+            matches = self
+                .matcher
+                .recommitted(&self.notes, &sources, commit, &known)?;
+        }
         self.attach_all(commit, matches)
     }
 

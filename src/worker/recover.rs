@@ -3,12 +3,12 @@
 use super::{Batch, Report};
 use crate::config::Config;
 use crate::error::Result;
-use crate::git::{CommitId, Repo};
+use crate::git::{CommitId, Move, Repo};
 use crate::index::Index;
 use crate::note::Operation;
 use crate::notes::Store;
 use crate::queue::{Clues, Seen};
-use crate::rewrite::Search;
+use crate::rewrite::{Match, Search};
 
 /// The most new commits that are looked at unasked; `annotate RANGE` takes any number.
 const NEW_COMMITS: usize = 1000;
@@ -84,24 +84,67 @@ impl Batch<'_> {
         }
     }
 
+    /// An unseen ancestor may carry these contexts already. Says whether there was one to look at.
+    pub(super) fn recover_ancestors(
+        &mut self,
+        commit: CommitId,
+        matches: &[Match],
+    ) -> Result<bool> {
+        if matches.is_empty() {
+            return Ok(false);
+        }
+        let sources: Vec<_> = matches.iter().map(|found| found.source).collect();
+        let mut ancestors = self.repo.walk(&[commit], &sources, DEPTH)?;
+        ancestors.retain(|id| self.is_unseen(*id) && !self.examined.contains(id));
+        self.recover_sources(&self.repo.parents_first(&ancestors));
+        Ok(!ancestors.is_empty())
+    }
+
     fn recover_one(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
-        let outer = std::mem::replace(&mut self.is_recovering, true);
-        self.inherit(commit, clues);
-        self.is_recovering = outer;
-        if let Some(search) = self
-            .search
-            .as_ref()
-            .filter(|_| !self.matcher.is_explained(&self.notes, commit))
-        {
+        self.inherit_unseen(commit, clues);
+        if self.matcher.is_explained(&self.notes, commit) {
+            return Ok(());
+        }
+        // The commits that it was made from may be unseen copies themselves, and on no branch by now.
+        let mut earlier = self.made_here_before(commit)?;
+        earlier.retain(|id| !self.examined.contains(id) && self.is_unseen(*id));
+        self.recover_sources(&self.matcher.akin(&earlier, commit)?);
+        if let Some(search) = self.search.as_ref() {
             let matches = self.matcher.recover(&self.notes, search, commit)?;
             self.attach_all(commit, matches)?;
+        }
+        // A rebase may have folded commits that were not neighbours, or found a part already upstream.
+        if !self.matcher.is_explained(&self.notes, commit) {
+            let mut reflogs = self.start_search(0)?.moves.iter();
+            if let Some(clues) = reflogs.find_map(|moves| Clues::from_rebase(moves, commit)) {
+                self.inherit_unseen(commit, &clues);
+            }
         }
         Ok(())
     }
 
+    /// The commits that the reflogs show being made before this one, oldest first.
+    fn made_here_before(&mut self, commit: CommitId) -> Result<Vec<CommitId>> {
+        let repo = self.repo;
+        let time = repo.commit(commit)?.commit_time;
+        let reflogs = self.start_search(0)?.moves.iter();
+        Ok(reflogs
+            .flat_map(|moves| moves.iter().rev().take_while(|step| step.to != commit))
+            .filter(|step| !Clues::only_moves(step))
+            .map(|step| step.to)
+            .filter(|id| repo.commit(*id).is_ok_and(|made| made.commit_time <= time))
+            .collect())
+    }
+
+    fn inherit_unseen(&mut self, commit: CommitId, clues: &Clues) {
+        let outer = std::mem::replace(&mut self.is_recovering, true);
+        self.inherit(commit, clues);
+        self.is_recovering = outer;
+    }
+
     /// What a hook would have seen of a commit that `git commit` made here.
     fn clues_in_reflog(&mut self, commit: CommitId) -> Result<Clues> {
-        let made_here = |moves: &&Vec<crate::git::Move>| {
+        let made_here = |moves: &&Vec<Move>| {
             moves
                 .iter()
                 .any(|step| step.to == commit && step.message.starts_with("commit"))

@@ -73,7 +73,19 @@ impl World {
                     .keys()
                     .all(|old| self.code.family(old.piece) != family)
         };
-        (!edits.is_empty() && edits.keys().all(is_new)).then_some(edits)
+        // A known limit: a copy of lines that were reverted and put back looks like a copy of the first.
+        let here = self.oracle.history("HEAD");
+        let is_written_once = |edit: &Edit| {
+            here.iter()
+                .filter(|id| self.oracle.commits[*id].edits.contains_key(edit))
+                .count()
+                == 1
+        };
+        (!edits.is_empty()
+            && edits
+                .keys()
+                .all(|edit| is_new(edit) && is_written_once(edit)))
+        .then_some(edits)
     }
 
     pub fn add_commit(&mut self) -> Option<()> {

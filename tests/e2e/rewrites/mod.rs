@@ -1,5 +1,6 @@
 //! Reasons follow their change through rewrites, and land on nothing else.
 
+mod chains;
 mod follow;
 mod leak;
 mod notes;

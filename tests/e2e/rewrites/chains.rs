@@ -1,0 +1,147 @@
+//! Rewrites that go wrong only in combination.
+
+use super::Story;
+
+/// Stages lines at the end of the list.
+fn append(story: &Story, lines: &str) {
+    story.stage("list.txt", story.read("list.txt") + lines);
+}
+
+#[test]
+fn a_part_of_a_split_does_not_claim_its_new_neighbours() {
+    let story = Story::plain();
+    story.stage_function("pool");
+    append(&story, "own line\n");
+    story.commit_because("Add both", "both");
+    append(&story, "stranger one\nstranger two\n");
+    story.commit("Add more");
+    story.sh("git reset -q start; git add pool.rs; git commit -qm Pool; git commit -qam List");
+    story.sh("git reset -q HEAD^; git checkout -q list.txt");
+    append(&story, "own line\n");
+    story.commit("Own");
+    append(&story, "stranger one\nstranger two\n");
+    story.commit("Strangers");
+    story.expect(&["both", "both", ""]);
+}
+
+#[test]
+fn a_line_that_two_changes_shared_proves_nothing_once_one_copy_is_gone() {
+    let story = Story::plain();
+    story.set(10, "take the lock");
+    story.set(11, "first work");
+    story.commit_because("First", "first");
+    story.set(30, "take the lock");
+    story.set(31, "second work");
+    story.stage_function("pool");
+    story.commit_because("Second", "second");
+    story.sh("git reset -q --soft start; git commit -qm Both");
+    story.set(30, "item 30");
+    story.set(31, "item 31");
+    story.sh("git commit -q --amend -m Less; git reset -q start; git commit -qam List");
+    story.sh("git add pool.rs; git commit -qm Pool");
+    story.expect(&["first", "second"]);
+}
+
+#[test]
+fn an_unseen_squash_gets_more_than_the_reflog_explains() {
+    let story = Story::plain();
+    story.add("one two");
+    story.sh("git reset -q --soft HEAD^; git commit -qm Again; git switch -q base");
+    story.unseen("git merge -q --squash topic; git commit -qm Squash");
+    story.expect_recovered(&["one two"]);
+}
+
+#[test]
+fn an_amend_takes_nothing_from_an_abandoned_copy_of_its_change() {
+    let story = Story::plain();
+    story.add("one");
+    story.on_base(|| {
+        story.sh("git cherry-pick -x topic");
+        story.sh(
+            "git ultragit commit -q --amend -m Copy --reasoning copy; git reset -q --hard start",
+        );
+    });
+    story.sh("git commit -q --amend -m Reworded");
+    story.expect(&["one"]);
+}
+
+#[test]
+fn a_reverted_change_typed_again_gets_nothing_after_an_unseen_amend() {
+    let story = Story::plain();
+    story.add("one");
+    story.unseen("git commit -q --amend -m Reworded");
+    story.sh("git revert --no-edit HEAD");
+    story.stage_function("one");
+    story.commit("Again");
+    story.expect_recovered(&["one", "", ""]);
+}
+
+#[test]
+fn other_work_in_the_file_of_an_abandoned_conflict_gets_nothing() {
+    let story = Story::plain();
+    append(&story, "from the topic\n");
+    story.commit_because("Topic", "topic");
+    story.sh("git switch -q base");
+    append(&story, "from the base\n");
+    story.commit("Base");
+    story.sh("! git merge --squash topic; git checkout -q HEAD list.txt");
+    append(&story, "other work\n");
+    story.commit("Other");
+    story.expect(&["", ""]);
+}
+
+#[test]
+fn an_unseen_fixup_of_a_distant_commit_is_recovered() {
+    let story = Story::plain();
+    story.add("one two three");
+    story.unseen(
+        "printf 'pick topic~2\\nfixup topic\\npick topic~1\\n' >../todo
+         GIT_SEQUENCE_EDITOR='cp ../todo' git rebase -qi start",
+    );
+    story.expect_recovered(&["one three", "two"]);
+}
+
+#[test]
+fn a_copy_gets_nothing_from_later_work_that_was_undone() {
+    let story = Story::plain();
+    story.add("one two");
+    story.sh("git revert --no-edit HEAD; git switch -q base");
+    story.add("base");
+    story.unseen("git cherry-pick topic~2");
+    story.expect_recovered(&["base", "one"]);
+}
+
+#[test]
+fn a_forge_squash_of_an_unseen_rebase_keeps_every_reason() {
+    let story = Story::plain();
+    story.add("one");
+    story.on_base(|| story.add("base"));
+    story.unseen("git rebase -q base");
+    story.add("two");
+    story.unseen(
+        "squash=$(git commit-tree -p base -m Squash 'topic^{tree}')
+         git switch -q base; git merge -q --ff-only $squash; git branch -qD topic",
+    );
+    story.expect_recovered(&["base", "one two"]);
+}
+
+#[test]
+fn an_unseen_amend_is_found_after_a_rebase_has_passed_over_it() {
+    let story = Story::plain();
+    story.edit(5, "first try", "one");
+    story.set(5, "second try");
+    story.unseen("git commit -q --amend -m Reworked");
+    story.add("two");
+    story.rebase("start", "2s/pick/fixup/").ok();
+    story.expect(&["one two"]);
+}
+
+#[test]
+fn a_revert_keeps_its_own_reason_through_an_unseen_rebase() {
+    let story = Story::plain();
+    story.add("one");
+    story.sh("git revert -n HEAD; git ultragit commit -q --no-edit --reasoning undo");
+    story.on_base(|| story.add("base"));
+    story.unseen("git rebase -q base");
+    story.expect_recovered(&["base", "one", "undo"]);
+}
