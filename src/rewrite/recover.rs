@@ -145,7 +145,7 @@ impl Matcher<'_> {
             {
                 let chain = self.prints(&chain);
                 let run = self
-                    .best_run(&chain, &target, false)
+                    .best_run(&chain, &target, true)
                     .filter(|(_, likeness)| likeness.is_at_least(80));
                 runs.extend(
                     run.and_then(|(run, likeness)| Some((chain.get(run)?.to_vec(), likeness))),
@@ -160,7 +160,12 @@ impl Matcher<'_> {
             for (run, likeness) in runs {
                 let mut claims = self.claims_of_run(notes, &run, &target);
                 claims.retain(|claim| {
+                    // Work that was done and undone after the target was made is no part of it.
+                    let is_later = claim.source.commit.commit_time > commit.commit_time
+                        && claim.shared(&target).is_empty()
+                        && !claim.lines.is_within(&target.lines);
                     !claim.source.lines.is_empty()
+                        && !is_later
                         && self.may_publish(search, &claim.source.commit, &commit, likeness)
                 });
                 claims.retain(|claim| {

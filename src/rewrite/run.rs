@@ -70,12 +70,12 @@ impl Likeness {
 impl Matcher<'_> {
     /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
     ///
-    /// A copy of one commit is no squash of it with later work that was undone. `is_pick` says that it is a copy.
+    /// A copy of one commit is no squash of it with later work that was undone. Only a `likely_copy` may be one under another message.
     pub(super) fn best_run(
         &self,
         chain: &[Rc<Print>],
         target: &Print,
-        is_pick: bool,
+        likely_copy: bool,
     ) -> Option<(Range<usize>, Likeness)> {
         let bags: Vec<Bag> = chain
             .iter()
@@ -107,7 +107,7 @@ impl Matcher<'_> {
         let mut run = start..start + more + 1;
         let members = chain.get(run.clone())?;
         let original = members.iter().position(|print| {
-            (is_pick || print.commit.message == target.commit.message)
+            (likely_copy || print.commit.message == target.commit.message)
                 && print.is_same_change(target)
         });
         let has_more_work = members

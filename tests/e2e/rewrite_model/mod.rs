@@ -22,7 +22,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 #[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
-    let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 25));
+    let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let play = |seed: u64| {
         let mut world = World::new(seed);
         world.begin();

@@ -107,7 +107,7 @@ fn a_copy_gets_nothing_from_later_work_that_was_undone() {
     story.add("one two");
     story.sh("git revert --no-edit HEAD; git switch -q base");
     story.add("base");
-    story.unseen("git cherry-pick topic~2");
+    story.unseen("git cherry-pick -n topic~2; git commit -qm Copy");
     story.expect_recovered(&["base", "one"]);
 }
 
