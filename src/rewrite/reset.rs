@@ -93,7 +93,7 @@ impl Matcher<'_> {
             .map(|context| context.id)
             .collect();
         let target = self.print(target)?;
-        let explained = Bag(self
+        let mut explained = Bag(self
             .prints(known)
             .iter()
             .flat_map(|source| source.lines_as(&target, self.repo).0)
@@ -150,6 +150,14 @@ impl Matcher<'_> {
                 belongs && settled.insert(claim.context.id.clone())
             });
             found.extend(matches(&claims, &target, *operation));
+            // The lines came from the latest run that had them, and not also from an older copy.
+            if *operation == Operation::Amend || !claims.is_empty() {
+                explained.0.extend(
+                    chain
+                        .iter()
+                        .flat_map(|source| source.lines_as(&target, self.repo).0),
+                );
+            }
         }
         Ok(found)
     }

@@ -29,8 +29,16 @@ impl Matcher<'_> {
         let spoken_for = Bag(inherited
             .flat_map(|(_, lines)| lines.iter().flat_map(|lines| lines.0.clone()))
             .collect());
+        // A line that was commonplace for one context cannot tell it from the others.
+        let weak: HashSet<_> = traced
+            .iter()
+            .flatten()
+            .flat_map(|lines| &lines.0)
+            .filter(|(_, mark)| mark.is_weak)
+            .map(|(line, _)| *line)
+            .collect();
         let share = |(context, traced): (Context, Option<Bag>)| {
-            let lines = traced.unwrap_or_else(|| {
+            let mut lines = traced.unwrap_or_else(|| {
                 let files: HashSet<u64> = context.files.iter().map(hash).collect();
                 let in_files = commit.lines.only(|line, _| files.contains(&line.file));
                 let unclaimed = in_files.without(&spoken_for);
@@ -40,6 +48,9 @@ impl Matcher<'_> {
                     unclaimed
                 }
             });
+            for (line, mark) in &mut lines.0 {
+                mark.is_weak |= weak.contains(line);
+            }
             (context, lines)
         };
         contexts.into_iter().zip(traced).map(share).collect()

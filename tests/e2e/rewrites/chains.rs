@@ -145,3 +145,32 @@ fn a_revert_keeps_its_own_reason_through_an_unseen_rebase() {
     story.unseen("git rebase -q base");
     story.expect_recovered(&["base", "one", "undo"]);
 }
+
+#[test]
+fn a_commit_after_a_reset_takes_nothing_from_an_older_abandoned_copy() {
+    let story = Story::plain();
+    story.add("one");
+    story.on_base(|| {
+        story.sh("git cherry-pick -x topic");
+        story.sh(
+            "git ultragit commit -q --amend -m Copy --reasoning copy; git reset -q --hard start",
+        );
+    });
+    story.sh("git reset -q --soft start; git commit -qm Again");
+    story.expect(&["one"]);
+}
+
+#[test]
+fn a_shared_line_does_not_carry_a_context_through_two_splits() {
+    let story = Story::plain();
+    story.stage_function("pool");
+    story.set(10, "take the lock");
+    story.commit_because("First", "first");
+    story.set(30, "take the lock");
+    story.set(31, "second work");
+    story.commit_because("Second", "second");
+    story.set(10, "item 10");
+    story.sh("git reset -q --soft start; git commit -qm Mixed");
+    story.sh("git reset -q start; git add pool.rs; git commit -qm Pool; git commit -qam List");
+    story.expect(&["first", "second"]);
+}
