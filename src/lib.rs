@@ -23,6 +23,7 @@ mod notes;
 mod pending;
 mod process;
 mod queue;
+mod read;
 mod redact;
 mod regions;
 mod rewrite;

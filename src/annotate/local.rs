@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
+use super::dependencies;
 use super::filter::{self, Verdict};
 use crate::config::Config;
 use crate::error::Result;
@@ -101,7 +102,7 @@ impl Draft {
     }
 
     /// Adds words that were written for this commit.
-    pub fn add_words(&mut self, words: &Words) {
+    pub fn add_words(&mut self, repo: &Repo, commit: &Commit, words: &Words) {
         self.note
             .acknowledged
             .extend(words.acknowledged.iter().cloned());
@@ -109,6 +110,10 @@ impl Draft {
             let mut context =
                 words.context_for(&self.note.commit, |id| self.note.retracted.contains(id));
             context.files.clone_from(&self.files);
+            // The words are stored even where the tree cannot be searched.
+            let found = dependencies::resolve(repo, commit.tree, &context)
+                .inspect_err(|error| log::debug!("dependencies: {error}"));
+            dependencies::place(&mut self.note, &context, &found.unwrap_or_default(), &[]);
             self.note.contexts.push(context);
         }
     }

@@ -1,5 +1,7 @@
 //! Turning a commit into a note.
 
 pub mod backfill;
+pub mod dependencies;
 pub mod filter;
 pub mod local;
+mod mentions;

@@ -8,10 +8,13 @@ use crate::config::split_list;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::index::{Index, Key};
 use crate::note::{CONTEXT_LIMIT, Words};
+use crate::notes::Store;
 use crate::{files, ui};
 
-pub const WORD_FLAGS: [&str; 5] = [
+pub const WORD_FLAGS: [&str; 6] = [
+    "ack",
     "task",
     "reasoning",
     "reasoning-file",
@@ -33,10 +36,30 @@ pub fn words(args: &Args, env: &Env) -> Result<Words> {
         reasoning: joined(reasoning, "\n\n"),
         dependencies: joined(args.values("dependencies"), "\n"),
         tags: split_list(&args.values("tags").join(",")),
-        acknowledged: Vec::new(),
+        acknowledged: acknowledged(args, env)?,
         timestamp: Some(env.now),
     };
     words.checked()
+}
+
+/// The ids given to `--ack`. A mistyped one would leave its warning in place, so it is refused.
+fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
+    let ids = split_list(&args.values("ack").join(",").to_lowercase());
+    if !ids.is_empty() {
+        let (repo, config) = super::open_to_read(env)?;
+        let store = Store::new(&repo, config.notes_ref());
+        let index = Index::open(&repo, store, &store.snapshot()?)?;
+        if let Some(unknown) = ids
+            .iter()
+            .find(|id| index.find(Key::Dependency(id), 1).is_empty())
+        {
+            return Err(
+                Error::new(format!("no recorded assumption has the id '{unknown}'"))
+                    .hint("git ultragit read --changes prints the ids"),
+            );
+        }
+    }
+    Ok(ids)
 }
 
 fn read_reasoning(path: &Path) -> Result<String> {

@@ -43,6 +43,15 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
         (None, Some(words)) => {
             let mut page = Page::new(ui::width(env));
             page.context(0, &words.context_for("", |_| false));
+            if !words.acknowledged.is_empty() {
+                page.field(
+                    0,
+                    "",
+                    "Acknowledges",
+                    &words.acknowledged.join(", "),
+                    ui::BOLD,
+                );
+            }
             ui::print(&page.text)?;
         }
     }
@@ -56,7 +65,7 @@ fn set(
 ) -> Result<(Option<Words>, Option<&'static str>)> {
     if given.is_empty() && !clear {
         return Err(Error::usage("nothing to save").hint(
-            "give --task, --reasoning, --reasoning-file, --dependencies, --tags or --clear",
+            "give --task, --reasoning, --reasoning-file, --dependencies, --tags, --ack or --clear",
         ));
     }
     let locked = pending.lock()?;

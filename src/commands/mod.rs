@@ -8,6 +8,8 @@ pub mod context;
 pub mod dispatch;
 pub mod hook;
 pub mod init;
+pub mod log;
+pub mod read;
 pub mod show;
 pub mod status;
 pub mod uninstall;
@@ -19,11 +21,15 @@ use crate::config::{Config, Loaded};
 use crate::env::Env;
 use crate::error::{Kind, Result};
 use crate::git::Repo;
-use crate::ui;
+use crate::notes::Store;
+use crate::{catchup, ui};
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
+const FINDINGS: u8 = 3;
+
+const GET_NOTES: &str = "annotate the history with: git ultragit annotate HEAD";
 
 /// Parses the command line, runs the verb and reports its error.
 fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
@@ -55,4 +61,30 @@ fn settings(repo: &Repo, env: &Env) -> Result<Loaded> {
     let loaded = Config::load(repo, env).checked()?;
     loaded.warnings.iter().for_each(ui::warn);
     Ok(loaded)
+}
+
+/// The repository and its settings, with everything finished that a read should see.
+fn open_to_read(env: &Env) -> Result<(Repo, Config)> {
+    let repo = Repo::discover(env)?;
+    let quick = Config::load_quickly(&repo, env);
+    // Only git's own listing says which file holds a bad setting.
+    let config = if quick.faults.is_empty() && quick.warnings.is_empty() {
+        quick
+    } else {
+        settings(&repo, env)?
+    }
+    .config;
+    capture::finish_killed_commits(&repo, env);
+    catchup::before_reading(&repo, &config, env).unwrap_or_else(|error| ui::warn(&error));
+    Ok((repo, config))
+}
+
+/// Says how to get notes, where this clone has none at all.
+fn suggest_notes(repo: &Repo, config: &Config) {
+    if Store::new(repo, config.notes_ref())
+        .snapshot()
+        .is_ok_and(|notes| notes.is_empty())
+    {
+        ui::remark(format_args!("This clone has no notes; {GET_NOTES}"));
+    }
 }

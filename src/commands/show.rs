@@ -6,21 +6,19 @@ use super::SUCCESS;
 use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::git::Repo;
+
 use crate::notes::Store;
+use crate::ui;
 use crate::ui::note::Page;
-use crate::{catchup, ui};
 
 pub fn main() -> ExitCode {
     super::run(&verbs::SHOW, show)
 }
 
 fn show(args: &Args, env: &Env) -> Result<u8> {
-    let repo = Repo::discover(env)?;
-    let config = super::settings(&repo, env)?.config;
+    let (repo, config) = super::open_to_read(env)?;
     let commit = repo.resolve(args.words().first().map_or("HEAD", String::as_str))?;
-    super::capture::finish_killed_commits(&repo, env);
-    catchup::before_reading(&repo, &config, env).unwrap_or_else(|error| ui::warn(&error));
+    super::suggest_notes(&repo, &config);
     let note = Store::new(&repo, config.notes_ref())
         .snapshot()?
         .get(commit)?
@@ -35,7 +33,7 @@ fn show(args: &Args, env: &Env) -> Result<u8> {
     } else {
         let mut page = Page::new(ui::width(env));
         page.note(&note);
-        ui::print(&page.text)?;
+        ui::pager::page(&repo, env, &page.text)?;
     }
     Ok(SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! Settings: the environment, then git config, then the shared TOML, then the default.
 
+mod base;
 mod keys;
 pub mod shared;
 

@@ -68,6 +68,14 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, &bytes)
 }
 
+/// For caches, which nobody reads by eye.
+pub fn write_compact_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(
+        path,
+        &serde_json::to_vec(value).map_err(|cause| Error::io("encode", path, &cause.into()))?,
+    )
+}
+
 /// Replaces the file in one step, making its folder if need be and keeping its permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(

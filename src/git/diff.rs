@@ -162,7 +162,7 @@ impl Repo {
             .get_or_init(|| self.raw.config().is_ok_and(promises))
     }
 
-    fn diff_trees(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
+    pub(super) fn diff_trees(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
         let old = old.map(|id| self.raw.find_tree(id.0)).transpose()?;
         let mut options = DiffOptions::new();
         options.include_typechange(true).skip_binary_check(true);

@@ -58,6 +58,31 @@ impl Repo {
                 .unwrap_or(false)
     }
 
+    pub fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {
+        self.raw.merge_base(a.0, b.0).ok().map(ObjectId)
+    }
+
+    /// Changes when a commit's ancestors may have: when a shallow clone is deepened or cut.
+    pub fn history_version(&self) -> String {
+        sha1_smol::Sha1::from(std::fs::read(self.common_dir().join("shallow")).unwrap_or_default())
+            .hexdigest()
+    }
+
+    pub fn is_tree(&self, id: ObjectId) -> bool {
+        self.raw.find_tree(id.0).is_ok()
+    }
+
+    /// Every file of a tree, by path.
+    pub fn files(&self, tree: ObjectId) -> Result<std::collections::BTreeMap<String, ObjectId>> {
+        let changes = self
+            .diff_trees(None, tree)?
+            .into_iter()
+            .filter(|change| !change.is_submodule);
+        Ok(changes
+            .filter_map(|change| Some((change.path, change.new?)))
+            .collect())
+    }
+
     /// The refs whose names start with `prefix`, and where they point.
     pub fn refs_under(&self, prefix: &str) -> Result<Vec<(String, ObjectId)>> {
         if self.reftable {
@@ -104,12 +129,12 @@ impl Repo {
     }
 
     /// What a tree holds at a path.
-    pub fn entry(&self, tree: ObjectId, path: &str) -> Option<ObjectId> {
+    pub fn entry(&self, tree: ObjectId, path: impl AsRef<Path>) -> Option<ObjectId> {
         Some(ObjectId(
             self.raw
                 .find_tree(tree.0)
                 .ok()?
-                .get_path(Path::new(path))
+                .get_path(path.as_ref())
                 .ok()?
                 .id(),
         ))

@@ -3,6 +3,7 @@
 //! libgit2 serves objects, trees and diffs. The git program serves what libgit2
 //! lacks or gets wrong: reftable refs, config overrides, missing objects, revision syntax.
 
+mod blame;
 mod commit;
 mod diff;
 mod history;
@@ -14,6 +15,7 @@ mod refs;
 mod repo;
 mod settings;
 
+pub use blame::Blamed;
 pub use commit::Commit;
 pub use diff::{Change, FILE_LIMIT, Hunk, Patch, Status};
 pub use id::{CommitId, ObjectId};

@@ -33,6 +33,10 @@ impl<'r> NotesTree<'r> {
         Ok(Self { repo, tip, root })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.root.as_ref().is_none_or(Tree::is_empty)
+    }
+
     /// The blobs stored for a commit: more than one only where git left duplicates.
     pub fn get(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
         let name = commit.to_string();

@@ -24,6 +24,22 @@ impl Repo {
         }
     }
 
+    /// The ref that a symbolic ref names.
+    pub fn symbolic_target(&self, name: &str) -> Option<String> {
+        if self.reftable {
+            return self.git(["symbolic-ref", "--quiet", name]).text().ok();
+        }
+        Some(
+            String::from_utf8_lossy(
+                self.raw
+                    .find_reference(name)
+                    .ok()?
+                    .symbolic_target_bytes()?,
+            )
+            .into_owned(),
+        )
+    }
+
     /// `None` on an unborn branch.
     pub fn head(&self) -> Result<Option<CommitId>> {
         self.read_ref("HEAD")
@@ -104,9 +120,16 @@ impl Repo {
 
     /// The commits of a range that the user typed, newest first.
     pub fn range(&self, range: &[String]) -> Result<Vec<CommitId>> {
+        self.range_in(range, &[])
+    }
+
+    /// Those of them that change one of these paths.
+    pub fn range_in(&self, range: &[String], paths: &[PathBuf]) -> Result<Vec<CommitId>> {
+        let paths = paths.iter().map(|path| PathBuf::from(".").join(path));
         self.git(["rev-list", "--topo-order", "--end-of-options"])
             .args(range)
             .arg("--")
+            .args(paths)
             .ids()
             .map_err(|error| {
                 error

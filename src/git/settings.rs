@@ -71,6 +71,29 @@ impl Repo {
         Some(entries)
     }
 
+    pub fn config_path(&self, key: &str) -> Option<std::path::PathBuf> {
+        self.raw.config().ok()?.get_path(key).ok()
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.raw
+            .config()
+            .and_then(|config| config.get_bool("core.sparseCheckout"))
+            .unwrap_or(false)
+    }
+
+    pub fn remotes(&self) -> Vec<String> {
+        self.raw
+            .remotes()
+            .map(|names| {
+                names
+                    .iter_bytes()
+                    .map(|name| name.to_str_lossy().into_owned())
+                    .collect()
+            })
+            .unwrap_or_default()
+    }
+
     /// Sets a key in the repository's own config file.
     pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
         self.git(["config", "--local", "--replace-all", "--", key, value])

@@ -11,10 +11,12 @@ use crate::error::Result;
 use crate::git::{CommitId, Repo};
 use crate::note::{Note, Operation, short_hash};
 use crate::notes::{Snapshot, Store};
+use crate::syntax::short_name;
 use shards::Shards;
 
 /// A context with more files than this is found by the first of them.
 const FILES_PER_CONTEXT: usize = 100;
+const REGIONS_PER_NOTE: usize = 500;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Key<'a> {
@@ -22,8 +24,18 @@ pub enum Key<'a> {
     Context(&'a str),
     /// The notes that retract it.
     Retracted(&'a str),
-    /// The notes with a context that speaks of this file.
+    /// The notes with an author's or a model's words on this file.
     File(&'a str),
+    /// The same for a definition, in whatever file.
+    Definition(&'a str),
+    /// The notes that rely on something in this file.
+    ReliesOnFile(&'a str),
+    /// The notes that rely on a definition with this last segment.
+    ReliesOnName(&'a str),
+    /// The notes with the dependency of this id.
+    Dependency(&'a str),
+    Acknowledges(&'a str),
+    AnyDependency,
     /// The notes with any context.
     AnyContext,
     /// The notes of commits that a hook saw.
@@ -36,6 +48,12 @@ impl Key<'_> {
             Self::Context(id) => ("context", id),
             Self::Retracted(id) => ("retracted", id),
             Self::File(path) => ("file", path),
+            Self::Definition(name) => ("definition", name),
+            Self::ReliesOnFile(path) => ("on file", path),
+            Self::ReliesOnName(name) => ("on name", name),
+            Self::Dependency(id) => ("dependency", id),
+            Self::Acknowledges(id) => ("acknowledges", id),
+            Self::AnyDependency => ("any dependency", ""),
             Self::AnyContext => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
@@ -56,6 +74,37 @@ fn keys(note: &Note) -> HashSet<String> {
         );
     }
     keys.extend((note.provenance.operation != Operation::Backfill).then_some(Key::Hooked));
+    keys.extend(note.acknowledged.iter().map(|id| Key::Acknowledges(id)));
+    let told = note
+        .regions
+        .iter()
+        .filter(|_| !note.contexts.is_empty() || note.is_enriched())
+        .take(REGIONS_PER_NOTE);
+    keys.extend(told.flat_map(|region| {
+        [
+            Key::File(&region.file),
+            Key::Definition(&region.ast_anchor.name),
+        ]
+    }));
+    let dependencies: Vec<_> = note
+        .regions
+        .iter()
+        .flat_map(|region| &region.semantic_dependencies)
+        .map(|found| (found, found.id()))
+        .collect();
+    for (dependency, id) in &dependencies {
+        keys.extend([
+            Key::ReliesOnFile(&dependency.file),
+            Key::Dependency(id),
+            Key::AnyDependency,
+        ]);
+        keys.extend(
+            dependency
+                .anchor
+                .as_deref()
+                .map(|anchor| Key::ReliesOnName(short_name(anchor))),
+        );
+    }
     keys.into_iter().map(Key::hash).collect()
 }
 

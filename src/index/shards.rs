@@ -12,7 +12,7 @@ use crate::files::{self, Lock};
 use crate::git::CommitId;
 
 /// Raised whenever the keys change, which has the index rebuilt.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Written last, so that it never promises lines that are not there.
 #[derive(Default, Serialize, Deserialize)]
@@ -99,9 +99,15 @@ impl Shards {
             .unsaved
             .get(name)
             .map_or(&[][..], |lines| lines.as_bytes());
-        let lines = unsaved.lines().rev().chain(saved.lines().rev());
-        let commits = lines.filter_map(|line| {
-            CommitId::parse(line.strip_prefix(key.as_bytes())?.to_str().ok()?.trim())
+        let finder = bstr::FinderReverse::new(key);
+        let commits = [unsaved, &saved].into_iter().flat_map(|mut text| {
+            let finder = &finder;
+            let lines = std::iter::from_fn(move || {
+                let (before, line) = text.split_at_checked(finder.rfind(text)?)?;
+                text = before;
+                line.lines().next()
+            });
+            lines.filter_map(|line| CommitId::parse(line.get(key.len()..)?.to_str().ok()?.trim()))
         });
         let mut seen = HashSet::new();
         commits

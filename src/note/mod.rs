@@ -154,6 +154,9 @@ pub struct Dependency {
     /// The id of the context that says so; absent when a model inferred it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
+    /// A hash of the thing relied on when this was recorded, without layout and comments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }
@@ -214,6 +217,20 @@ impl Default for Provenance {
             annotator: LOCAL.to_owned(),
             unknown: Unknown::new(),
         }
+    }
+}
+
+impl Dependency {
+    /// What `--ack` takes. It is the same in every copy.
+    pub fn id(&self) -> String {
+        short_hash(
+            &serde_json::json!([
+                self.context.as_ref().unwrap_or(&self.nature),
+                self.file,
+                self.anchor
+            ])
+            .to_string(),
+        )
     }
 }
 

@@ -138,6 +138,10 @@ impl Snapshot<'_> {
         self.tree.tip
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
     /// The commits whose notes may differ between the two.
     pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
         self.tree.differences(&other.tree)

@@ -1,6 +1,9 @@
 //! Printing. Results go to stdout and remarks to stderr.
 
+pub mod markdown;
 pub mod note;
+pub mod pager;
+pub mod reading;
 pub mod text;
 
 use std::fmt::Display;

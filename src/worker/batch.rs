@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::annotate::dependencies;
 use crate::annotate::local::Draft;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -92,7 +93,7 @@ impl<'r> Batch<'r> {
         };
         draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();
         if let Some(words) = words {
-            draft.add_words(words);
+            draft.add_words(self.repo, &self.repo.commit(id)?, words);
         }
         self.put(id, draft.note);
         self.pass_on(id);
@@ -236,6 +237,10 @@ impl<'r> Batch<'r> {
         );
         note.acknowledged
             .extend(source.acknowledged.iter().cloned());
+        found
+            .contexts
+            .iter()
+            .for_each(|context| dependencies::carry(&source, &mut note, context));
         note.contexts.extend(found.contexts);
         self.put(target, note);
         let gist = |note: Note| {

@@ -30,6 +30,8 @@ impl Batch<'_> {
             note.retracted.insert(id.to_owned());
             self.put(commit, note);
         }
+        // Cached readings quote the words.
+        let _ = std::fs::remove_dir_all(self.repo.shared_state("cache"));
         Ok((holders, was_retracted))
     }
 }

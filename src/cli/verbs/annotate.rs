@@ -1,6 +1,6 @@
 //! The verb that writes notes.
 
-use super::capture::{DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
+use super::capture::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
 use super::{Flag, JSON, Rest, Verb};
 
 pub const ANNOTATE: Verb = Verb {
@@ -29,6 +29,7 @@ pub const ANNOTATE: Verb = Verb {
         REASONING_FILE,
         DEPENDENCIES,
         TAGS,
+        ACK,
         Flag::switch("async", "act as the post-commit hook, and return at once"),
         Flag::switch("sync", "act as the post-commit hook, and wait for the note"),
         Flag::switch("detached", "the same as --async"),

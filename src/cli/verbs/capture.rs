@@ -21,6 +21,12 @@ pub(super) const DEPENDENCIES: Flag = Flag::value(
 );
 pub(super) const TAGS: Flag = Flag::value("tags", "A,B", "labels, separated by commas");
 
+pub(super) const ACK: Flag = Flag::value(
+    "ack",
+    "ID",
+    "record that the change reviewed this assumption; read prints the ids",
+);
+
 pub const COMMIT: Verb = Verb {
     name: "commit",
     summary: "run git commit and record why",
@@ -31,7 +37,7 @@ pub const COMMIT: Verb = Verb {
         "Words are stored verbatim, up to 1 MiB, except that recognisable credentials become [REDACTED].",
     ],
     actions: &[],
-    flags: &[TASK, REASONING, REASONING_FILE, DEPENDENCIES, TAGS],
+    flags: &[TASK, REASONING, REASONING_FILE, DEPENDENCIES, TAGS, ACK],
     examples: &[
         (
             "Commit with a reason and an assumption",
@@ -66,6 +72,7 @@ pub const CONTEXT: Verb = Verb {
         REASONING_FILE,
         DEPENDENCIES,
         TAGS,
+        ACK,
         Flag::switch("clear", "delete the pending context first"),
         JSON,
     ],

@@ -9,12 +9,13 @@ mod setup;
 use super::{Flag, Rest, Verb};
 pub use annotate::ANNOTATE;
 pub use capture::{COMMIT, CONTEXT, HOOK};
-pub use reading::SHOW;
+pub use reading::{LOG, READ, SHOW};
 pub use settings::CONFIG;
 pub use setup::{INIT, STATUS, UNINSTALL};
 
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &SHOW, &ANNOTATE, &STATUS, &CONFIG, &UNINSTALL, &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &STATUS, &CONFIG, &UNINSTALL, &HOOK,
+    &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

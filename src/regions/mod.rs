@@ -1,5 +1,7 @@
 //! From a diff to the definitions that it changed.
 
+pub mod outline;
+
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;

@@ -1,0 +1,52 @@
+//! The branch that work is meant for.
+
+use super::Config;
+use crate::git::{CommitId, Repo};
+
+#[derive(Debug, Clone)]
+pub struct Base {
+    /// As the user would type it: `origin/main`.
+    pub name: String,
+    pub commit: CommitId,
+}
+
+impl Config {
+    /// `ultragit.base`, else the default branch of `upstream`, `origin` or another remote, else a local `main` or `master`.
+    pub fn base(&self, repo: &Repo) -> Option<Base> {
+        let mut remotes = repo.remotes();
+        remotes.sort_by_key(|name| (name != "upstream", name != "origin"));
+        let at = |name: String, prefix: &str| {
+            Some(Base {
+                commit: repo.read_ref(&format!("{prefix}{name}")).ok()??,
+                name,
+            })
+        };
+        let remote = |name: String| at(name, "refs/remotes/");
+        if let Some(name) = self.get("base") {
+            let typed = || {
+                Some(Base {
+                    commit: repo.resolve(name).ok()?,
+                    name: name.to_owned(),
+                })
+            };
+            return remotes
+                .iter()
+                .find_map(|each| remote(format!("{each}/{name}")))
+                .or_else(typed);
+        }
+        let usual = ["main", "master"];
+        let default = |each: &String| {
+            let head = repo.symbolic_target(&format!("refs/remotes/{each}/HEAD"));
+            let head =
+                head.and_then(|target| Some(target.strip_prefix("refs/remotes/")?.to_owned()));
+            head.into_iter()
+                .chain(usual.map(|name| format!("{each}/{name}")))
+                .find_map(remote)
+        };
+        remotes.iter().find_map(default).or_else(|| {
+            usual
+                .into_iter()
+                .find_map(|name| at(name.to_owned(), "refs/heads/"))
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Blame, by the git program: libgit2's is several times slower, and wrong in a partial clone.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+use super::{CommitId, Repo};
+use crate::error::Result;
+
+/// A run of lines that one commit last changed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Blamed {
+    pub commit: CommitId,
+    /// The first line now, and in that commit, counted from 1.
+    pub start: u32,
+    pub original_start: u32,
+    pub count: u32,
+    /// The file's name in that commit.
+    pub path: String,
+}
+
+impl Repo {
+    /// Follows renames. `options` go to git, and `ignored` names a file of commits to look past.
+    pub fn blame(
+        &self,
+        commit: CommitId,
+        path: &OsStr,
+        options: &[&str],
+        ignored: Option<&Path>,
+    ) -> Result<Vec<Blamed>> {
+        // The empty name drops the user's own list, which is fatal where its file is missing.
+        let mut git = self
+            .git([
+                "-c",
+                "core.quotePath=false",
+                "blame",
+                "--incremental",
+                "--no-textconv",
+                "--no-ignore-revs-file",
+            ])
+            .args(options);
+        if let Some(file) = ignored {
+            git = git.arg("--ignore-revs-file").arg(file);
+        }
+        let output = git.arg(commit.to_string()).arg("--").arg(path).run()?;
+        let (mut runs, mut open): (_, Option<(CommitId, [u32; 3])>) = (Vec::new(), None);
+        let mut paths: HashMap<&[u8], String> = HashMap::new();
+        for line in output.lines() {
+            match (open, line.strip_prefix(b"filename ")) {
+                (None, _) => open = header(&line.to_str_lossy()),
+                (Some((commit, [original_start, start, count])), Some(name)) => {
+                    let path = paths.entry(name).or_insert_with(|| unquote(name)).clone();
+                    runs.push(Blamed {
+                        commit,
+                        start,
+                        original_start,
+                        count,
+                        path,
+                    });
+                    open = None;
+                }
+                _ => {}
+            }
+        }
+        runs.sort_by_key(|run| run.start);
+        Ok(runs)
+    }
+}
+
+fn header(line: &str) -> Option<(CommitId, [u32; 3])> {
+    let mut words = line.split(' ');
+    let commit = CommitId::parse(words.next()?)?;
+    let mut number = || words.next()?.parse().ok();
+    Some((commit, [number()?, number()?, number()?]))
+}
+
+/// A path that git may have put in C quotes.
+fn unquote(name: &[u8]) -> String {
+    let Some(inner) = name
+        .strip_prefix(b"\"")
+        .and_then(|rest| rest.strip_suffix(b"\""))
+    else {
+        return name.to_str_lossy().into_owned();
+    };
+    let (mut bytes, mut plain) = (inner.iter().copied(), Vec::new());
+    while let Some(byte) = bytes.next() {
+        plain.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
+            None => byte,
+            Some(first @ b'0'..=b'3') => bytes
+                .by_ref()
+                .take(2)
+                .fold(first - b'0', |value, digit| value << 3 | digit & 7),
+            Some(letter) => b"abtnvfr"
+                .iter()
+                .position(|known| *known == letter)
+                .map_or(letter, |index| 7 + index as u8),
+        });
+    }
+    plain.to_str_lossy().into_owned()
+}

@@ -1,0 +1,81 @@
+//! Whether a commit is in a history, without walking that history on every call.
+
+use std::collections::HashSet;
+
+use crate::files;
+use crate::git::{CommitId, Repo};
+
+const FILE: &str = "cache/ancestry";
+/// The stored list is brought up to date when the tip has moved further than this.
+const DRIFT: usize = 200;
+
+pub struct Ancestry {
+    /// The first eight bytes of each commit that an earlier tip reached, sorted.
+    stored: Vec<u64>,
+    gained: HashSet<u64>,
+    lost: HashSet<u64>,
+}
+
+impl Ancestry {
+    pub fn of(repo: &Repo, tip: CommitId) -> Self {
+        Self::from_cache(repo, tip).unwrap_or_else(|| {
+            let listed = repo.git(["rev-list", &tip.to_string(), "--"]).ids();
+            let mut stored: Vec<u64> = listed.iter().flatten().copied().map(key).collect();
+            stored.sort_unstable();
+            if listed.is_ok() {
+                let mut bytes =
+                    format!("{tip} {} {}\n", repo.history_version(), stored.len()).into_bytes();
+                bytes.extend(stored.iter().flat_map(|key| key.to_be_bytes()));
+                let _ = files::write(&repo.shared_state(FILE), &bytes);
+            }
+            Self {
+                stored,
+                gained: HashSet::new(),
+                lost: HashSet::new(),
+            }
+        })
+    }
+
+    fn from_cache(repo: &Repo, tip: CommitId) -> Option<Self> {
+        let bytes = std::fs::read(repo.shared_state(FILE)).ok()?;
+        let (header, body) = bstr::ByteSlice::split_once_str(&bytes[..], "\n")?;
+        let stored: Vec<u64> = body
+            .as_chunks()
+            .0
+            .iter()
+            .map(|key| u64::from_be_bytes(*key))
+            .collect();
+        let (old, rest) = std::str::from_utf8(header).ok()?.split_once(' ')?;
+        let old = CommitId::parse(old).filter(|old| {
+            repo.has_commit(*old) && rest == format!("{} {}", repo.history_version(), stored.len())
+        })?;
+        let only = |from, hidden| {
+            Some(
+                repo.walk(&[from], &[hidden], DRIFT)
+                    .ok()
+                    .filter(|ids| ids.len() < DRIFT)?
+                    .into_iter()
+                    .map(key)
+                    .collect(),
+            )
+        };
+        Some(Self {
+            gained: only(tip, old)?,
+            lost: only(old, tip)?,
+            stored,
+        })
+    }
+
+    pub fn contains(&self, commit: CommitId) -> bool {
+        let key = key(commit);
+        self.gained.contains(&key)
+            || !self.lost.contains(&key) && self.stored.binary_search(&key).is_ok()
+    }
+}
+
+fn key(commit: CommitId) -> u64 {
+    commit
+        .bytes()
+        .first_chunk()
+        .map_or(0, |head| u64::from_be_bytes(*head))
+}

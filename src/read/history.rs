@@ -1,0 +1,259 @@
+//! Which commits are behind a committed file's lines. This depends only on history, and is cached.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::Path;
+
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+use super::Reader;
+use super::trace::{Trace, Tracer, patch_of};
+use crate::error::{Error, Result};
+use crate::files::{self, MIB};
+use crate::git::{Blamed, CommitId, ObjectId, Repo};
+use crate::index::Key;
+use crate::note::{Region, short_hash};
+use crate::regions::outline::Outline;
+
+/// The most commits of one file, and of one name in other files, that are traced.
+const PER_FILE: usize = 2000;
+const PER_NAME: usize = 20;
+/// How many commits back a cached blame is looked for.
+const REUSE: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+pub struct History {
+    tip: CommitId,
+    /// Everything else that the blame depends on.
+    conditions: String,
+    pub blame: Vec<Blamed>,
+    /// By commit, and the file's name there.
+    pub traces: BTreeMap<CommitId, BTreeMap<String, Trace>>,
+}
+
+/// The commits that blame looks past, and a hash of all that a blame depends on besides its tip.
+pub struct Conditions {
+    ignored: Vec<CommitId>,
+    pub hash: String,
+}
+
+impl Conditions {
+    pub fn new(repo: &Repo, tip: CommitId, path: &Path) -> Self {
+        const FILE: &str = ".git-blame-ignore-revs";
+        let on_disk = |name: &Path| {
+            Some(repo.work_tree()?.join(name))
+                .filter(|file| file.is_file())
+                .and_then(|file| files::read_text(&file, MIB).ok()?)
+        };
+        let committed = || {
+            Some(
+                repo.blob(repo.entry(repo.commit(tip).ok()?.tree, FILE)?, MIB)
+                    .ok()??
+                    .to_str_lossy()
+                    .into_owned(),
+            )
+        };
+        let configured = repo
+            .config_path("blame.ignoreRevsFile")
+            .and_then(|file| on_disk(&file));
+        let text = [on_disk(FILE.as_ref()).or_else(committed), configured]
+            .map(Option::unwrap_or_default)
+            .join("\n");
+        let ignored: Vec<CommitId> = text
+            .lines()
+            .filter_map(|line| CommitId::parse(line.split('#').next()?.trim()))
+            .collect();
+        Self {
+            hash: short_hash(&format!("{path:?} {} {ignored:?}", repo.history_version())),
+            ignored,
+        }
+    }
+
+    fn blame(&self, repo: &Repo, tip: CommitId, path: &Path) -> Result<Vec<Blamed>> {
+        // Git gets a clean list: it stops at a byte order mark or a stray line.
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new()?;
+            self.ignored
+                .iter()
+                .try_for_each(|id| writeln!(file, "{id}"))
+                .map(|()| file)
+        };
+        let list = (!self.ignored.is_empty())
+            .then(write)
+            .transpose()
+            .map_err(|cause| Error::io("write to", &std::env::temp_dir(), &cause))?;
+        repo.blame(
+            tip,
+            path.as_os_str(),
+            &["-w"],
+            list.as_ref().map(|file| file.path()),
+        )
+    }
+}
+
+impl History {
+    pub fn paths(&self) -> BTreeSet<String> {
+        let traced = self
+            .traces
+            .values()
+            .flatten()
+            .filter(|(_, trace)| !trace.lines.is_empty() || !trace.definitions.is_empty());
+        self.blame
+            .iter()
+            .map(|run| &run.path)
+            .chain(traced.map(|(path, _)| path))
+            .cloned()
+            .collect()
+    }
+}
+
+impl Reader<'_> {
+    /// `outline` is the committed file.
+    pub(super) fn history(
+        &self,
+        (path, blob): (&Path, ObjectId),
+        outline: &Outline,
+        conditions: &Conditions,
+        cached: Option<History>,
+    ) -> Result<History> {
+        let tracer = Tracer::new(outline);
+        let mut history = match cached.filter(|cached| {
+            cached.conditions == conditions.hash && self.is_untouched_since(cached.tip, path, blob)
+        }) {
+            Some(cached) => History {
+                tip: self.tip,
+                ..cached
+            },
+            None => std::thread::scope(|scope| {
+                let (location, tip) = (self.repo.location(), self.tip);
+                let blame = scope.spawn(move || conditions.blame(&location.open()?, tip, path));
+                let mut history = History {
+                    tip,
+                    conditions: conditions.hash.clone(),
+                    blame: Vec::new(),
+                    traces: BTreeMap::new(),
+                };
+                self.trace_file(&tracer, &outline.path, &mut history);
+                history.blame = blame
+                    .join()
+                    .map_err(|_| Error::new("git blame was cut short"))??;
+                Ok::<_, Error>(history)
+            })?,
+        };
+        for path in history
+            .blame
+            .iter()
+            .map(|run| run.path.clone())
+            .chain([outline.path.clone()])
+            .collect::<BTreeSet<_>>()
+        {
+            self.trace_file(&tracer, &path, &mut history);
+        }
+        self.trace_moves(&tracer, outline, &mut history);
+        Ok(history)
+    }
+
+    /// Whether only plain commits that leave the file alone lead from `old` to the tip.
+    fn is_untouched_since(&self, old: CommitId, path: &Path, blob: ObjectId) -> bool {
+        let step = |id: &CommitId| {
+            let commit = self
+                .repo
+                .commit(*id)
+                .ok()
+                .filter(|commit| commit.parents.len() == 1)?;
+            commit.parents.first().copied().filter(|parent| {
+                self.repo
+                    .commit(*parent)
+                    .is_ok_and(|parent| self.repo.entry(parent.tree, path) == Some(blob))
+            })
+        };
+        std::iter::successors(Some(self.tip), step)
+            .take(REUSE)
+            .any(|id| id == old)
+    }
+
+    fn trace_file(&self, tracer: &Tracer<'_>, path: &str, history: &mut History) {
+        for commit in self.index.find(Key::File(path), PER_FILE) {
+            if !history
+                .traces
+                .get(&commit)
+                .is_some_and(|traces| traces.contains_key(path))
+                && let Some(note) = self.note_in_history(commit)
+            {
+                let regions: Vec<&Region> = note
+                    .regions
+                    .iter()
+                    .filter(|region| region.file == path)
+                    .collect();
+                self.trace(tracer, commit, &regions, false, history);
+            }
+        }
+    }
+
+    /// Definitions that came here from other files.
+    fn trace_moves(&self, tracer: &Tracer<'_>, outline: &Outline, history: &mut History) {
+        let names: BTreeSet<&str> = outline
+            .definitions
+            .iter()
+            .filter(|found| !matches!(found.kind, "field" | "variant"))
+            .map(|found| found.name.as_str())
+            .collect();
+        let commits: BTreeSet<CommitId> = names
+            .iter()
+            .flat_map(|name| self.index.find(Key::Definition(name), PER_NAME))
+            .collect();
+        let Ok(tree) = self.repo.commit(self.tip).map(|tip| tip.tree) else {
+            return;
+        };
+        let mut homes: BTreeMap<String, Option<Outline>> = BTreeMap::new();
+        for commit in commits
+            .into_iter()
+            .filter(|commit| !history.traces.contains_key(commit))
+            .collect::<Vec<_>>()
+        {
+            let Some(note) = self.note_in_history(commit) else {
+                continue;
+            };
+            let mut has_left = |region: &&Region| {
+                let home = homes
+                    .entry(region.file.clone())
+                    .or_insert_with(|| Outline::in_tree(self.repo, tree, &region.file));
+                home.as_ref()
+                    .is_none_or(|home| home.named(&region.ast_anchor.name).is_empty())
+            };
+            let regions: Vec<&Region> = note
+                .regions
+                .iter()
+                .filter(|region| {
+                    names.contains(region.ast_anchor.name.as_str()) && has_left(region)
+                })
+                .collect();
+            regions
+                .chunk_by(|a, b| a.file == b.file)
+                .for_each(|regions| self.trace(tracer, commit, regions, true, history));
+        }
+    }
+
+    fn trace(
+        &self,
+        tracer: &Tracer<'_>,
+        commit: CommitId,
+        regions: &[&Region],
+        is_other_file: bool,
+        history: &mut History,
+    ) {
+        let Some(path) = regions.first().map(|region| &region.file) else {
+            return;
+        };
+        let trace = history
+            .traces
+            .entry(commit)
+            .or_default()
+            .entry(path.clone())
+            .or_default();
+        if let Some(patch) = patch_of(self.repo, commit, path) {
+            tracer.trace(&patch, regions, is_other_file, trace);
+        }
+    }
+}
