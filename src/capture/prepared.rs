@@ -124,6 +124,9 @@ impl Prepared {
         if let Some(rebase) = State::find(repo) {
             self.add_rebase_clues(repo, &rebase, commit, &mut clues)?;
         }
+        if clues.after_merge && clues.squashed.is_empty() {
+            clues.branches = repo.branch_tips()?;
+        }
         Ok(clues)
     }
 

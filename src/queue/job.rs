@@ -46,6 +46,8 @@ pub struct Clues {
     pub squashed: Vec<CommitId>,
     /// Whether a merge or pick left its message: a conflict, or `cherry-pick -n`.
     pub after_merge: bool,
+    /// The branch tips at that time, since the picked one may move before the worker runs.
+    pub branches: Vec<CommitId>,
     /// Resets and amends of `HEAD`, as from and to, newest first.
     pub abandoned: Vec<(CommitId, CommitId)>,
 }

@@ -55,6 +55,18 @@ impl Search {
         }
     }
 
+    /// Whether a reflog shows `origin` being committed when `commit` was already there.
+    fn was_written_after(&self, origin: &str, commit: CommitId) -> bool {
+        let origin = CommitId::parse(origin);
+        self.moves.iter().any(|moves| {
+            let written = moves.iter().rposition(|step| Some(step.to) == origin);
+            let since = written.and_then(|at| moves.get(at..)?.split_first());
+            since.is_some_and(|(made, earlier)| {
+                made.message.starts_with("commit") && earlier.iter().any(|step| step.to == commit)
+            })
+        })
+    }
+
     /// The latest commits with a context on this file, or for no file on any.
     fn latest(&self, file: &str) -> Rc<Vec<CommitId>> {
         let key = if file.is_empty() {
@@ -166,6 +178,7 @@ impl Matcher<'_> {
                         && !claim.lines.is_within(&target.lines);
                     !claim.source.lines.is_empty()
                         && !is_later
+                        && !search.was_written_after(&claim.context.origin, id)
                         && self.may_publish(search, &claim.source.commit, &commit, likeness)
                 });
                 claims.retain(|claim| {

@@ -33,7 +33,8 @@ impl Matcher<'_> {
             .map(|(from, to)| (*from, *to, Operation::Amend))
             .collect();
         if clues.after_merge && clues.squashed.is_empty() {
-            let mut tips = self.repo.branch_tips()?;
+            let mut tips = clues.branches.clone();
+            tips.retain(|tip| self.repo.has_commit(*tip));
             tips.sort_by_cached_key(|tip| {
                 std::cmp::Reverse(
                     self.repo

@@ -174,3 +174,26 @@ fn a_shared_line_does_not_carry_a_context_through_two_splits() {
     story.sh("git reset -q start; git add pool.rs; git commit -qm Pool; git commit -qam List");
     story.expect(&["first", "second"]);
 }
+
+#[test]
+fn a_pick_without_commit_is_followed_after_its_branch_has_moved() {
+    let story = Story::plain();
+    story.add("one");
+    story.settle();
+    story.held.replace(Some(story.hold_worker()));
+    story.sh("git switch -q base; git cherry-pick -n topic; git commit -qm Copy");
+    story.sh("git branch -f topic start");
+    story.expect(&["one"]);
+}
+
+#[test]
+fn words_added_to_a_copy_do_not_flow_back_to_its_source() {
+    let story = Story::plain();
+    story.stage_function("one");
+    story.unseen("git commit -qm One");
+    story.on_base(|| {
+        story.unseen("git cherry-pick -x topic");
+        story.sh("git ultragit commit -q --amend -m Copy --reasoning copy");
+    });
+    story.expect_recovered(&[""]);
+}
