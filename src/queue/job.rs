@@ -24,6 +24,7 @@ pub struct Job {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
+#[allow(clippy::large_enum_variant, reason = "nearly every job is a commit")]
 pub enum Event {
     Commit {
         commit: CommitId,
