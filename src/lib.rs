@@ -22,6 +22,7 @@ mod note;
 mod notes;
 mod pending;
 mod process;
+mod provider;
 mod queue;
 mod read;
 mod redact;

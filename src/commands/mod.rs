@@ -35,7 +35,11 @@ const GET_NOTES: &str = "annotate the history with: git ultragit annotate HEAD";
 fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
     let env = Env::capture();
     if let Some(filter) = env.get("ULTRAGIT_LOG") {
-        let _ = env_logger::Builder::new().parse_filters(&filter).try_init();
+        // The HTTP client's trace holds whole requests, with their keys.
+        let _ = env_logger::Builder::new()
+            .parse_filters(&filter)
+            .filter_module("ureq", ::log::LevelFilter::Off)
+            .try_init();
     }
     finish(
         Args::parse(verb, std::env::args_os().skip(1)).and_then(|args| match args.help {

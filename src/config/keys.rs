@@ -67,6 +67,7 @@ pub const KEYS: &[Key] = &[
         "",
     ),
     key("baseUrl", None, Type::Text, ""),
+    key("timeout", None, Type::Number, "120"),
     key("include", Some("scope.include"), Type::List, ""),
     key("exclude", Some("scope.exclude"), Type::List, ""),
     key(
@@ -141,7 +142,7 @@ impl Key {
                 "true or false".to_owned(),
             ),
             Type::Number => {
-                let least = u32::from(self.name == "maxDiffLines");
+                let least = u32::from(matches!(self.name, "maxDiffLines" | "timeout"));
                 (
                     parse_number(value)
                         .filter(|number| *number >= least)

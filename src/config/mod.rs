@@ -5,6 +5,7 @@ mod keys;
 pub mod shared;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +91,11 @@ impl Config {
     pub fn trivial_threshold(&self) -> Option<usize> {
         self.is_on("skipTrivial")
             .then(|| self.number("trivialThreshold"))
+    }
+
+    /// How long a provider may take over one request.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.number("timeout") as u64)
     }
 
     pub fn excludes(&self, path: &str) -> bool {

@@ -1,0 +1,307 @@
+//! HTTP: one request, its limits and its retries.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use ureq::http::{HeaderMap, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
+
+use super::table::Protocol;
+use super::{Choice, Fault, FaultKind, Request, wire};
+use crate::env::Env;
+use crate::error::{Error, Result, describe};
+
+const MAX_REPLY_BYTES: u64 = 16 << 20;
+const RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// A server that asks for a longer wait is left for the job's next try.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub struct Client {
+    agent: Agent,
+    choice: Choice,
+}
+
+/// A failed request, and whether to send it again.
+struct Setback {
+    fault: Fault,
+    retry: Retry,
+}
+
+enum Retry {
+    Never,
+    WithBackoff,
+    After(Duration),
+}
+
+impl Client {
+    pub fn new(choice: &Choice, env: &Env) -> Result<Self> {
+        let uri = choice.base_url.parse::<Uri>().ok().filter(|uri| {
+            matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none()
+        });
+        let Some(uri) = uri else {
+            return Err(Error::new(format!(
+                "the base URL '{}' is not a plain http:// or https:// address",
+                choice.endpoint()
+            ))
+            .hint("correct it with: git ultragit config set baseUrl URL"));
+        };
+        if let Some(key) = &choice.key
+            && !key.secret.bytes().all(|byte| byte.is_ascii_graphic())
+        {
+            return Err(Error::new(format!(
+                "{} holds a space, a line break or another character that no key has",
+                key.variable
+            ))
+            .hint("set it to the key alone"));
+        }
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .build();
+        let config = Agent::config_builder()
+            .tls_config(tls)
+            .proxy(proxy(&uri, env)?)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .user_agent(concat!("ultragit/", env!("CARGO_PKG_VERSION")))
+            .build();
+        Ok(Self {
+            agent: config.into(),
+            choice: choice.clone(),
+        })
+    }
+
+    /// Asks the model, and returns its JSON.
+    pub fn complete(&self, request: &Request) -> std::result::Result<Value, Fault> {
+        let (path, body) = wire::completion(&self.choice, request);
+        let body = body.to_string();
+        let mut retries = 0;
+        loop {
+            let Setback { fault, retry } = match self.send(&path, Some(&body), self.choice.timeout)
+            {
+                Ok(reply) => return wire::answer(&self.choice, &reply),
+                Err(setback) => setback,
+            };
+            let wait = match retry {
+                Retry::WithBackoff if retries < RETRIES => FIRST_BACKOFF * 2u32.pow(retries),
+                Retry::After(wait) if retries < RETRIES && wait <= LONGEST_WAIT => wait,
+                _ => return Err(fault),
+            };
+            log::debug!("{}; trying again in {wait:?}", fault.error);
+            std::thread::sleep(wait);
+            retries += 1;
+        }
+    }
+
+    /// Tests the key and the model, once, with nothing from the repository.
+    pub fn check(&self, patience: Duration) -> std::result::Result<(), Fault> {
+        let choice = &self.choice;
+        let patience = patience.min(choice.timeout);
+        let Err(Setback { fault, .. }) = self.send(&wire::check_path(choice), None, patience)
+        else {
+            return Ok(());
+        };
+        let is_compatible_server =
+            choice.provider.protocol == Protocol::OpenAi && choice.base_url != choice.provider.url;
+        // Many such servers list their models, and cannot describe a single one.
+        let is_listed = || {
+            let list = self.send("/models", None, patience).unwrap_or_default();
+            list["data"].as_array().is_some_and(|models| {
+                models
+                    .iter()
+                    .any(|model| model["id"] == choice.model.as_str())
+            })
+        };
+        match is_compatible_server && fault.kind != FaultKind::Transient && is_listed() {
+            true => Ok(()),
+            false => Err(fault),
+        }
+    }
+
+    fn send(
+        &self,
+        path: &str,
+        body: Option<&str>,
+        patience: Duration,
+    ) -> std::result::Result<Value, Setback> {
+        let choice = &self.choice;
+        let (status, headers, bytes) = self
+            .exchange(path, body, patience)
+            .map_err(|cause| self.broken(cause, patience))?;
+        let reply = serde_json::from_slice::<Value>(&bytes);
+        let error = reply.as_ref().ok().and_then(wire::error).cloned();
+        let (status, error) = match (status, error) {
+            (200..300, Some(error)) => (wire::status_of(&error), error),
+            (200..300, None) => {
+                return reply.map_err(|cause| {
+                    let what = format!("sent a reply that is not valid JSON ({cause})");
+                    Setback {
+                        fault: Fault::new(FaultKind::Transient, choice, &what).hint(format!(
+                            "check that {} is the API's address",
+                            choice.endpoint()
+                        )),
+                        retry: Retry::Never,
+                    }
+                });
+            }
+            (_, error) => (
+                status,
+                error.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into()),
+            ),
+        };
+        let fault = Fault::refused(choice, status, &error);
+        let retry = match header(&headers, "x-should-retry") {
+            Some("false") => Retry::Never,
+            Some("true") => wait_asked_for(&headers, &error),
+            _ if fault.kind == FaultKind::Transient => wait_asked_for(&headers, &error),
+            _ => Retry::Never,
+        };
+        Err(Setback { fault, retry })
+    }
+
+    fn exchange(
+        &self,
+        path: &str,
+        body: Option<&str>,
+        patience: Duration,
+    ) -> std::result::Result<(u16, HeaderMap, Vec<u8>), ureq::Error> {
+        let mut request =
+            ureq::http::Request::builder().uri(format!("{}{path}", self.choice.base_url));
+        for (name, value) in wire::headers(&self.choice) {
+            request = request.header(name, value);
+        }
+        let response = match body {
+            Some(body) => {
+                let request = request
+                    .method("POST")
+                    .header("content-type", "application/json");
+                self.run(request.body(body)?, patience)
+            }
+            None => self.run(request.body(())?, patience),
+        };
+        let (head, body) = response?.into_parts();
+        let bytes = body
+            .into_with_config()
+            .limit(MAX_REPLY_BYTES)
+            .read_to_vec()?;
+        Ok((head.status.as_u16(), head.headers, bytes))
+    }
+
+    fn run(
+        &self,
+        request: ureq::http::Request<impl ureq::AsSendBody>,
+        patience: Duration,
+    ) -> std::result::Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+        let request = self.agent.configure_request(request);
+        self.agent
+            .run(request.timeout_global(Some(patience)).build())
+    }
+
+    /// Explains a request that got no whole reply.
+    fn broken(&self, cause: ureq::Error, patience: Duration) -> Setback {
+        use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+        let fault = |kind, what: &str| Fault::new(kind, &self.choice, what);
+        let unreachable = |why: String| {
+            let what = format!("cannot be reached at {} ({why})", self.choice.endpoint());
+            fault(FaultKind::Transient, &what).hint("check the network, the proxy and the base URL")
+        };
+        let (fault, retry) = match cause {
+            ureq::Error::BodyExceedsLimit(_) => (
+                fault(FaultKind::Reply, "sent a reply over the limit of 16 MiB"),
+                Retry::Never,
+            ),
+            ureq::Error::Timeout(ureq::Timeout::Connect) => {
+                (unreachable("timed out".to_owned()), Retry::Never)
+            }
+            // It may still be working, and charging, so the request is not repeated now.
+            ureq::Error::Timeout(_) => {
+                let what = format!("timed out after {} s", patience.as_secs());
+                let fault = fault(FaultKind::Transient, &what);
+                match patience == self.choice.timeout {
+                    true => (
+                        fault.hint("allow longer with: git ultragit config set timeout SECONDS"),
+                        Retry::Never,
+                    ),
+                    false => (fault, Retry::Never),
+                }
+            }
+            ureq::Error::Io(cause)
+                if matches!(cause.kind(), UnexpectedEof | ConnectionReset | BrokenPipe) =>
+            {
+                (
+                    fault(
+                        FaultKind::Transient,
+                        "closed the connection before its reply was complete",
+                    ),
+                    Retry::WithBackoff,
+                )
+            }
+            ureq::Error::Io(cause) => (unreachable(describe(&cause)), Retry::WithBackoff),
+            cause => (unreachable(cause.to_string()), Retry::WithBackoff),
+        };
+        Setback { fault, retry }
+    }
+}
+
+/// The environment's proxy, which could not reach this machine's own servers.
+fn proxy(uri: &Uri, env: &Env) -> Result<Option<Proxy>> {
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
+    if host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(is_local) {
+        return Ok(None);
+    }
+    let own = match uri.scheme_str() {
+        Some("https") => ["https_proxy", "HTTPS_PROXY"],
+        _ => ["http_proxy", "HTTP_PROXY"],
+    };
+    let mut names = own.into_iter().chain(["all_proxy", "ALL_PROXY"]);
+    let Some((name, address)) = names.find_map(|name| Some((name, env.get(name)?))) else {
+        return Ok(None);
+    };
+    let unusable = |_| {
+        Error::new(format!("{name} is not the address of a proxy"))
+            .hint("set it to http://HOST:PORT, or unset it")
+    };
+    // Only a builder takes exceptions, and only `new` takes an address.
+    let given = Proxy::new(address.trim()).map_err(unusable)?;
+    let mut proxy = Proxy::builder(given.protocol())
+        .host(given.host())
+        .port(given.port());
+    if let Some(user) = given.username() {
+        proxy = proxy
+            .username(user)
+            .password(given.password().unwrap_or_default());
+    }
+    let exceptions = env.get("no_proxy").or_else(|| env.get("NO_PROXY"));
+    for exception in exceptions.unwrap_or_default().split(',') {
+        proxy = proxy.no_proxy(exception.trim());
+    }
+    proxy.build().map(Some).map_err(unusable)
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    Some(headers.get(name)?.to_str().ok()?.trim())
+}
+
+fn wait_asked_for(headers: &HeaderMap, error: &Value) -> Retry {
+    let number = |name| header(headers, name)?.parse::<f64>().ok();
+    let until_date = || {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new()
+            .parse_timestamp(header(headers, "retry-after")?)
+            .ok()?;
+        Some(date.duration_since(jiff::Timestamp::now()).as_secs_f64())
+    };
+    number("retry-after-ms")
+        .map(|milliseconds| milliseconds / 1000.0)
+        .or_else(|| number("retry-after"))
+        .or_else(until_date)
+        .or_else(|| wire::retry_seconds(error))
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .map_or(Retry::WithBackoff, Retry::After)
+}
