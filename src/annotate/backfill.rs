@@ -66,6 +66,12 @@ pub struct Tally {
     pub existing: usize,
     /// Commits that the filter gives no note.
     pub skipped: usize,
+    /// Notes that a model added to, and those in which all that it named exists.
+    pub enriched: usize,
+    pub grounded: usize,
+    /// In a dry run, what a model would be sent.
+    pub requests: usize,
+    pub estimated_tokens: usize,
     pub failed: usize,
     #[serde(skip)]
     pub faults: Vec<Error>,

@@ -19,7 +19,7 @@ const REGION_LIMIT: usize = 5_000;
 
 /// A commit as the local lane sees it.
 pub struct Draft {
-    pub verdict: Verdict,
+    verdict: Verdict,
     pub note: Note,
     /// The files that the commit changed.
     pub files: BTreeSet<String>,
@@ -99,6 +99,10 @@ impl Draft {
             note,
             files,
         }))
+    }
+
+    pub fn deserves_model(&self) -> bool {
+        self.verdict == Verdict::Annotate
     }
 
     /// Adds words that were written for this commit.

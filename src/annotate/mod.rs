@@ -5,3 +5,4 @@ pub mod dependencies;
 pub mod filter;
 pub mod local;
 mod mentions;
+pub mod model;

@@ -87,6 +87,36 @@ impl Config {
         self.get("noteref").unwrap_or_default()
     }
 
+    pub fn max_diff_lines(&self) -> usize {
+        self.number("maxDiffLines")
+    }
+
+    /// Whether the hooks may call a model.
+    pub fn has_pinned_provider(&self) -> bool {
+        !matches!(self.get("provider"), Some("auto" | "none") | None)
+    }
+
+    /// These settings, with the other's provider, model and endpoint, and excluding what either does.
+    pub fn with_model_of(&self, other: &Self) -> Self {
+        let is_model = |name: &str| ["provider", "model", "baseUrl", "timeout"].contains(&name);
+        let mut config = self.clone();
+        config.0.retain(|name, _| !is_model(name));
+        config.0.extend(
+            other
+                .0
+                .iter()
+                .filter(|(name, _)| is_model(name))
+                .map(|(name, value)| (name.clone(), value.clone())),
+        );
+        let excluded: Vec<&str> = self
+            .get("exclude")
+            .into_iter()
+            .chain(other.get("exclude"))
+            .collect();
+        config.0.insert("exclude".to_owned(), excluded.join(","));
+        config
+    }
+
     /// How many lines of code a trivial change has at most, unless that rule is off.
     pub fn trivial_threshold(&self) -> Option<usize> {
         self.is_on("skipTrivial")

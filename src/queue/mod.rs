@@ -1,5 +1,6 @@
 //! Work that waits for the worker: one file a job, removed only once its note is stored.
 
+pub mod enrich;
 pub mod failures;
 mod job;
 mod seen;

@@ -1,15 +1,17 @@
 //! Notes made in memory, and then stored in one ref update.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::annotate::dependencies;
 use crate::annotate::local::Draft;
+use crate::annotate::model::inferred;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::links::Link;
 use crate::note::{Note, Operation, Words};
 use crate::notes::{Overlay, Refused, Store};
+use crate::queue::enrich::Backlog;
 use crate::queue::{Clues, Event, Job};
 use crate::rewrite::{Match, Matcher, Search};
 
@@ -25,6 +27,11 @@ pub struct Batch<'r> {
     pub(super) is_recovering: bool,
     /// The commits whose notes the current job has added to.
     touched: BTreeSet<CommitId>,
+    /// The commits that a model should see, and under which job's settings.
+    for_model: BTreeMap<CommitId, &'r Config>,
+    /// Those of the current job, and the copies that repeat a patch and so need no call.
+    drafted: BTreeSet<CommitId>,
+    unchanged: HashSet<CommitId>,
     /// Parts of jobs that were passed over.
     faults: Vec<Error>,
 }
@@ -40,6 +47,9 @@ impl<'r> Batch<'r> {
             examined: HashSet::new(),
             is_recovering: false,
             touched: BTreeSet::new(),
+            for_model: BTreeMap::new(),
+            drafted: BTreeSet::new(),
+            unchanged: HashSet::new(),
             faults: Vec::new(),
         })
     }
@@ -66,6 +76,14 @@ impl<'r> Batch<'r> {
                     .try_for_each(|commit| self.annotate(commit, None, Operation::Rebase, false))?;
             }
         }
+        let drafted = std::mem::take(&mut self.drafted)
+            .into_iter()
+            .filter(|_| job.config.has_pinned_provider());
+        self.for_model.extend(
+            drafted
+                .filter(|commit| !self.unchanged.contains(commit))
+                .map(|commit| (commit, &job.config)),
+        );
         Ok(std::mem::take(&mut self.touched))
     }
 
@@ -91,6 +109,10 @@ impl<'r> Batch<'r> {
         else {
             return Ok(());
         };
+        self.drafted.extend(draft.deserves_model().then_some(id));
+        if words.is_some_and(Words::has_text) {
+            self.unchanged.remove(&id);
+        }
         draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();
         if let Some(words) = words {
             draft.add_words(self.repo, &self.repo.commit(id)?, words);
@@ -168,6 +190,12 @@ impl<'r> Batch<'r> {
     /// Says whether the target's note gained anything to pass on.
     fn follow(&mut self, link: Link) -> bool {
         if self.notes.get(link.source).is_none() {
+            let repeats = self.config.has_pinned_provider()
+                && self
+                    .matcher
+                    .follow(&self.notes, link)
+                    .is_ok_and(|found| found.is_unchanged);
+            self.unchanged.extend(repeats.then_some(link.target));
             return false;
         }
         let outcome = self
@@ -205,12 +233,9 @@ impl<'r> Batch<'r> {
             || !source.acknowledged.is_empty()
             || !source.retracted.is_empty();
         // A squash has many sources, and its regions are found once.
-        let mut note = match self
-            .notes
-            .new
-            .get(&target)
-            .filter(|note| !note.contexts.is_empty() && !note.timestamp.is_empty())
-        {
+        let mut note = match self.notes.new.get(&target).filter(|note| {
+            !note.contexts.is_empty() && !note.timestamp.is_empty() && !note.is_enriched()
+        }) {
             Some(drafted) => drafted.clone(),
             None => match Draft::new(
                 self.repo,
@@ -219,7 +244,13 @@ impl<'r> Batch<'r> {
                 found.operation,
                 needed,
             )? {
-                Some(draft) => draft.note,
+                Some(draft) => {
+                    let is_news = draft.deserves_model()
+                        && before.is_none()
+                        && found.operation != Operation::Recovered;
+                    self.drafted.extend(is_news.then_some(target));
+                    draft.note
+                }
                 None => return Ok(false),
             },
         };
@@ -242,6 +273,13 @@ impl<'r> Batch<'r> {
             .iter()
             .for_each(|context| dependencies::carry(&source, &mut note, context));
         note.contexts.extend(found.contexts);
+        if found.is_unchanged {
+            self.unchanged.insert(target);
+            // A retraction that the source has not seen may be of words that its text repeats.
+            if source.is_enriched() && note.retracted == source.retracted {
+                note = inferred::adopt(&source, &note.normalized());
+            }
+        }
         self.put(target, note);
         let gist = |note: Note| {
             (
@@ -275,6 +313,14 @@ impl<'r> Batch<'r> {
             log::debug!("late notes will not follow these rewrites: {error}");
         }
         let (refused, unreadable) = self.notes.store()?;
+        let backlog = Backlog::new(self.repo);
+        for (commit, config) in self
+            .for_model
+            .into_iter()
+            .filter(|(commit, _)| !refused.contains_key(commit))
+        {
+            backlog.push(commit, config)?;
+        }
         Ok((refused, [self.faults, unreadable].concat()))
     }
 

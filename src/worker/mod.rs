@@ -1,6 +1,8 @@
 //! The worker: it turns queued jobs into notes, and exits when none is left.
 
 mod batch;
+pub mod enrich_range;
+pub mod model_lane;
 mod recover;
 mod retract;
 
@@ -23,6 +25,7 @@ pub struct Report {
     pub done: usize,
     /// Commits that got contexts by their content.
     pub recovered: usize,
+    pub enriched: usize,
     /// Why jobs were parked or parts of them passed over.
     pub faults: Vec<Error>,
 }

@@ -16,7 +16,7 @@ pub const ANNOTATE: Verb = Verb {
     ],
     description: &[
         "With --commit, annotates one commit now, whatever the filter says, and adds any words given. With --async or --sync it acts as the post-commit hook, for use in a hook manager, and takes the pending context only when REV is HEAD.",
-        "With a RANGE, as git log takes it, annotates the commits that have no note. Notes are stored in batches, so an interrupted run goes on where it stopped.",
+        "With a RANGE, as git log takes it, annotates the commits that have no note. If a provider is pinned or has a key in the environment, ultragit.backfillModel then enriches every note that is only local, four requests at a time. An interrupted run goes on where it stopped. A large diff is sent in at most eight parts.",
         "--drain and a RANGE also catch up on rewrites that no hook saw, such as git am or a forge's squash merge, by comparing content. The source commits must still be in the repository.",
         "--retract leaves the context's id in each note, so that no later merge or rewrite brings it back. show prints the ids.",
         "Without context, these get no note: merges, empty commits, commits of only lockfiles or excluded files, and those whose message starts with Merge branch, Merge pull request, fixup!, squash!, amend! or WIP.",
@@ -56,7 +56,14 @@ pub const ANNOTATE: Verb = Verb {
             "remove a context, and what was derived from it, from every note",
         ),
         Flag::switch("local", "call no model"),
-        Flag::switch("dry-run", "count the work and store nothing"),
+        Flag::switch(
+            "no-store",
+            "with --commit: print the note, and store nothing",
+        ),
+        Flag::switch(
+            "dry-run",
+            "with a RANGE: count commits, estimate tokens, and send and store nothing",
+        ),
         Flag::value(
             "shard",
             "K/N",

@@ -1,0 +1,131 @@
+//! `annotate --commit REV`
+
+use super::exit_code;
+use crate::annotate::local::Draft;
+use crate::annotate::model::Model;
+use crate::capture::{self, Capture};
+use crate::cli::Args;
+use crate::commands::{self, SUCCESS};
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::{CommitId, Repo};
+use crate::links::Link;
+use crate::note::{Note, Operation};
+use crate::notes::Store;
+use crate::provider::{self, Purpose};
+use crate::ui;
+use crate::ui::note::Page;
+use crate::worker::{self, Batch, model_lane};
+
+pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
+    let mut capture = Capture::new(repo, env);
+    capture.synchronous |= args.has("sync");
+    if capture.is_enabled() {
+        let outcome = capture.post_commit(commit);
+        capture.tolerate(outcome);
+    }
+    commands::capture::report(&capture);
+    Ok(SUCCESS)
+}
+
+pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let config = commands::settings(repo, env)?.config;
+    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
+    if args.has("no-store") {
+        return preview(repo, &config, commit, args, env);
+    }
+    let words = commands::capture::words(args, env)?;
+    let (sources, mut faults) = capture::squash_sources(repo, args.value("squash-sources"), env);
+    if !sources.is_empty() {
+        // The sources' own notes may still be queued.
+        faults.extend(worker::run_local_lane(repo, true)?.faults);
+    }
+    let mut batch = Batch::new(repo, &config)?;
+    batch.follow_all(
+        &sources
+            .iter()
+            .map(|source| Link::new(*source, commit, Operation::Squash))
+            .collect::<Vec<_>>(),
+    );
+    // A note with no words must not pass for a hook's, or recovery would leave the commit alone.
+    let operation = if words.is_empty() {
+        Operation::Backfill
+    } else {
+        Operation::Initial
+    };
+    batch.annotate(commit, Some(&words), operation, true)?;
+    let (refused, passed_over) = batch.store()?;
+    refused.into_values().try_for_each(Err)?;
+    faults.extend(passed_over);
+
+    let stored = enriched(repo, &config, commit, args, env).and_then(|note| {
+        note.map_or(Ok(()), |note| {
+            model_lane::store(repo, &config, commit, note)
+        })
+    });
+    faults.extend(
+        stored
+            .err()
+            .map(|error| error.hint("the local note is stored, with any words you gave")),
+    );
+    if args.has("json") {
+        ui::json(
+            &Store::new(repo, config.notes_ref())
+                .snapshot()?
+                .get(commit)?,
+        )?;
+    } else {
+        ui::line(format_args!("Annotated {}.", commit.short()))?;
+    }
+    Ok(exit_code(&faults))
+}
+
+fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {
+    args.forbid(
+        &[&commands::capture::WORD_FLAGS[..], &["squash-sources"]].concat(),
+        "--no-store",
+    )?;
+    let note = match enriched(repo, config, commit, args, env)? {
+        Some(note) => note,
+        None => Draft::new(
+            repo,
+            &repo.commit(commit)?,
+            config,
+            Operation::Backfill,
+            true,
+        )?
+        .map_or_else(|| Note::empty(commit), |draft| draft.note),
+    };
+    let note = note.normalized();
+    let mut page = Page::new(ui::width(env));
+    page.note(&note);
+    if args.has("json") {
+        ui::json(&note)
+    } else {
+        ui::print(&page.text)
+    }
+    .map(|()| SUCCESS)
+}
+
+/// `None` when no model is in use, or the commit has nothing to send.
+fn enriched(
+    repo: &Repo,
+    config: &Config,
+    commit: CommitId,
+    args: &Args,
+    env: &Env,
+) -> Result<Option<Note>> {
+    let choice = if args.has("local") {
+        None
+    } else {
+        provider::choose(config, env, Purpose::ByHand)?
+    };
+    let Some(choice) = choice else {
+        return Ok(None);
+    };
+    ui::remark(format_args!("Asking {}.", choice.annotator()));
+    let answer = model_lane::ask(repo, config, &Model::new(&choice, env)?, commit, true);
+    Ok(answer.map_err(|fault| fault.error)?.map(|(note, _)| note))
+}

@@ -1,0 +1,83 @@
+//! The forms of `annotate` that work on the queue.
+
+use super::{exit_code, say_recovered};
+use crate::cli::Args;
+use crate::commands;
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::queue::enrich::Backlog;
+use crate::queue::{Queue, failures};
+use crate::ui;
+use crate::ui::text::count;
+use crate::worker;
+use crate::worker::model_lane::{Urgency, run_model_lane};
+
+/// What the hooks start.
+pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let mut report = worker::run_local_lane(repo, args.has("sync"))?;
+    match args.has("local") {
+        true => hand_over(repo, env)?,
+        false => run_model_lane(
+            repo,
+            env,
+            if args.has("sync") {
+                Urgency::Wait
+            } else {
+                Urgency::Background
+            },
+            &mut report,
+        )?,
+    }
+    Ok(exit_code(&report.faults))
+}
+
+/// What a reading verb needs done first.
+pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
+    let mut report = worker::run_local_lane(repo, true)?;
+    hand_over(repo, env)?;
+    let recovered = worker::recover_new(repo, &Config::load(repo, env).config, &mut report);
+    recovered.inspect_err(|error| failures::record(repo, error))?;
+    Ok(exit_code(&report.faults))
+}
+
+pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    commands::capture::finish_killed_commits(repo, env);
+    Queue::new(repo).unpark()?;
+    let mut report = worker::run_local_lane(repo, true)?;
+    worker::recover_new(repo, &commands::settings(repo, env)?.config, &mut report)?;
+    if !args.has("local") {
+        run_model_lane(repo, env, Urgency::Drain, &mut report)?;
+    }
+    if args.has("json") {
+        ui::json(
+            &serde_json::json!({"done": report.done, "recovered": report.recovered, "enriched": report.enriched, "failed": report.faults.len()}),
+        )?;
+    } else {
+        let enriched = if report.enriched > 0 {
+            format!(", and enriched {}", count(report.enriched, "note"))
+        } else {
+            String::new()
+        };
+        ui::line(format_args!(
+            "Finished {}{enriched}.",
+            count(report.done, "queued job")
+        ))?;
+        say_recovered(&report);
+    }
+    Ok(exit_code(&report.faults))
+}
+
+/// A reader does not wait for the model, so new tasks get a worker of their own.
+fn hand_over(repo: &Repo, env: &Env) -> Result<()> {
+    let has_new = Backlog::new(repo)
+        .jobs()
+        .iter()
+        .any(|task| task.attempts == 0);
+    if has_new {
+        Queue::new(repo).start(&["--worker"], env).map(drop)
+    } else {
+        Ok(())
+    }
+}

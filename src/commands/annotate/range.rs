@@ -1,0 +1,101 @@
+//! `annotate RANGE`
+
+use super::{exit_code, say_recovered};
+use crate::annotate::backfill::{self, Shard, Tally};
+use crate::annotate::model::Model;
+use crate::cli::Args;
+use crate::commands;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::provider::{self, Choice, Purpose};
+use crate::ui;
+use crate::ui::text::count;
+use crate::worker::{self, enrich_range};
+
+pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let config = commands::settings(repo, env)?.config;
+    let shard: Option<Shard> = args.value("shard").map(|shard| shard.parse()).transpose()?;
+    let mut commits = repo.range(&args.words())?;
+    commits.retain(|commit| shard.is_none_or(|shard| shard.holds(*commit)));
+    let dry_run = args.has("dry-run");
+    if !dry_run {
+        let mut report = worker::run_local_lane(repo, true)?;
+        worker::recover(repo, &config, &commits, &mut report)?;
+        say_recovered(&report);
+        report.faults.iter().for_each(ui::warn);
+    }
+    let bar = ui::progress("Annotating", commits.len());
+    let mut tally = backfill::run(repo, &config, &commits, dry_run, || bar.inc(1))?;
+    drop(bar);
+
+    let choice = if args.has("local") {
+        Ok(None)
+    } else {
+        provider::choose(&config, env, Purpose::Backfill)
+    };
+    let choice = choice
+        .map_err(|error| {
+            tally
+                .faults
+                .push(error.hint("or leave the model out with --local"))
+        })
+        .ok()
+        .flatten();
+    if dry_run && !args.has("local") || choice.is_some() {
+        let commits = enrich_range::unenriched(repo, &config, &commits)?;
+        choice.iter().filter(|_| !dry_run).for_each(|choice| {
+            ui::remark(format_args!("Sending diffs to {}.", choice.annotator()))
+        });
+        let bar = ui::progress(
+            if dry_run { "Estimating" } else { "Enriching" },
+            commits.len(),
+        );
+        match choice.as_ref().filter(|_| !dry_run) {
+            Some(choice) => enrich_range::enrich(
+                repo,
+                &config,
+                &Model::new(choice, env)?,
+                &commits,
+                &mut tally,
+                || bar.inc(1),
+            )?,
+            None => enrich_range::estimate(repo, &config, &commits, &mut tally, || bar.inc(1))?,
+        }
+    }
+    if args.has("json") {
+        ui::json(&tally)?
+    } else {
+        print(&tally, choice.as_ref(), dry_run)?
+    }
+    Ok(exit_code(&tally.faults))
+}
+
+fn print(tally: &Tally, choice: Option<&Choice>, dry_run: bool) -> Result<()> {
+    let did = if dry_run {
+        "[dry run] Would annotate"
+    } else {
+        "Annotated"
+    };
+    let (annotated, of) = (tally.annotated, count(tally.commits, "commit"));
+    ui::line(format_args!(
+        "{did} {annotated} of {of}: {} had a note, {} need none.",
+        tally.existing, tally.skipped
+    ))?;
+    let cost = format!(
+        "{}, about {} input tokens",
+        count(tally.requests, "request"),
+        tally.estimated_tokens
+    );
+    match (choice.map(Choice::annotator), dry_run) {
+        (Some(model), true) => ui::line(format_args!("[dry run] Would send {model} {cost}.")),
+        (None, true) if tally.requests > 0 => ui::line(format_args!(
+            "[dry run] No provider is in use; one would get {cost}."
+        )),
+        (Some(model), false) => ui::line(format_args!(
+            "Enriched {} with {model}.",
+            count(tally.enriched, "note")
+        )),
+        (None, _) => Ok(()),
+    }
+}
