@@ -61,6 +61,20 @@ scene_init() {
 }
 
 scene_commit() {
+    cat >src/tls.rs <<'RUST'
+pub struct TlsSessionCache {
+    max_sessions: usize,
+}
+
+impl TlsSessionCache {
+    pub fn new() -> Self {
+        Self { max_sessions: 4 }
+    }
+}
+RUST
+    isolated git add src/tls.rs
+    isolated git ultragit commit -qm 'Cache TLS sessions' \
+        --reasoning 'A full handshake takes two seconds on the gateway'
     say 'Commit a change together with its reasons.'
     cat >src/pool.rs <<'RUST'
 pub struct Pool {
@@ -95,10 +109,22 @@ scene_rebase() {
     run 'git ultragit show'
 }
 
+scene_read() {
+    say 'Later, someone is about to change another file, and asks about it first.'
+    run 'git ultragit read src/tls.rs'
+    say 'They change the value anyway. The check names what may break.'
+    run "sed 's/max_sessions: 4/max_sessions: 16/' src/tls.rs >edited && mv edited src/tls.rs"
+    status=0
+    run 'git ultragit read --changes --exit-code' || status=$?
+    say "It exits with $status, which fails a hook or a CI job until the change is acknowledged."
+    [ "$status" -eq 3 ]
+}
+
 make_clone
 scene_init
 scene_commit
 scene_show
 scene_rebase
+scene_read
 # The worker must be gone before its repository is.
 isolated git ultragit annotate --drain >/dev/null 2>&1

@@ -4,8 +4,11 @@
 
 mod backfill;
 mod commit;
+mod fixture;
 mod measure;
+mod read;
 mod rebase;
+mod recover;
 mod report;
 mod sandbox;
 mod size;
@@ -31,6 +34,11 @@ const ROWS: &[Row] = &[
     Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
     Row { name: "rebase",         must: 1.6,   goal: Some(1.15), run: rebase::against_empty_hooks },
     Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
+    Row { name: "recover",        must: 2.0,   goal: None,       run: recover::among_many_notes },
+    Row { name: "read-cold",      must: 2.0,   goal: None,       run: read::cold },
+    Row { name: "read-warm",      must: 2.0,   goal: Some(0.5),  run: read::warm },
+    Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
+    Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
     Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },

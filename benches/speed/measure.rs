@@ -8,8 +8,8 @@ use crate::Result;
 use crate::sandbox::failure;
 
 pub struct Sample {
-    millis: f64,
-    peak_bytes: f64,
+    pub millis: f64,
+    pub peak_bytes: f64,
 }
 
 /// One side of a comparison.

@@ -3,7 +3,7 @@
 use crate::measure::Side;
 use crate::{Result, Row};
 
-const MEGABYTE: f64 = 1e6;
+pub const MEGABYTE: f64 = 1e6;
 
 pub enum Outcome {
     /// Our side and the baseline, with a line that says what they were.

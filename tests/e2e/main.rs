@@ -14,6 +14,7 @@ mod layouts;
 mod limits;
 mod notes;
 mod races;
+mod read;
 mod redaction;
 mod regions;
 mod rewrite_model;
