@@ -69,7 +69,10 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
     } else {
         ui::pager::page(&repo, env, &text(&reading))?
     }
-    if reading.entries.is_empty() && reading.dependents.is_empty() && reading.omitted.is_none() {
+    if reading.entries.is_empty()
+        && reading.dependents.is_empty()
+        && !reading.omitted.is_some_and(|omitted| omitted.is_any())
+    {
         super::suggest_notes(&repo, &config);
     }
     Ok(SUCCESS)

@@ -75,6 +75,20 @@ impl Repo {
         self.raw.config().ok()?.get_path(key).ok()
     }
 
+    /// Has git fetch, in one request, the blobs of this commit that a partial clone lacks.
+    pub fn fetch_blobs(&self, commit: super::CommitId) -> crate::error::Result<()> {
+        let empty = self.git(["hash-object", "-t", "tree", "--stdin"]).text()?;
+        self.git([
+            "diff-tree",
+            "-r",
+            "--shortstat",
+            &empty,
+            &commit.to_string(),
+        ])
+        .run()
+        .map(drop)
+    }
+
     pub fn is_sparse(&self) -> bool {
         self.raw
             .config()

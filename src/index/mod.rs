@@ -150,6 +150,7 @@ impl Index {
                 .for_each(|key| shards.add(key, commit));
         }
         // In a read-only repository the new entries serve from memory.
+        let lock = lock.filter(|_| !notes.is_incomplete());
         if let Some(Err(error)) = lock.map(|lock| shards.save(notes.tip(), &lock)) {
             log::debug!("the index is not saved: {error}");
         }

@@ -1,6 +1,7 @@
 //! The index on disk: 256 files of `KEY COMMIT` lines, chosen by the key's first byte.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -32,10 +33,7 @@ impl Shards {
     pub fn open(folder: &Path) -> Self {
         let is_whole = |state: &State| {
             let has_lines = |(name, size): (&String, &u64)| {
-                folder
-                    .join(name)
-                    .metadata()
-                    .is_ok_and(|file| file.len() >= *size)
+                ends_line_at(&folder.join(name), *size).unwrap_or(false)
             };
             state.version == VERSION && state.sizes.iter().all(has_lines)
         };
@@ -115,6 +113,13 @@ impl Shards {
             .take(limit)
             .collect()
     }
+}
+
+/// A power cut can leave a file short, or of the right length and full of zeros.
+fn ends_line_at(path: &Path, size: u64) -> std::io::Result<bool> {
+    let (mut file, mut last) = (std::fs::File::open(path)?, [0]);
+    file.seek(SeekFrom::Start(size.saturating_sub(1)))?;
+    file.read_exact(&mut last).map(|()| last == *b"\n")
 }
 
 fn shard(key: &str) -> &str {

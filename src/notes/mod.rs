@@ -22,6 +22,8 @@ pub struct Store<'r> {
 
 /// The notes as one notes commit has them.
 pub struct Snapshot<'r> {
+    /// Whether the notes that a partial clone lacked could be fetched, once that was tried.
+    fetched: std::cell::OnceCell<bool>,
     repo: &'r Repo,
     name: &'r str,
     tree: NotesTree<'r>,
@@ -58,6 +60,7 @@ impl<'r> Store<'r> {
         let tree = NotesTree::at(self.repo, tip)
             .map_err(|error| error.during(format_args!("cannot read {}", self.name)))?;
         Ok(Snapshot {
+            fetched: Default::default(),
             repo: self.repo,
             name: self.name,
             tree,
@@ -142,6 +145,11 @@ impl Snapshot<'_> {
         self.tree.is_empty()
     }
 
+    /// Whether a note that was asked for is missing, and could not be fetched.
+    pub fn is_incomplete(&self) -> bool {
+        self.fetched.get() == Some(&false)
+    }
+
     /// The commits whose notes may differ between the two.
     pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
         self.tree.differences(&other.tree)
@@ -180,9 +188,19 @@ impl Snapshot<'_> {
     fn values(&self, commit: CommitId) -> Result<Vec<Note>> {
         let mut notes = Vec::new();
         for blob in self.tree.get(commit)? {
-            let bytes = self
-                .repo
-                .blob(blob, NOTE_LIMIT)?
+            let read = || self.repo.blob(blob, NOTE_LIMIT);
+            let fetch = || {
+                self.tip()
+                    .is_some_and(|tip| self.repo.fetch_blobs(tip).is_ok())
+            };
+            let bytes = read()
+                .or_else(|error| {
+                    if *self.fetched.get_or_init(fetch) {
+                        read()
+                    } else {
+                        Err(error)
+                    }
+                })?
                 .ok_or_else(|| files::too_large("it", NOTE_LIMIT))?;
             notes.extend(Note::parse_all(&bytes)?);
         }

@@ -15,9 +15,16 @@ pub struct Omitted {
     pub details: bool,
 }
 
+impl Omitted {
+    pub fn is_any(&self) -> bool {
+        self.entries > 0 || self.dependents > 0 || self.details
+    }
+}
+
 /// The most of the reading whose `size` in bytes is within the budget.
 pub fn fit(mut reading: Reading, tokens: usize, size: impl Fn(&Reading) -> usize) -> Reading {
     let room = tokens.saturating_mul(BYTES_PER_TOKEN);
+    reading.omitted = Some(Omitted::default());
     if size(&reading) <= room {
         return reading;
     }

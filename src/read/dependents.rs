@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::git::CommitId;
 use crate::index::Key;
 use crate::note::{Dependency, Region, Source};
-use crate::regions::outline::{Outline, occurrences};
+use crate::regions::outline::{Outline, assignment};
 use crate::syntax::short_name;
 
 #[derive(Debug, Clone, Serialize)]
@@ -46,12 +46,12 @@ pub struct Recorded {
 }
 
 impl Dependent {
-    /// Whether one of these lines names the thing relied on, as a constructor does.
+    /// Whether one of these lines sets the thing relied on, as a constructor does.
     pub(super) fn is_set_in(&self, subject: &Subject, is_wanted: impl Fn(&u32) -> bool) -> bool {
         let name = short_name(self.on.anchor.as_deref().unwrap_or_default());
         (1..)
             .zip(subject.text.lines())
-            .any(|(number, line)| is_wanted(&number) && occurrences(line, name).next().is_some())
+            .any(|(number, line)| is_wanted(&number) && assignment(line, name).is_some())
     }
 }
 

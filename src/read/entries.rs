@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Conditions, History};
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::files;
 use crate::git::CommitId;
 use crate::note::{ContextLevel, Note, Region, short_hash};
-use crate::regions::outline::Outline;
+use crate::regions::outline::{Outline, words};
 
 /// All that is known of one file, before any focus or budget.
 #[derive(Default, Serialize, Deserialize)]
@@ -143,11 +144,25 @@ impl Reader<'_> {
 fn shares(history: &History, line_map: &[Option<u32>], now: &Outline) -> BTreeMap<CommitId, Share> {
     let current = |line: u32| *line_map.get((line as usize).checked_sub(1)?)?;
     let mut shares: BTreeMap<CommitId, Share> = BTreeMap::new();
+    let has_words: Vec<bool> = now
+        .text
+        .lines()
+        .map(|line| !words([line]).is_empty())
+        .collect();
+    let mut previous = None;
     for run in &history.blame {
+        let lines = (run.start..run.start.saturating_add(run.count)).filter_map(current);
+        // A closing brace outlives a total rewrite, so it goes with the code above it.
+        let is_code = lines
+            .clone()
+            .any(|line| has_words.get(line as usize - 1) == Some(&true));
+        if let Some(commit) = previous.filter(|_| !is_code) {
+            shares.entry(commit).or_default().lines.extend(lines);
+            continue;
+        }
+        previous = Some(run.commit);
         let share = shares.entry(run.commit).or_default();
-        share
-            .lines
-            .extend((run.start..run.start.saturating_add(run.count)).filter_map(current));
+        share.lines.extend(lines);
         share.originals.push((
             run.path.clone(),
             Span {

@@ -151,6 +151,10 @@ impl Reader<'_> {
             self.trace_file(&tracer, &path, &mut history);
         }
         self.trace_moves(&tracer, outline, &mut history);
+        for commit in &conditions.ignored {
+            let traces = history.traces.get_mut(commit).into_iter().flatten();
+            traces.for_each(|(_, trace)| *trace = Trace::default());
+        }
         Ok(history)
     }
 
@@ -246,13 +250,14 @@ impl Reader<'_> {
         let Some(path) = regions.first().map(|region| &region.file) else {
             return;
         };
-        let trace = history
-            .traces
-            .entry(commit)
-            .or_default()
-            .entry(path.clone())
-            .or_default();
+        // A failure is not remembered: a partial clone may get the blobs later.
         if let Some(patch) = patch_of(self.repo, commit, path) {
+            let trace = history
+                .traces
+                .entry(commit)
+                .or_default()
+                .entry(path.clone())
+                .or_default();
             tracer.trace(&patch, regions, is_other_file, trace);
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
+use super::changes::uncommitted;
 use super::subject::working_text;
 use super::trace::{patch_of, written};
 use crate::git::{CommitId, ObjectId, Repo, Status};
@@ -156,11 +157,22 @@ impl<'r> Version<'r> {
                     has_name(change.new, name) && !was_there(&change.old_path, name)
                 })
         };
-        changes
-            .into_iter()
-            .take(SEARCHED)
-            .filter(is_home)
-            .map(|change| change.path)
-            .collect()
+        let searched = changes.into_iter().take(SEARCHED);
+        let mut homes: Vec<String> = searched.filter(is_home).map(|change| change.path).collect();
+        let edited = self
+            .is_working
+            .then(|| uncommitted(self.repo).ok())
+            .flatten();
+        for (old, new) in edited.into_iter().flatten().take(SEARCHED) {
+            let has_gained = |name| {
+                self.outline(&new)
+                    .is_some_and(|outline| !outline.named(name).is_empty())
+                    && !was_there(&old, name)
+            };
+            if old == file || homes.contains(&old) || name.is_some_and(has_gained) {
+                homes.push(new);
+            }
+        }
+        homes
     }
 }

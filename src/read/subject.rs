@@ -70,7 +70,7 @@ impl Subject {
         }
         let text = match (&on_disk, &committed) {
             (Some(file), _) => {
-                working_text(file)?.ok_or_else(|| missing(&path, committed.is_some()))?
+                working_text(file)?.ok_or_else(|| missing(repo, tip, &path, committed.is_some()))?
             }
             (None, Some((_, blob))) => committed_text(repo, *blob)?,
             (None, None) => {
@@ -148,13 +148,22 @@ pub(super) fn committed_text(repo: &Repo, blob: ObjectId) -> Result<Vec<u8>> {
     }
 }
 
-fn missing(path: &str, is_committed: bool) -> Error {
+fn missing(repo: &Repo, tip: CommitId, path: &str, is_committed: bool) -> Error {
     let error = Error::new(format!("{path} does not exist in the working tree"));
-    error.hint(if is_committed {
-        "read the committed version with --rev HEAD"
+    if is_committed {
+        return error.hint("read the committed version with --rev HEAD");
+    }
+    let files = repo
+        .commit(tip)
+        .and_then(|tip| repo.files(tip.tree))
+        .unwrap_or_default();
+    let is_namesake = |other: &String| Path::new(other).file_name() == Path::new(path).file_name();
+    let namesakes: Vec<String> = files.into_keys().filter(is_namesake).take(3).collect();
+    if namesakes.is_empty() {
+        error.hint("check the path, or name a revision that has it with --rev")
     } else {
-        "check the path, or name a revision that has it with --rev"
-    })
+        error.hint(format!("did you mean: {}", namesakes.join(", ")))
+    }
 }
 
 /// The file that a staged file was renamed from.

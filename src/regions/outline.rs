@@ -138,7 +138,7 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 /// The part of a line that gives `name` a value: up to the end of that value, since a line may set several.
-fn assignment<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
+pub fn assignment<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
     occurrences(line, name).find_map(|at| {
         let (before, rest) = line.split_at_checked(at)?;
         let is_initializer =

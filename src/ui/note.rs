@@ -9,7 +9,7 @@ use crate::note::{Context, Note, Region, Source};
 /// Lines of output, wrapped to a width.
 pub struct Page {
     pub text: String,
-    width: usize,
+    pub(super) width: usize,
 }
 
 impl Page {

@@ -12,6 +12,8 @@ use crate::read::{Dependent, Entry, Reading, Section, Span};
 
 /// How many commits with only a subject are listed for one definition.
 const SUBJECTS: usize = 3;
+/// The same for a file with no definitions.
+const SUBJECTS_OF_FILE: usize = 20;
 
 /// Neighbouring definitions with the same commits behind them.
 struct Group<'a> {
@@ -31,9 +33,17 @@ impl Page {
                 .for_each(|dependent| self.dependent(dependent));
         }
         let mut told = HashSet::new();
-        for group in groups(reading) {
+        let mut groups = groups(reading);
+        // In a long file, bare subjects would bury the few reasons.
+        groups.sort_by_key(|group| !group.entries.iter().copied().any(is_rich));
+        for group in groups {
             self.line(0, "");
-            self.group(&group, &mut told);
+            if reading.sections.is_empty() {
+                self.group(&group, SUBJECTS_OF_FILE, &mut told);
+            } else {
+                self.heading(&group);
+                self.group(&group, SUBJECTS, &mut told);
+            }
         }
         let mut remarks = Vec::new();
         if reading.unannotated > 0 {
@@ -42,17 +52,14 @@ impl Page {
                 count(reading.unannotated, "line")
             ));
         }
-        if let Some(omitted) = reading.omitted {
-            let details = if omitted.details {
-                ", and some detail"
-            } else {
-                ""
-            };
-            remarks.push(format!(
-                "Left out for the budget: {}, {}{details}.",
-                count(omitted.entries, "commit"),
-                count(omitted.dependents, "dependent")
-            ));
+        if let Some(omitted) = reading.omitted.filter(|omitted| omitted.is_any()) {
+            let parts = [
+                (omitted.dependents > 0).then(|| count(omitted.dependents, "dependent")),
+                (omitted.entries > 0).then(|| count(omitted.entries, "commit")),
+                omitted.details.then(|| "some detail".to_owned()),
+            ];
+            let parts: Vec<String> = parts.into_iter().flatten().collect();
+            remarks.push(format!("Left out for the budget: {}.", parts.join(", ")));
         }
         if !remarks.is_empty() {
             self.line(0, "");
@@ -70,14 +77,8 @@ impl Page {
             place(&dependent.file, dependent.anchor.as_deref()),
             place(&dependent.on.file, dependent.on.anchor.as_deref()),
         );
-        self.line(
-            2,
-            format!(
-                "{} relies on {}{state}",
-                paint(BOLD, who),
-                paint(BOLD, what)
-            ),
-        );
+        self.line(2, paint(BOLD, who));
+        self.line(4, format!("relies on {}{state}", paint(BOLD, what)));
         match dependent.source {
             Source::Author => {
                 self.field(4, &paint(GREEN, "│ "), "", &dependent.nature, Style::new())
@@ -126,38 +127,44 @@ impl Page {
         );
     }
 
-    fn group<'a>(&mut self, group: &Group<'a>, told: &mut HashSet<&'a str>) {
+    /// As many of the group's names as fit on a line.
+    fn heading(&mut self, group: &Group<'_>) {
         let named: Vec<&Section> = group.sections.iter().flatten().copied().collect();
-        let names: Vec<&str> = named
-            .iter()
-            .take(4)
-            .map(|section| section.name.as_str())
-            .collect();
-        let more = if named.len() > names.len() {
-            format!(" and {} more", named.len() - names.len())
-        } else {
-            String::new()
+        let Some(first) = named.first() else {
+            return self.line(0, paint(BOLD, "Outside definitions"));
         };
-        match named
-            .iter()
-            .map(|section| section.span.start)
-            .min()
-            .zip(named.iter().map(|section| section.span.end).max())
-        {
-            Some((start, end)) => self.line(
-                0,
-                paint(BOLD, one_line(&names.join(", ")))
-                    + &paint(DIM, format_args!("{more}  {}", span(start, end))),
-            ),
-            None => self.line(0, paint(BOLD, "Outside definitions")),
+        let end = named.iter().map(|section| section.span.end).max();
+        let lines = span(first.span.start, end.unwrap_or_default());
+        let parts = |shown: usize| {
+            let names: Vec<&str> = named
+                .iter()
+                .take(shown)
+                .map(|section| section.name.as_str())
+                .collect();
+            let more = (shown < named.len()).then(|| format!(" and {} more", named.len() - shown));
+            (
+                one_line(&names.join(", ")),
+                format!("{}  {lines}", more.unwrap_or_default()),
+            )
+        };
+        let fitting = (2..=named.len().min(8))
+            .rev()
+            .map(parts)
+            .find(|(names, rest)| names.len() + rest.len() <= self.width);
+        let (names, rest) = fitting.unwrap_or_else(|| parts(1));
+        self.line(0, paint(BOLD, names) + &paint(DIM, rest));
+    }
+
+    fn group<'a>(&mut self, group: &Group<'a>, subjects: usize, told: &mut HashSet<&'a str>) {
+        let named: Vec<&Section> = group.sections.iter().flatten().copied().collect();
+        let (rich, mut bare): (Vec<&Entry>, Vec<&Entry>) =
+            group.entries.iter().partition(|entry| is_rich(entry));
+        // The oldest stays, since it usually says what the code is for.
+        let hidden = bare.len().saturating_sub(subjects);
+        if hidden > 0 {
+            bare.drain(subjects - 1..bare.len() - 1);
         }
-        let has_findings =
-            |entry: &Entry| entry.regions.iter().any(|region| region.intent.is_some());
-        let (rich, bare): (Vec<&Entry>, Vec<&Entry>) = group
-            .entries
-            .iter()
-            .partition(|entry| !entry.contexts.is_empty() || has_findings(entry));
-        for entry in rich.iter().chain(bare.iter().take(SUBJECTS)) {
+        for entry in rich.into_iter().chain(bare) {
             let lines: Vec<String> = entry
                 .lines
                 .iter()
@@ -190,19 +197,24 @@ impl Page {
                 .filter(|region| is_here(&region.ast_anchor.name))
                 .for_each(|region| self.findings(4, region));
         }
-        if bare.len() > SUBJECTS {
+        if hidden > 0 {
             self.line(
                 2,
                 paint(
                     DIM,
                     format_args!(
                         "and {} with no recorded reason",
-                        count(bare.len() - SUBJECTS, "older commit")
+                        count(hidden, "other commit")
                     ),
                 ),
             );
         }
     }
+}
+
+/// Whether it says more than the commit's subject.
+fn is_rich(entry: &Entry) -> bool {
+    !entry.contexts.is_empty() || entry.regions.iter().any(|region| region.intent.is_some())
 }
 
 fn groups(reading: &Reading) -> Vec<Group<'_>> {

@@ -12,6 +12,15 @@ pub fn role(at: Place) -> Option<Role> {
         "export_statement" | "ambient_declaration" | "expression_statement" => {
             return Some(Role::Wrapper);
         }
+        "assignment_expression" if at.scope == Scope::Constructor => {
+            let target = at.field("left")?;
+            let owner = target.child_by_field_name("object")?;
+            let name = target
+                .child_by_field_name("property")
+                .filter(|_| owner.kind() == "this")?;
+            at.item("field", at.text(name))
+        }
+        _ if at.scope == Scope::Constructor => return None,
         "lexical_declaration" | "variable_declaration" => return declaration(at),
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             at.named("function")?
@@ -22,7 +31,12 @@ pub fn role(at: Place) -> Option<Role> {
         "enum_declaration" => at.named("enum")?.holding(at.field("body")?, Scope::Type),
         "internal_module" | "module" => at.container("module", Scope::File)?,
         "method_definition" | "method_signature" | "abstract_method_signature" => {
-            at.named("method")?
+            match (at.named("method")?, at.field("body")) {
+                (item, Some(body)) if item.name == "constructor" => {
+                    item.holding(body, Scope::Constructor)
+                }
+                (item, _) => item,
+            }
         }
         "enum_assignment" => at.named("variant")?,
         "property_identifier" => at.item("variant", at.text(at.node)),

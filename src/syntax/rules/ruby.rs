@@ -5,11 +5,21 @@ pub fn role(at: Place) -> Option<Role> {
         "body_statement" | "singleton_class" | "if" | "unless" | "then" | "else" | "begin" => {
             return Some(Role::Group);
         }
+        "assignment" if at.scope == Scope::Constructor => {
+            let target = at
+                .field("left")
+                .filter(|left| left.kind() == "instance_variable")?;
+            at.item("field", at.text(target).replace('@', ""))
+        }
+        _ if at.scope == Scope::Constructor => return None,
         "call" => return call(at),
         "argument_list" => return Some(Role::Wrapper),
         "class" => header(at, "class")?.holding(at.node, Scope::Type),
         "module" => header(at, "module")?.holding(at.node, Scope::Type),
-        "method" | "singleton_method" => header(at, at.function_kind())?,
+        "method" | "singleton_method" => match header(at, at.function_kind())? {
+            item if item.name == "initialize" => item.holding(at.node, Scope::Constructor),
+            item => item,
+        },
         "assignment" => {
             let target = at.field("left")?;
             let kind = match target.kind() {

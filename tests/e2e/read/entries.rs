@@ -186,6 +186,7 @@ fn a_path_that_cannot_be_read_says_why() {
         ("assets/logo.png", "binary"),
         ("draft.rs", "untracked"),
         ("assets", "folder"),
+        ("logo.png", "did you mean: assets/logo.png"),
         ("../elsewhere.rs", "outside"),
     ] {
         p.ultragit(&["read", path]).fails(1).stderr_has(cause);

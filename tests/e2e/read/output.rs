@@ -36,8 +36,8 @@ fn inferred_text_is_marked_as_such() {
     p.put_note("HEAD", &note.to_string());
     let text = p.ultragit(&["read", "src/pool.rs"]).ok().text();
     let line = |part| text.lines().find(|line| line.contains(part)).unwrap();
-    assert!(line("Reuses sockets").contains("inferred"), "{text}");
-    assert!(!line("pooled").contains("inferred"), "{text}");
+    assert!(line("Reuses sockets").contains("Inferred"), "{text}");
+    assert!(!line("pooled").contains("Inferred"), "{text}");
 }
 
 #[test]
