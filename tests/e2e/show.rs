@@ -116,6 +116,7 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
     repo.commit_because("Pool", "Bounded");
     let show = || {
         repo.call("script", &["-qec", "ultragit show", "/dev/null"])
+            .env("GIT_PAGER", "cat")
             .env("TERM", "xterm")
     };
     show().ok().stdout_has("\x1b[");
