@@ -2,14 +2,15 @@
 
 use std::process::ExitCode;
 
-use super::SUCCESS;
 use super::status::print_lines;
+use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
 use crate::config::Key;
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::setup::init::{self, Options};
+use crate::setup::init::{self, Options, Outcome};
+use crate::setup::{Level, Line, model};
 use crate::{shims, ui};
 
 pub fn main() -> ExitCode {
@@ -19,14 +20,33 @@ pub fn main() -> ExitCode {
 fn init(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     repo.require_work_tree("init")?;
-    let outcome = init::run(&repo, env, &super::settings(&repo, env)?, &options(args)?)?;
-    if args.has("json") {
-        ui::json(&outcome)?;
-        return Ok(SUCCESS);
+    let mut outcome = init::run(&repo, env, &super::settings(&repo, env)?, &options(args)?)?;
+    let as_json = args.has("json");
+    let tried = match args.has("test") {
+        true => test(&repo, env, as_json, &mut outcome),
+        false => Ok(String::new()),
+    };
+    let code = if tried.is_ok() { SUCCESS } else { FAILURE };
+    let note = tried.unwrap_or_else(|error| {
+        outcome.lines.push(Line::from_error(
+            Level::Fault,
+            "test",
+            error.during("The test failed"),
+        ));
+        String::new()
+    });
+    if as_json {
+        outcome.test = serde_json::from_str(&note).ok();
+        return ui::json(&outcome).map(|()| code);
     }
     print_lines(&outcome.lines)?;
+    if !note.is_empty() {
+        ui::line(format_args!("\n{note}"))?;
+    }
     ui::line(if outcome.dry_run {
         "[dry run] Nothing was changed."
+    } else if code == FAILURE {
+        "Ultragit is set up, but the test failed. Your words are recorded all the same."
     } else if outcome.ready {
         "Ultragit is ready. Your next commit will be annotated."
     } else if outcome.enabled {
@@ -34,13 +54,48 @@ fn init(args: &Args, env: &Env) -> Result<u8> {
     } else {
         "Ultragit is set up, but turned off. See why with: git ultragit status"
     })?;
-    Ok(SUCCESS)
+    Ok(code)
+}
+
+/// The note of `--test`, as text or JSON; empty where there is none.
+fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<String> {
+    let (level, message, note) = if outcome.dry_run {
+        (
+            Level::Planned,
+            "Would annotate HEAD as a test",
+            String::new(),
+        )
+    } else if let Some(note) = model::try_out(repo, env, as_json)? {
+        (
+            Level::Ok,
+            "Annotated HEAD as a test, without storing the note",
+            note,
+        )
+    } else {
+        (
+            Level::Info,
+            "There is no commit to test with yet",
+            String::new(),
+        )
+    };
+    outcome.lines.push(Line::new(level, "test", message));
+    Ok(note)
 }
 
 fn options(args: &Args) -> Result<Options> {
     let mut settings = Vec::new();
     if args.has("sync") {
         settings.push((Key::find("async")?, "false".to_owned()));
+    }
+    for name in ["provider", "model"] {
+        if let Some(value) = args.value(name) {
+            let key = Key::find(name)?;
+            settings.push((
+                key,
+                key.check(&value)
+                    .map_err(|error| Error::usage(error.message))?,
+            ));
+        }
     }
     for name in ["include", "exclude"] {
         if args.has(name) {

@@ -1,6 +1,7 @@
 //! One file per verb, each reading as parse, call, print.
 
 pub mod annotate;
+pub mod auth;
 mod capture;
 pub mod commit;
 pub mod config;

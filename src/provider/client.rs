@@ -59,9 +59,14 @@ impl Client {
             ))
             .hint("set it to the key alone"));
         }
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is small and quick to build"
+        )]
+        let crypto = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(Arc::new(crypto))
             .build();
         let config = Agent::config_builder()
             .tls_config(tls)

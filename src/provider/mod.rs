@@ -11,6 +11,9 @@ mod wire;
 pub use choice::{Choice, Purpose, choose};
 pub use client::Client;
 pub use fault::{Fault, FaultKind};
+pub use table::key_variables;
+
+pub const NO_CREDENTIALS: &str = "No LLM credentials found.";
 
 /// One question, whose answer is JSON of the given schema.
 #[derive(Debug, Clone, Copy)]

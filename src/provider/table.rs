@@ -62,3 +62,12 @@ pub const PROVIDERS: &[Provider] = &[
         cheap_model: "google/gemini-3.5-flash-lite",
     },
 ];
+
+/// Every variable that may hold a key.
+pub fn key_variables() -> Vec<&'static str> {
+    PROVIDERS
+        .iter()
+        .flat_map(|provider| provider.key_variables)
+        .copied()
+        .collect()
+}

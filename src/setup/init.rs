@@ -1,15 +1,18 @@
 //! Setting a repository up.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::plan::{Plan, Step};
 use super::record::Record;
-use super::{Line, git_config, hooks};
-use crate::config::{Key, Loaded, shared};
+use super::{Line, consent, git_config, hooks, model};
+use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::process;
+use crate::provider::{self, Purpose};
 use crate::shims::{self, Folder, Hook, managers};
 
 pub struct Options {
@@ -27,20 +30,27 @@ pub struct Outcome {
     pub ready: bool,
     pub enabled: bool,
     pub lines: Vec<Line>,
+    /// The note that `--test` made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<serde_json::Value>,
 }
 
 pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result<Outcome> {
     let mut plan = Plan::new(repo, options.dry_run);
     let mut record = Record::load_for(&mut plan).unwrap_or_default();
     let is_hooked = plan_hooks(&mut plan, &mut record, env, &options.hooks)?;
-    let enabled = plan_settings(&mut plan, &mut record, loaded, options)? && !env.disabled();
+    let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
+    let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
+    let mut lines = plan.apply()?;
+    lines.extend(model::announce(repo, env, &config, options.dry_run));
     Ok(Outcome {
         dry_run: options.dry_run,
         ready: is_hooked && enabled,
         enabled,
-        lines: plan.apply()?,
+        lines,
+        test: None,
     })
 }
 
@@ -96,21 +106,61 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }
 
+/// The settings after init, and those of them to write: the flags, the TOML's values
+/// that need consent, and the provider whose key is at hand.
+fn choose_settings(
+    plan: &mut Plan,
+    record: &mut Record,
+    env: &Env,
+    loaded: &Loaded,
+    options: &Options,
+) -> Result<(Config, BTreeMap<String, String>)> {
+    let mut config = loaded.config.clone();
+    let mut chosen = BTreeMap::new();
+    for (key, value) in &options.settings {
+        config.set(key, value)?;
+        chosen.insert(key.git_name(), key.check(value)?);
+        record.adopted.remove(&key.git_name());
+    }
+    for difference in consent::differences(loaded, record) {
+        let (key, value) = (difference.key, difference.shared);
+        let asked = format!("{} asks for {} = {value}", shared::FILE, key.name);
+        if difference.is_overridden || chosen.contains_key(&key.git_name()) {
+            plan.say(Line::info(
+                "config",
+                format!("{asked}, but your own setting stays"),
+            ));
+        } else {
+            plan.say(Line::info("config", asked));
+            config.set(key, value)?;
+            chosen.insert(key.git_name(), value.to_owned());
+            record.adopted.insert(key.git_name());
+        }
+    }
+    if !config.has_pinned_provider()
+        && let Some(found) = provider::choose(&config, env, Purpose::ByHand)?
+    {
+        let key = Key::find("provider")?;
+        config.set(key, found.provider())?;
+        chosen.insert(key.git_name(), found.provider().to_owned());
+        record.adopted.insert(key.git_name());
+    }
+    Ok((config, chosen))
+}
+
 /// Says whether the settings leave us enabled.
 fn plan_settings(
     plan: &mut Plan,
     record: &mut Record,
     loaded: &Loaded,
-    options: &Options,
+    chosen: BTreeMap<String, String>,
 ) -> Result<bool> {
     let mut wanted = Vec::new();
     let toml_decides = loaded.shared.iter().any(|(key, _)| key.name == "enabled");
     if !toml_decides {
         wanted.push(("ultragit.enabled".to_owned(), "true".to_owned()));
     }
-    for (key, value) in &options.settings {
-        wanted.push((key.git_name(), key.check(value)?));
-    }
+    wanted.extend(chosen);
     if !loaded.shared.is_empty() {
         let message = format!("Read the shared settings in {}", shared::FILE);
         plan.say(Line::ok("config", message));

@@ -1,9 +1,11 @@
 //! Setting a repository up, checking it, and leaving it as we found it.
 
+mod consent;
 mod exclude;
 mod git_config;
 mod hooks;
 pub mod init;
+pub mod model;
 mod plan;
 mod record;
 mod report;

@@ -25,6 +25,8 @@ pub struct Record {
     pub created: Places,
     /// By git config key.
     pub settings: BTreeMap<String, Setting>,
+    /// Those of the settings that came from the TOML or the environment, not from a flag.
+    pub adopted: BTreeSet<String>,
     pub config_undo: Option<Undo>,
 }
 
@@ -68,6 +70,15 @@ impl Record {
     }
 
     /// Written before anything else, so that uninstall can follow an interrupted init.
+    /// Whether init, and not the user, chose this value.
+    pub fn is_adopted(&self, key: &str, value: &str) -> bool {
+        self.adopted.contains(key)
+            && self
+                .settings
+                .get(key)
+                .is_some_and(|ours| ours.value == value)
+    }
+
     pub fn save(&self, plan: &mut Plan) -> Result<()> {
         let mut bytes = serde_json::to_vec_pretty(self)
             .map_err(|cause| Error::new(format!("cannot encode {FILE} ({cause})")))?;

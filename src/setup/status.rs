@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::record::Record;
-use super::{Level, Line, hooks};
-use crate::config::{Config, Loaded};
+use super::{Level, Line, consent, hooks, model};
+use crate::config::{Config, Loaded, shared};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -41,11 +41,16 @@ type Check = fn(&Subject) -> Result<Vec<Line>>;
 /// Each with the topic under which its own failure is reported.
 const CHECKS: &[(&str, Check)] = &[
     ("config", settings),
+    ("config", shared_settings),
     ("hooks", installation),
     ("state", state_folder),
     ("context", pending_context),
     ("queue", queue),
     ("parked", parked_jobs),
+    ("provider", |subject| {
+        model::provider_status(&subject.loaded.config, subject.env)
+    }),
+    ("model", |subject| Ok(model::backlog_status(subject.repo))),
     ("failures", recent_failures),
     ("notes", coverage),
 ];
@@ -84,6 +89,25 @@ fn settings(Subject { loaded, .. }: &Subject) -> Result<Vec<Line>> {
         }));
     }
     Ok(lines)
+}
+
+fn shared_settings(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> {
+    let record = Record::load(repo).ok().flatten().unwrap_or_default();
+    let lines = consent::differences(loaded, &record)
+        .into_iter()
+        .map(|difference| {
+            let (name, value) = (difference.key.name, difference.shared);
+            let current = loaded.config.get(name).unwrap_or_default();
+            let message = format!(
+                "{} asks for {name} = {value}, but {current} is in force",
+                shared::FILE
+            );
+            Line::info("config", message).hint(match difference.is_overridden {
+                true => format!("to accept it, run: git ultragit config set {name} {value}"),
+                false => format!("to accept it, {RUN_INIT}"),
+            })
+        });
+    Ok(lines.collect())
 }
 
 fn installation(subject: &Subject) -> Result<Vec<Line>> {

@@ -10,12 +10,12 @@ use super::{Flag, Rest, Verb};
 pub use annotate::ANNOTATE;
 pub use capture::{COMMIT, CONTEXT, HOOK};
 pub use reading::{LOG, READ, SHOW};
-pub use settings::CONFIG;
+pub use settings::{AUTH, CONFIG};
 pub use setup::{INIT, STATUS, UNINSTALL};
 
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &STATUS, &CONFIG, &UNINSTALL, &HOOK,
-    &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &STATUS, &CONFIG, &AUTH, &UNINSTALL,
+    &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

@@ -7,14 +7,24 @@ const DRY_RUN: Flag = Flag::switch("dry-run", "say what would change, and change
 pub const INIT: Verb = Verb {
     name: "init",
     summary: "set Ultragit up in this repository",
-    usage: &["[--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--dry-run] [--json]"],
+    usage: &[
+        "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--dry-run] [--json]",
+    ],
     description: &[
         "Installs the post-commit, prepare-commit-msg and post-rewrite hooks, creates the notes ref, and writes the flags given to the repository's git config. Running it again repairs or upgrades the hooks. If a step fails, the earlier ones are taken back.",
+        "It says which provider will receive diffs, records that in git config and tests the key. That is the one you pinned, else the one in .ultragit-config.toml, else the first with a key in the environment. Hooks call no other. With no key or no network it still succeeds, and notes are made locally.",
         "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
         "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
     ],
     actions: &[],
     flags: &[
+        Flag::value(
+            "provider",
+            "P",
+            "anthropic, openai, gemini, openrouter or none",
+        ),
+        Flag::value("model", "M", "the provider's model to use"),
+        Flag::switch("test", "then annotate HEAD, without storing the note"),
         Flag::switch("sync", "have each commit wait for its note"),
         Flag::value("include", "GLOB...", "annotate only these paths"),
         Flag::value("exclude", "GLOB...", "leave these paths out"),
@@ -51,7 +61,7 @@ pub const STATUS: Verb = Verb {
     summary: "say whether everything works",
     usage: &["[--json]"],
     description: &[
-        "Checks the settings and whether git will really run the hooks, and reports what is queued, what failed and why, and how many recent commits have notes.",
+        "Checks the settings and whether git will really run the hooks, and reports the provider, what is queued, what failed and why, and how many recent commits have notes.",
         "Each fault comes with its remedy, and makes the exit status 1. A past failure whose cause is gone is only listed.",
     ],
     actions: &[],
