@@ -12,6 +12,13 @@ use crate::files;
 use crate::git::CommitId;
 use crate::note::{self, Note};
 
+/// What git calls the notes commits that it makes after a rewrite.
+const COPY_SUBJECTS: [&str; 3] = [
+    "Notes added by 'git commit --amend'",
+    "Notes added by 'git notes copy'",
+    "Notes added by 'git rebase'",
+];
+
 impl<'r> Store<'r> {
     /// Repairs the notes, if git has copied any since our last write.
     pub fn repair(&self) -> Result<()> {
@@ -27,18 +34,29 @@ impl<'r> Store<'r> {
         let Some(ours) = self.last_write_before_git(now) else {
             return Ok(BTreeMap::new());
         };
-        let was_overtaken = !now
+        // Git may put a tree that it read before our write on top of that write, so
+        // ancestry proves nothing. Only an edit by hand may take something away.
+        let is_edited = now
             .tip()
             .zip(ours.tip())
-            .is_some_and(|(now, ours)| self.repo.reaches(now, ours));
+            .is_some_and(|(now, ours)| self.is_edited_between(ours, now));
         let damaged = now
             .differences(&ours)?
             .into_iter()
-            .filter(|commit| was_overtaken || now.has_copy(*commit));
+            .filter(|commit| !is_edited || now.has_copy(*commit));
         Ok(damaged
             .filter(|commit| now.get(*commit).is_ok())
             .map(|commit| (commit, ours.get(commit).ok().flatten()))
             .collect())
+    }
+
+    fn is_edited_between(&self, ours: CommitId, now: CommitId) -> bool {
+        let is_copy = |id: &CommitId| {
+            let commit = self.repo.commit(*id);
+            commit.is_ok_and(|commit| COPY_SUBJECTS.contains(&commit.subject()))
+        };
+        let since = self.repo.walk(&[now], &[ours], usize::MAX);
+        self.repo.reaches(now, ours) && !since.is_ok_and(|since| since.iter().all(is_copy))
     }
 
     fn last_write_before_git(&self, now: &Snapshot<'r>) -> Option<Snapshot<'r>> {
