@@ -43,6 +43,65 @@ impl Matcher<'_> {
         shares.into_iter().map(claim).collect()
     }
 
+    /// Whether a known rewrite kept or reworked the claim's change, and did not remove it.
+    pub(super) fn survives(&self, claim: &Claim, target: &Print) -> bool {
+        let is_plain_and_kept =
+            claim.lines.strong().is_empty() && !claim.lines.within(&target.lines).is_empty();
+        if claim.lines.is_empty() || is_plain_and_kept || !claim.shared(target).is_empty() {
+            return true;
+        }
+        // A line of its own that cancelled another's shows in reverse once the change is gone.
+        let original = CommitId::parse(&claim.context.origin)
+            .and_then(|origin| self.print(origin).ok())
+            .map(|origin| origin.lines_as(target, self.repo))
+            .unwrap_or_default();
+        let novel = target
+            .lines
+            .without(&claim.source.lines.renamed(&claim.renames))
+            .only(|line, mark| !original.0.contains_key(line) || original.agrees(line, mark));
+        let (own_files, novel_files) = (claim.lines.files(), novel.files());
+        claim.source.files.iter().any(|before| {
+            let key = claim.renames.apply(before.key);
+            let Some(after) = target
+                .file(key)
+                .filter(|_| own_files.contains(&key) && novel_files.contains(&key))
+            else {
+                return false;
+            };
+            // Lines that the new base already has were not replaced, whatever else is new.
+            let added = claim
+                .lines
+                .only(|line, mark| line.file == key && mark.count > 0 && !mark.is_weak);
+            if !added.is_empty() && after.began_with(&added, self.repo) {
+                return false;
+            }
+            // Places can be compared only where both start from the same version of the file.
+            if before.change.old != after.change.old
+                || before.hunks.is_empty()
+                || after.hunks.is_empty()
+            {
+                return true;
+            }
+            let holds = |bag: &Bag, texts: &[u64]| {
+                texts.iter().any(|text| {
+                    bag.0.contains_key(&Line {
+                        file: key,
+                        text: *text,
+                    })
+                })
+            };
+            let mut places = before
+                .hunks
+                .iter()
+                .filter(|(_, texts)| holds(&claim.lines, texts));
+            places.any(|(was, _)| {
+                after.hunks.iter().any(|(is, texts)| {
+                    was.start <= is.end && is.start <= was.end && holds(&novel, texts)
+                })
+            })
+        })
+    }
+
     /// The lines that the target's ancestors already carry under this context. Typing them
     /// again, or reverting their revert, does not bring the context along.
     pub(super) fn carried_before(&self, notes: &Overlay<'_>, claim: &Claim, target: &Print) -> Bag {
@@ -71,52 +130,6 @@ impl Claim {
     /// Its telling lines that the target has too.
     pub fn shared(&self, target: &Print) -> Bag {
         self.lines.strong().within(&target.lines)
-    }
-
-    /// Whether a known rewrite kept or reworked its change, and did not remove it.
-    pub fn survives(&self, target: &Print) -> bool {
-        let is_plain_and_kept =
-            self.lines.strong().is_empty() && !self.lines.within(&target.lines).is_empty();
-        if self.lines.is_empty() || is_plain_and_kept || !self.shared(target).is_empty() {
-            return true;
-        }
-        let novel = target
-            .lines
-            .without(&self.source.lines.renamed(&self.renames));
-        let (own_files, novel_files) = (self.lines.files(), novel.files());
-        self.source.files.iter().any(|before| {
-            let key = self.renames.apply(before.key);
-            let Some(after) = target
-                .file(key)
-                .filter(|_| own_files.contains(&key) && novel_files.contains(&key))
-            else {
-                return false;
-            };
-            // Places can be compared only where both start from the same version of the file.
-            if before.change.old != after.change.old
-                || before.hunks.is_empty()
-                || after.hunks.is_empty()
-            {
-                return true;
-            }
-            let holds = |bag: &Bag, texts: &[u64]| {
-                texts.iter().any(|text| {
-                    bag.0.contains_key(&Line {
-                        file: key,
-                        text: *text,
-                    })
-                })
-            };
-            let mut places = before
-                .hunks
-                .iter()
-                .filter(|(_, texts)| holds(&self.lines, texts));
-            places.any(|(was, _)| {
-                after.hunks.iter().any(|(is, texts)| {
-                    was.start <= is.end && is.start <= was.end && holds(&novel, texts)
-                })
-            })
-        })
     }
 
     /// The context, speaking only of the target's files.

@@ -58,7 +58,7 @@ impl<'r> Matcher<'r> {
         let (source, target) = (self.print(link.source)?, self.print(link.target)?);
         let is_unchanged = source.is_same_change(&target);
         let mut claims = self.claims(notes, &source, &target);
-        claims.retain(|claim| link.whole || is_unchanged || claim.survives(&target));
+        claims.retain(|claim| link.whole || is_unchanged || self.survives(claim, &target));
         let contexts = claims.iter().map(|claim| claim.narrowed(&target)).collect();
         Ok(Match {
             source: link.source,

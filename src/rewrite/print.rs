@@ -363,16 +363,13 @@ impl Print {
 }
 
 impl File {
+    /// Whether the file had all of these lines before the change.
+    pub fn began_with(&self, lines: &Bag, repo: &Repo) -> bool {
+        let texts: HashSet<u64> = old_text(repo, &self.change).lines().map(bare).collect();
+        lines.0.keys().all(|line| texts.contains(&line.text))
+    }
+
     fn read(&mut self, patch: &Patch) -> Bag {
-        let bare = |line: &[u8]| {
-            hash(
-                &line
-                    .iter()
-                    .copied()
-                    .filter(|byte| !byte.is_ascii_whitespace())
-                    .collect::<Vec<u8>>(),
-            )
-        };
         let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
             (patch.old.lines().collect(), patch.new.lines().collect());
         let mut bag = Bag::default();
@@ -417,15 +414,24 @@ impl File {
     }
 }
 
+/// The hash of a line without its whitespace.
+fn bare(line: &[u8]) -> u64 {
+    let bytes = line
+        .iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace());
+    hash(&bytes.collect::<Vec<u8>>())
+}
+
+fn old_text(repo: &Repo, change: &Change) -> Vec<u8> {
+    let blob = change.old.and_then(|id| repo.blob(id, FILE_LIMIT).ok()?);
+    blob.unwrap_or_default()
+}
+
 /// Whether two files had most of their lines in common before these changes.
 fn are_alike(repo: &Repo, a: &Change, b: &Change) -> bool {
-    let lines = |change: &Change| -> HashSet<u64> {
-        let text = change
-            .old
-            .and_then(|id| repo.blob(id, FILE_LIMIT).ok()?)
-            .unwrap_or_default();
-        text.lines().map(hash).collect()
-    };
+    let lines =
+        |change: &Change| -> HashSet<u64> { old_text(repo, change).lines().map(hash).collect() };
     let (a, b) = (lines(a), lines(b));
     2 * a.intersection(&b).count() > a.len().max(b.len())
 }

@@ -1,6 +1,7 @@
 //! Rewrites that go wrong only in combination.
 
 use super::Story;
+use crate::harness::NOTES_REF;
 
 /// Stages lines at the end of the list.
 fn append(story: &Story, lines: &str) {
@@ -196,4 +197,67 @@ fn words_added_to_a_copy_do_not_flow_back_to_its_source() {
         story.sh("git ultragit commit -q --amend -m Copy --reasoning copy");
     });
     story.expect_recovered(&[""]);
+}
+
+#[test]
+fn a_part_that_is_already_upstream_leaves_no_reason_on_the_rest() {
+    let story = Story::plain();
+    story.on_base(|| {
+        story.set(5, "ours");
+        story.edit(50, "theirs", "up");
+    });
+    story.edit(5, "ours", "a");
+    story.edit(50, "ours too", "b");
+    story.sh("git reset -q --soft start; git commit -qm Both");
+    story.sh("! git rebase base; git checkout base list.txt");
+    story.set(50, "agreed");
+    story.sh("git rebase --continue");
+    story.expect(&["up", "b"]);
+}
+
+#[test]
+fn a_removed_part_is_not_reworked_by_the_brace_that_it_had_cancelled() {
+    let story = Story::plain();
+    let (old, new) = (
+        "fn old() {\n    before();\n}\n",
+        "fn new() {\n    after();\n}\n",
+    );
+    story.stage("code.rs", old);
+    story.commit("Add old");
+    story.stage("code.rs", [old, new].concat());
+    story.commit_because("Add new", "new");
+    story.stage("code.rs", new);
+    story.commit_because("Remove old", "old");
+    story.sh("git reset -q --soft HEAD~2; git commit -qm Replace");
+    story.stage("code.rs", "");
+    story.sh("git commit -q --amend -m Remove");
+    story.expect(&["", "old"]);
+}
+
+#[test]
+fn a_note_that_gits_own_copying_wrote_over_comes_back() {
+    let story = Story::plain();
+    story.add("one");
+    story.settle();
+    let stale = story.rev(&format!("{NOTES_REF}^{{tree}}"));
+    story.add("two");
+    story.settle();
+    // Git read the notes before the worker wrote, and their parent after.
+    story.sh(&format!(
+        "git update-ref {NOTES_REF} $(git commit-tree {stale} -p {NOTES_REF} -m \"Notes added by 'git notes copy'\")"
+    ));
+    story.add("three");
+    story.expect(&["one", "two", "three"]);
+}
+
+#[test]
+fn a_note_that_was_removed_by_hand_stays_away_after_gits_own_copying() {
+    let story = Story::plain();
+    story.config("notes.rewriteRef", "refs/notes/*");
+    story.add("one two");
+    story.settle();
+    story.sh(&format!(
+        "git notes --ref={NOTES_REF} remove HEAD~; git commit -q --amend -m Two"
+    ));
+    story.expect(&["", "two"]);
 }
