@@ -70,11 +70,14 @@ impl Code {
     }
 
     pub fn write(&self, repo: &Repo, present: &BTreeSet<usize>) {
+        // A rework stands where the old version stood. Elsewhere it would be other work.
+        let mut present: Vec<usize> = present.iter().copied().collect();
+        present.sort_by_key(|piece| self.family(*piece));
         for (file, name) in FILES.iter().enumerate() {
             let mut text = String::new();
             for slot in 0..SLOTS {
                 text.extend((0..3).map(|line| format!("// {name} part {slot}.{line}\n")));
-                for &number in present {
+                for &number in &present {
                     let piece = &self.0[number];
                     if (piece.file, piece.slot) == (file, slot) {
                         text += &format!("fn piece_{number}() {{\n{}}}\n\n", piece.body);
