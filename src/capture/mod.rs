@@ -46,6 +46,10 @@ impl<'r> Capture<'r> {
             // Only git's own listing says which file holds a value.
             loaded = Config::load(repo, env);
         }
+        if !loaded.faults.is_empty() {
+            // The broken value may be the one that keeps a file from the provider.
+            loaded.config.keep_local();
+        }
         let synchronous = env.in_ci() || !loaded.config.is_async();
         let warnings = loaded
             .faults

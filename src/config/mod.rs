@@ -15,6 +15,9 @@ use crate::git::{ConfigEntry, Repo};
 use crate::glob;
 pub use keys::{KEYS, Key, Type, split_list};
 
+/// Not a key: two lists of globs that must both match cannot be joined into one.
+const SECOND_INCLUDE: &str = "include too";
+
 /// The values in force. A job carries them, so the worker sees what the commit saw.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -91,12 +94,16 @@ impl Config {
         self.number("maxDiffLines")
     }
 
+    pub fn keep_local(&mut self) {
+        self.0.insert("provider".to_owned(), "none".to_owned());
+    }
+
     /// Whether the hooks may call a model.
     pub fn has_pinned_provider(&self) -> bool {
         !matches!(self.get("provider"), Some("auto" | "none") | None)
     }
 
-    /// These settings, with the other's provider, model and endpoint, and excluding what either does.
+    /// These settings, with the other's provider, model and endpoint.
     pub fn with_model_of(&self, other: &Self) -> Self {
         let is_model = |name: &str| ["provider", "model", "baseUrl", "timeout"].contains(&name);
         let mut config = self.clone();
@@ -107,6 +114,17 @@ impl Config {
                 .iter()
                 .filter(|(name, _)| is_model(name))
                 .map(|(name, value)| (name.clone(), value.clone())),
+        );
+        config
+    }
+
+    /// These settings, excluding also what the other does.
+    pub fn narrowed_by(&self, other: &Self) -> Self {
+        let mut config = self.clone();
+        config.0.extend(
+            other
+                .get("include")
+                .map(|globs| (SECOND_INCLUDE.to_owned(), globs.to_owned())),
         );
         let excluded: Vec<&str> = self
             .get("exclude")
@@ -131,7 +149,9 @@ impl Config {
     pub fn excludes(&self, path: &str) -> bool {
         let covers = |globs: &str| globs.split(',').any(|pattern| glob::matches(pattern, path));
         self.get("exclude").is_some_and(covers)
-            || self.get("include").is_some_and(|globs| !covers(globs))
+            || ["include", SECOND_INCLUDE]
+                .iter()
+                .any(|name| self.get(name).is_some_and(|globs| !covers(globs)))
     }
 }
 

@@ -118,10 +118,14 @@ impl Choice {
 
     /// The text without this key or any recognisable credential.
     pub(super) fn scrub(&self, text: &str) -> String {
+        redact(&self.without_key(text)).into_owned()
+    }
+
+    pub(super) fn without_key(&self, text: &str) -> String {
         // Local servers take placeholders such as "x", which would match everywhere.
         match self.key.as_ref().filter(|key| key.secret.len() >= 8) {
-            Some(key) => redact(&text.replace(&key.secret, "[REDACTED]")).into_owned(),
-            None => redact(text).into_owned(),
+            Some(key) => text.replace(&key.secret, "[REDACTED]"),
+            None => text.to_owned(),
         }
     }
 }

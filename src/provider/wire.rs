@@ -39,6 +39,8 @@ pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
         user,
         schema,
     } = request;
+    // A key of no known shape may have been committed.
+    let user = choice.without_key(user);
     let chat = |cap: &str| {
         json!({
             "model": choice.model,
@@ -173,7 +175,7 @@ pub fn answer(choice: &Choice, reply: &Value) -> Result<Value, Fault> {
         | "PROHIBITED_CONTENT" | "SPII") => Err(refused(why)),
         "schema_enforcement_failed" => Err(fault("could not keep its reply to the schema")),
         _ if text.trim().is_empty() => Err(fault("sent a reply with no text")),
-        _ => serde_json::from_str(unfenced(&text)).map_err(|cause| {
+        _ => serde_json::from_str(unfenced(&choice.without_key(&text))).map_err(|cause| {
             fault(&format!("sent an answer that is not valid JSON ({cause})"))
                 .hint("check that the model supports structured output")
         }),

@@ -70,6 +70,18 @@ impl<'r> Backlog<'r> {
         }
     }
 
+    /// Whether the commit still waits. Uninstalling drops every task.
+    pub fn holds(&self, commit: CommitId) -> bool {
+        self.path(commit).exists()
+    }
+
+    /// Drops the failed task of a commit that was enriched some other way.
+    pub fn forget_failure(&self, commit: CommitId) -> Result<()> {
+        let task = files::read_json::<Task>(&self.path(commit)).ok().flatten();
+        task.filter(|task| task.attempts > 0)
+            .map_or(Ok(()), |task| self.finish(&task))
+    }
+
     /// Keeps the task for later, and returns the error with what happens next.
     pub fn postpone(&self, task: &Task, error: Error) -> Result<Error> {
         let Some(&minutes) = WAITS.get(task.attempts) else {

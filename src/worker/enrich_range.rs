@@ -1,6 +1,6 @@
 //! The model's part of a backfill. Each note is stored as it arrives, so an interrupt wastes only the requests in flight.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::model_lane::{ask, store};
 use crate::annotate::backfill::{Tally, in_parallel};
@@ -39,23 +39,26 @@ pub fn enrich(
 ) -> Result<()> {
     // Requests in flight are paid for, so stopping only keeps new ones from starting.
     let stopped = AtomicBool::new(false);
-    let mut outages = 0;
+    let outages = AtomicUsize::new(0);
     let work = |repo: &Repo, commit| {
         let answer = if stopped.load(Ordering::Relaxed) {
             Ok(None)
         } else {
             ask(repo, config, model, commit, false)
         };
-        stopped.fetch_or(
-            matches!(
-                answer,
-                Err(Fault {
-                    kind: FaultKind::Setup,
-                    ..
-                })
-            ),
-            Ordering::Relaxed,
-        );
+        let is_hopeless = match &answer {
+            Ok(Some(_)) => {
+                outages.store(0, Ordering::Relaxed);
+                false
+            }
+            Ok(None) => false,
+            Err(fault) => match fault.kind {
+                FaultKind::Setup => true,
+                FaultKind::Transient => outages.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES,
+                FaultKind::Reply => false,
+            },
+        };
+        stopped.fetch_or(is_hopeless, Ordering::Relaxed);
         // Stored by the thread that asked, so that replies never pile up in memory.
         match answer {
             Ok(Some((note, grounding))) => {
@@ -70,13 +73,10 @@ pub fn enrich(
         match answer? {
             Ok(None) => {}
             Ok(Some(grounding)) => {
-                outages = 0;
                 tally.enriched += 1;
                 tally.grounded += usize::from(grounding.is_full());
             }
-            Err(Fault { kind, error }) => {
-                outages += usize::from(matches!(kind, FaultKind::Transient));
-                stopped.fetch_or(outages >= OUTAGES, Ordering::Relaxed);
+            Err(Fault { error, .. }) => {
                 tally.fail(error.during(format_args!("cannot enrich {}", commit.short())));
             }
         }

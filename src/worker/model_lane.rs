@@ -60,11 +60,15 @@ pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Rep
         };
         for task in open(&tried) {
             tried.push((task.commit, task.due));
+            if !backlog.holds(task.commit) {
+                continue;
+            }
             match run_task(repo, env, &task) {
                 Ok(is_enriched) => {
                     report.enriched += usize::from(is_enriched);
                     backlog.finish(&task)?;
                 }
+                Err(_) if !backlog.holds(task.commit) => {}
                 Err(Fault { kind, error }) => {
                     let error = backlog.postpone(
                         &task,
@@ -88,19 +92,30 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
         kind: FaultKind::Setup,
         error,
     };
-    let now = Config::load(repo, env).config;
+    let loaded = Config::load(repo, env);
+    let now = &loaded.config;
     // The user may have switched the provider off, or corrected a setting, since the commit.
-    let is_corrected = now.has_pinned_provider()
-        && (task.attempts > 0 || now.get("provider") != task.config.get("provider"));
-    let config = if is_corrected {
-        task.config.with_model_of(&now)
-    } else {
-        task.config.clone()
-    };
-    let choice = provider::choose(&config, env, Purpose::Hook).map_err(setup)?;
-    let Some(choice) =
-        choice.filter(|_| now.get("provider") != Some("none") && repo.has_commit(task.commit))
-    else {
+    // On a first try, auto may only mean that the commit was made under `git -c`.
+    let is_off =
+        now.get("provider") == Some("none") || task.attempts > 0 && !now.has_pinned_provider();
+    if is_off || !repo.has_commit(task.commit) {
+        return Ok(false);
+    }
+    if let Some(fault) = loaded.faults.first() {
+        // It may be the setting that excludes a file.
+        return Err(setup(
+            fault
+                .clone()
+                .during("nothing is sent while a setting is broken"),
+        ));
+    }
+    let mut config = task.config.narrowed_by(now);
+    if now.has_pinned_provider()
+        && (task.attempts > 0 || now.get("provider") != task.config.get("provider"))
+    {
+        config = config.with_model_of(now);
+    }
+    let Some(choice) = provider::choose(&config, env, Purpose::Hook).map_err(setup)? else {
         return Ok(false);
     };
     let answer = ask(
@@ -110,6 +125,7 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
         task.commit,
         false,
     )?;
+    let answer = answer.filter(|_| Backlog::new(repo).holds(task.commit));
     answer.map_or(Ok(false), |(note, _)| {
         store(repo, &config, task.commit, note)
             .map(|()| true)
@@ -148,7 +164,8 @@ pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Resu
     drop(lock);
     // A hook that found the lock held left its job to us.
     super::run_local_lane(repo, false)?;
-    refused.into_values().try_for_each(Err)
+    refused.into_values().try_for_each(Err)?;
+    Backlog::new(repo).forget_failure(commit)
 }
 
 /// A fault of this commit, not of the provider.

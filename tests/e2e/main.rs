@@ -12,6 +12,7 @@ mod harness;
 mod help;
 mod layouts;
 mod limits;
+mod models;
 mod notes;
 mod races;
 mod read;

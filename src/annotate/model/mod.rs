@@ -64,9 +64,10 @@ impl Question {
 
     /// Of input; replies are short beside it.
     pub fn estimated_tokens(&self) -> usize {
+        let fixed = prompt::SYSTEM.len() + reply::schema().to_string().len();
         self.prompts
             .iter()
-            .map(|prompt| prompt.len() + prompt::SYSTEM.len())
+            .map(|prompt| prompt.len() + fixed)
             .sum::<usize>()
             / BYTES_PER_TOKEN
     }
