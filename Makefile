@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo test model-test install uninstall bench man
+.PHONY: build debug demo test model-test local-model install uninstall bench man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -29,6 +29,12 @@ SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
 	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e rewrite_model::random -- --nocapture
+
+# Annotates small commits of REPO with a real model. The first run downloads it and llama.cpp.
+REPO ?= .
+export REPO
+local-model: debug
+	@scripts/local-model/run.sh "$$CARGO_TARGET_DIR/debug" "$$REPO"
 
 install: build
 	mkdir -p "$$INSTALL_DIR/bin"
