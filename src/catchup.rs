@@ -8,8 +8,8 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::notes::Store;
-use crate::process;
 use crate::queue::{Queue, Seen, failures};
+use crate::{process, sync};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -27,21 +27,29 @@ pub fn finish_local_work(repo: &Repo, env: &Env) -> Result<()> {
     }
 }
 
-/// Has the queue emptied, and notes carried through rewrites that no hook saw.
-pub fn before_reading(repo: &Repo, config: &Config, env: &Env) -> Result<()> {
-    let store = Store::new(repo, config.notes_ref());
-    let has_news = store.snapshot()?.tip().is_some() && Seen::load(repo) != Seen::now(repo)?;
+/// Has fetched notes merged, the queue emptied, and notes carried through rewrites
+/// that no hook saw. Returns why any fetched notes were passed over.
+pub fn before_reading(repo: &Repo, config: &Config, env: &Env) -> Result<Vec<Error>> {
     // Where nothing can be written, as in an agent's sandbox, the notes are read as they are.
-    if has_news && tempfile::tempfile_in(repo.common_dir()).is_ok() {
+    let is_writable = || tempfile::tempfile_in(repo.common_dir()).is_ok();
+    let warnings = if sync::has_unmerged(repo, config)? && is_writable() {
+        sync::merge_fetched(repo, config, env)?.1
+    } else {
+        Vec::new()
+    };
+    let store = Store::new(repo, config.notes_ref());
+    if store.snapshot()?.tip().is_some() && Seen::load(repo) != Seen::now(repo)? && is_writable() {
         annotate(
             repo,
             &["--recover"],
             repo.work_tree().unwrap_or(repo.git_dir()),
             env,
-        )
+        )?;
     } else {
-        finish_local_work(repo, env).and_then(|()| store.repair())
+        finish_local_work(repo, env)?;
+        store.repair()?;
     }
+    Ok(warnings)
 }
 
 /// The work is done by the program that links the parsers.

@@ -87,7 +87,11 @@ impl Draft {
         } else {
             subject
         };
-        note.timestamp = stamp(Timestamp::now());
+        // Clones that backfill the same commit then write the same bytes, and have nothing to sync.
+        let fixed = Timestamp::from_second(commit.commit_time)
+            .ok()
+            .filter(|_| operation == Operation::Backfill && !needed);
+        note.timestamp = stamp(fixed.unwrap_or_else(Timestamp::now));
         note.provenance.operation = operation;
         let files = changes
             .into_iter()

@@ -6,6 +6,7 @@ pub mod hook;
 mod prepared;
 mod rebase;
 mod rewritten;
+mod sharing;
 
 use std::time::Duration;
 

@@ -35,6 +35,8 @@ fn hook(args: &Args, env: &Env) -> Result<()> {
     let outcome = match name.as_str() {
         _ if !capture.is_enabled() => Ok(()),
         "prepare-commit-msg" => capture.prepare_commit_msg(),
+        "pre-push" => capture.pre_push(),
+        "post-merge" => capture.post_merge(),
         "post-commit" => repo
             .resolve("HEAD")
             .and_then(|head| capture.post_commit(head)),

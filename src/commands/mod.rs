@@ -13,6 +13,7 @@ pub mod log;
 pub mod read;
 pub mod show;
 pub mod status;
+pub mod sync;
 pub mod uninstall;
 
 use std::process::ExitCode;
@@ -30,7 +31,7 @@ const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
 const FINDINGS: u8 = 3;
 
-const GET_NOTES: &str = "annotate the history with: git ultragit annotate HEAD";
+const GET_NOTES: &str = "get the team's with: git ultragit sync --fetch-only; or make some with: git ultragit annotate HEAD";
 
 /// Parses the command line, runs the verb and reports its error.
 fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
@@ -80,7 +81,10 @@ fn open_to_read(env: &Env) -> Result<(Repo, Config)> {
     }
     .config;
     capture::finish_killed_commits(&repo, env);
-    catchup::before_reading(&repo, &config, env).unwrap_or_else(|error| ui::warn(&error));
+    catchup::before_reading(&repo, &config, env)
+        .unwrap_or_else(|error| vec![error])
+        .iter()
+        .for_each(ui::warn);
     Ok((repo, config))
 }
 

@@ -86,6 +86,10 @@ impl Config {
         self.is_on("async")
     }
 
+    pub fn auto_sync(&self) -> bool {
+        self.is_on("autoSync")
+    }
+
     pub fn notes_ref(&self) -> &str {
         self.get("noteref").unwrap_or_default()
     }

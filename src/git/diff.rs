@@ -151,6 +151,15 @@ impl Repo {
         self.diff_trees(old, new)
     }
 
+    /// In a partial clone, has git fetch the files in which two commits differ.
+    pub fn fetch_missing(&self, old: Option<ObjectId>, new: ObjectId) -> Result<()> {
+        if self.is_partial() {
+            let old = old.map(|id| self.commit(id)).transpose()?;
+            self.changes_between(old.map(|commit| commit.tree), self.commit(new)?.tree)?;
+        }
+        Ok(())
+    }
+
     fn is_partial(&self) -> bool {
         let promises = |config: git2::Config| {
             config

@@ -12,6 +12,7 @@ mod notes_tree;
 mod program;
 mod reflog;
 mod refs;
+mod remote;
 mod repo;
 mod settings;
 
@@ -22,6 +23,7 @@ pub use id::{CommitId, ObjectId};
 pub use notes_tree::NotesTree;
 pub use program::{Git, user_git};
 pub use reflog::Move;
+pub use remote::Remote;
 pub use repo::Repo;
 pub use settings::ConfigEntry;
 

@@ -36,6 +36,7 @@ pub enum Key<'a> {
     Dependency(&'a str),
     Acknowledges(&'a str),
     AnyDependency,
+    AnyRetraction,
     /// The notes with any context.
     AnyContext,
     /// The notes of commits that a hook saw.
@@ -54,6 +55,7 @@ impl Key<'_> {
             Self::Dependency(id) => ("dependency", id),
             Self::Acknowledges(id) => ("acknowledges", id),
             Self::AnyDependency => ("any dependency", ""),
+            Self::AnyRetraction => ("any retraction", ""),
             Self::AnyContext => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
@@ -62,7 +64,11 @@ impl Key<'_> {
 }
 
 fn keys(note: &Note) -> HashSet<String> {
-    let mut keys: Vec<Key<'_>> = note.retracted.iter().map(|id| Key::Retracted(id)).collect();
+    let mut keys: Vec<Key<'_>> = note
+        .retracted
+        .iter()
+        .flat_map(|id| [Key::Retracted(id), Key::AnyRetraction])
+        .collect();
     for context in &note.contexts {
         keys.extend([Key::Context(&context.id), Key::AnyContext]);
         keys.extend(

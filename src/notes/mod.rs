@@ -1,5 +1,6 @@
 //! The notes under one ref. Every write is a merge, applied by compare-and-swap.
 
+mod exchange;
 mod overlay;
 mod repair;
 mod turn;
@@ -72,11 +73,12 @@ impl<'r> Store<'r> {
         if notes.is_empty() {
             Ok(Refused::new())
         } else {
-            self.merge(notes)
+            self.merge(notes, false)
         }
     }
 
-    fn merge(&self, notes: &BTreeMap<CommitId, Note>) -> Result<Refused> {
+    /// A newer timestamp alone is worth a write only when `exact`, so that clones end with the same bytes.
+    fn merge(&self, notes: &BTreeMap<CommitId, Note>, exact: bool) -> Result<Refused> {
         let mut refused = Refused::new();
         self.update(|now| {
             refused.clear();
@@ -92,7 +94,7 @@ impl<'r> Store<'r> {
                     .into_iter()
                     .chain(repair.into_iter().flatten());
                 match now.merged(commit, additions) {
-                    Ok((_, false)) if repair.is_none() => {}
+                    Ok((_, false)) if repair.is_none() && !exact => {}
                     Ok((bytes, _)) => {
                         _ = edits.insert(
                             commit,
@@ -161,7 +163,7 @@ impl Snapshot<'_> {
     }
 
     pub fn get(&self, commit: CommitId) -> Result<Option<Note>> {
-        let values = self.values(commit).map_err(|error| {
+        self.own_values(commit).map_err(|error| {
             let see = format!(
                 "it is left as it is; see it with: git notes --ref={} show {}",
                 self.name,
@@ -170,9 +172,13 @@ impl Snapshot<'_> {
             error
                 .during(format_args!("cannot read the note of {}", commit.short()))
                 .hint(see)
-        })?;
+        })
+    }
+
+    fn own_values(&self, commit: CommitId) -> Result<Option<Note>> {
         let name = commit.to_string();
-        Ok(values
+        Ok(self
+            .values(commit)?
             .into_iter()
             .filter(|note| note.commit == name)
             .map(Note::normalized)

@@ -23,7 +23,7 @@ impl<'r> Store<'r> {
     /// Repairs the notes, if git has copied any since our last write.
     pub fn repair(&self) -> Result<()> {
         if self.last_write_before_git(&self.snapshot()?).is_some() {
-            self.merge(&BTreeMap::new()).map(drop)
+            self.merge(&BTreeMap::new(), false).map(drop)
         } else {
             Ok(())
         }

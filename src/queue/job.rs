@@ -36,6 +36,10 @@ pub enum Event {
         links: Vec<Link>,
     },
     Rebase(Rebase),
+    /// A remote added to these commits' notes.
+    Arrived {
+        commits: Vec<CommitId>,
+    },
 }
 
 /// Where a new commit's change may have come from.

@@ -15,7 +15,7 @@ use crate::files::{self, Lock};
 use crate::git::Repo;
 use crate::process;
 pub use job::{Clues, Event, Job, Rebase, Step};
-pub use seen::Seen;
+pub use seen::{RemoteTips, Seen};
 
 pub struct Queue<'r> {
     repo: &'r Repo,

@@ -67,6 +67,7 @@ impl<'r> Batch<'r> {
                 self.inherit(*commit, clues);
                 self.annotate(*commit, words.as_ref(), Operation::Initial, false)?;
             }
+            Event::Arrived { commits } => self.follow_arrivals(commits)?,
             Event::Amend { links } => self.follow_all(links),
             Event::Rebase(rebase) => {
                 let (links, made) = self.matcher.rebase(rebase)?;

@@ -1,5 +1,6 @@
 //! The worker: it turns queued jobs into notes, and exits when none is left.
 
+mod arrived;
 mod batch;
 pub mod enrich_range;
 pub mod model_lane;

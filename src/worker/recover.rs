@@ -176,7 +176,7 @@ impl Batch<'_> {
                 let mut search =
                     Search::new(index, self.repo.all_head_moves(Clues::MOVES), new_commits);
                 let seen = Seen::load(self.repo);
-                search.pushed_tips = [self.repo.tips("refs/remotes/")?, seen.pushed].concat();
+                search.pushed_tips = [Seen::now(self.repo)?.pushed, seen.pushed].concat();
                 search.old_tips = seen.tips;
                 search
             }

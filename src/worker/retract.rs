@@ -19,6 +19,13 @@ impl Batch<'_> {
                 .get(commit)
                 .is_some_and(|note| note.retracted.contains(id))
         });
+        holders.extend(
+            self.notes
+                .new
+                .keys()
+                .filter(|commit| !holders.contains(commit))
+                .collect::<Vec<_>>(),
+        );
         holders.retain(|commit| {
             self.notes
                 .contexts(*commit)
@@ -30,8 +37,10 @@ impl Batch<'_> {
             note.retracted.insert(id.to_owned());
             self.put(commit, note);
         }
-        // Cached readings quote the words.
-        let _ = std::fs::remove_dir_all(self.repo.shared_state("cache"));
+        if !holders.is_empty() {
+            // Cached readings quote the words.
+            let _ = std::fs::remove_dir_all(self.repo.shared_state("cache"));
+        }
         Ok((holders, was_retracted))
     }
 }

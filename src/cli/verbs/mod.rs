@@ -5,6 +5,7 @@ mod capture;
 mod reading;
 mod settings;
 mod setup;
+mod sync;
 
 use super::{Flag, Rest, Verb};
 pub use annotate::ANNOTATE;
@@ -13,9 +14,11 @@ pub use reading::{LOG, READ, SHOW};
 pub use settings::{AUTH, CONFIG};
 pub use setup::{INIT, STATUS, UNINSTALL};
 
+pub use sync::SYNC;
+
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &STATUS, &CONFIG, &AUTH, &UNINSTALL,
-    &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &STATUS, &CONFIG, &AUTH,
+    &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

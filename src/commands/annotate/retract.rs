@@ -6,9 +6,9 @@ use crate::commands;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::ui;
 use crate::ui::text::count;
 use crate::worker::{self, Batch};
+use crate::{sync, ui};
 
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
@@ -38,10 +38,14 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
             "Retracted context {id} from {}.",
             count(holders.len(), "note")
         ))?;
-        ui::remark(format_args!(
-            "The history of {} in this clone still holds the text.",
-            config.notes_ref()
-        ));
+        ui::remark(match sync::was_published(repo, &config, &holders, &id)? {
+            true => {
+                "It was already synced, so the remote's history of notes still holds the text. The next sync retracts it for everyone."
+            }
+            false => {
+                "It was never synced, and never will be. Only this clone's older notes commits hold the text."
+            }
+        });
     }
     Ok(exit_code(&faults))
 }

@@ -1,0 +1,36 @@
+//! The verb that shares notes.
+
+use super::{Flag, JSON, Rest, Verb};
+
+pub const SYNC: Verb = Verb {
+    name: "sync",
+    summary: "share notes through a remote",
+    usage: &["[--remote R] [--fetch-only] [--json]"],
+    description: &[
+        "Fetches the notes of every remote, merges them into yours note by note, and pushes to ultragit.remote, by default where git push goes. It never forces, and tries again when it loses a race. It needs no init.",
+        "Only the notes of commits that the remote has are published; neither the pushed tree nor its history holds any other. Tracked branches are fetched without being moved, so that reasons reach a forge's squash.",
+    ],
+    actions: &[],
+    flags: &[
+        Flag::value("remote", "R", "use only this remote, by name or URL"),
+        Flag::switch("fetch-only", "publish nothing; needs no right to push"),
+        Flag::switch(
+            "background",
+            "never prompt, and give up after ultragit.timeout; the hooks use this",
+        ),
+        Flag::value(
+            "after",
+            "PID",
+            "first wait for this process, a git push, to end",
+        ),
+        JSON,
+    ],
+    examples: &[
+        ("Share your notes and get the team's", "git ultragit sync"),
+        (
+            "Take in the notes of a fork",
+            "git ultragit sync --fetch-only --remote https://example.com/fork.git",
+        ),
+    ],
+    rest: Rest::Operands(0),
+};

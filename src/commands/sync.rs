@@ -1,0 +1,65 @@
+//! `git ultragit sync`
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::SUCCESS;
+use crate::cli::{Args, verbs};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::sync::{Options, Outcome, Sync};
+use crate::ui::text::count;
+use crate::{catchup, process_tree, ui};
+
+const LONGEST_PUSH: Duration = Duration::from_secs(3600);
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::SYNC, sync)
+}
+
+fn sync(args: &Args, env: &Env) -> Result<u8> {
+    if let Some(push) = args.number::<u32>("after")? {
+        process_tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
+    }
+    let repo = Repo::discover(env)?;
+    let config = super::settings(&repo, env)?.config;
+    super::capture::finish_killed_commits(&repo, env);
+    let options = Options {
+        remote: args.value("remote"),
+        fetch_only: args.has("fetch-only"),
+        unattended: args.has("background"),
+    };
+    let mut sync = Sync::new(&repo, &config, env, &options);
+    let synced = sync.run(|| catchup::before_reading(&repo, &config, env).map(drop));
+    sync.outcome.warnings.iter().for_each(ui::warn);
+    synced?;
+    if args.has("json") {
+        ui::json(&sync.outcome)
+    } else {
+        print(&sync.outcome)
+    }
+    .map(|()| SUCCESS)
+}
+
+fn print(outcome: &Outcome) -> Result<()> {
+    ui::line(format_args!(
+        "Fetched {}.",
+        count(outcome.merged, "new or changed note")
+    ))?;
+    let Some(remote) = &outcome.remote else {
+        return Ok(());
+    };
+    let private = if outcome.private > 0 {
+        format!(
+            " Kept {} of commits that it lacks.",
+            count(outcome.private, "note")
+        )
+    } else {
+        String::new()
+    };
+    ui::line(format_args!(
+        "Published {} to {remote}.{private}",
+        count(outcome.published, "note")
+    ))
+}

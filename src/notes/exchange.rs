@@ -1,0 +1,117 @@
+//! Taking notes from another notes commit, and building one for a remote.
+
+use std::collections::BTreeMap;
+
+use super::{Refused, Snapshot, Store};
+use crate::error::Result;
+use crate::git::{CommitId, ObjectId};
+use crate::note::Note;
+
+/// Notes in one ref update, which bounds memory.
+const BATCH: usize = 2000;
+
+#[derive(Default)]
+pub struct Taken {
+    /// How many of our notes gained something.
+    pub changed: usize,
+    /// Those of them with contexts, retractions or a model's text, which copies should get too.
+    pub with_words: Vec<CommitId>,
+    pub refused: Refused,
+}
+
+impl Taken {
+    fn count(&mut self, commit: CommitId, note: &Note) {
+        self.changed += 1;
+        if !note.contexts.is_empty() || !note.retracted.is_empty() || note.is_enriched() {
+            self.with_words.push(commit);
+        }
+    }
+}
+
+impl<'r> Store<'r> {
+    /// Merges in what `theirs` holds for these commits.
+    pub fn take_from(&self, theirs: &Snapshot<'r>, commits: &[CommitId]) -> Result<Taken> {
+        if let Some(taken) = self.adopt(theirs)? {
+            return Ok(taken);
+        }
+        let mut taken = Taken::default();
+        for commits in commits.chunks(BATCH) {
+            let (ours, mut notes) = (self.snapshot()?, BTreeMap::new());
+            for &commit in commits {
+                let is_news = |note: &Note| {
+                    ours.get(commit)
+                        .ok()
+                        .flatten()
+                        .is_none_or(|old| old.clone().merge(note.clone()) != old)
+                };
+                match theirs.fetched(commit) {
+                    Ok(note) => notes.extend(note.filter(is_news).map(|note| (commit, note))),
+                    Err(error) => _ = taken.refused.insert(commit, error),
+                }
+            }
+            let refused = if notes.is_empty() {
+                Refused::new()
+            } else {
+                self.merge(&notes, true)?
+            };
+            notes
+                .iter()
+                .filter(|(commit, _)| !refused.contains_key(commit))
+                .for_each(|(commit, note)| taken.count(*commit, note));
+            taken.refused.extend(refused);
+        }
+        Ok(taken)
+    }
+
+    /// With no notes of our own, their tree serves as it is, less what cannot be read.
+    fn adopt(&self, theirs: &Snapshot<'r>) -> Result<Option<Taken>> {
+        let ours = self.snapshot()?;
+        if !ours.is_empty() {
+            return Ok(None);
+        }
+        let mut taken = Taken::default();
+        for commit in theirs.differences(&ours)? {
+            match theirs.fetched(commit) {
+                Ok(note) => note.iter().for_each(|note| taken.count(commit, note)),
+                Err(error) => _ = taken.refused.insert(commit, error),
+            }
+        }
+        let unreadable = taken.refused.keys().map(|commit| (*commit, None)).collect();
+        let mut is_adopted = false;
+        self.update(|now| {
+            is_adopted = now.is_empty();
+            let parents: Vec<CommitId> = now.tip().into_iter().chain(theirs.tip()).collect();
+            is_adopted
+                .then(|| {
+                    theirs
+                        .tree
+                        .commit(&unreadable, &parents, "Notes fetched by Ultragit")
+                })
+                .transpose()
+        })?;
+        Ok(is_adopted.then_some(taken))
+    }
+}
+
+impl Snapshot<'_> {
+    /// As [`Self::get`], for notes that came from a remote.
+    pub fn fetched(&self, commit: CommitId) -> Result<Option<Note>> {
+        self.own_values(commit).map_err(|error| {
+            let tip = self.tip().map(CommitId::short).unwrap_or_default();
+            error
+                .during(format_args!(
+                    "cannot read the remote's note of {}",
+                    commit.short()
+                ))
+                .hint(format!(
+                    "it is left as it is; see who wrote it with: git log {tip}"
+                ))
+        })
+    }
+
+    /// A new notes commit on this one, which no ref points at.
+    pub fn extended(&self, blobs: &BTreeMap<CommitId, Option<ObjectId>>) -> Result<CommitId> {
+        self.tree
+            .commit(blobs, self.tip().as_slice(), "Notes published by Ultragit")
+    }
+}

@@ -1,0 +1,100 @@
+//! Waiting for the git command that ran a hook, since git has no hook for after a push.
+
+use std::time::{Duration, Instant};
+
+/// The nearest process above this one that is git, other than `git ultragit` or `git hook`.
+#[cfg(unix)]
+pub fn enclosing_git() -> Option<u32> {
+    let ancestors =
+        std::iter::successors(describe(std::os::unix::process::parent_id()), |process| {
+            describe(process.parent)
+        });
+    let is_git = |process: &Process| {
+        let name = process
+            .words
+            .first()
+            .and_then(|program| program.rsplit('/').next())
+            .unwrap_or_default();
+        matches!(name, "git" | "git-push")
+            && !process
+                .words
+                .get(1)
+                .is_some_and(|verb| verb == "ultragit" || verb == "hook")
+    };
+    ancestors.take(20).find(is_git).map(|process| process.id)
+}
+
+#[cfg(not(unix))]
+pub fn enclosing_git() -> Option<u32> {
+    None
+}
+
+/// Returns when the process has ended, or after `patience`. With no process to watch, it allows a push some seconds.
+pub fn wait_for_exit(id: Option<u32>, patience: Duration) {
+    let started = Instant::now();
+    let is_running = || {
+        id.map_or(started.elapsed() < Duration::from_secs(10), |id| {
+            describe(id).is_some_and(|process| !process.has_ended)
+        })
+    };
+    while is_running() && started.elapsed() < patience {
+        std::thread::sleep(
+            (started.elapsed() / 10).clamp(Duration::from_millis(5), Duration::from_secs(1)),
+        );
+    }
+}
+
+struct Process {
+    id: u32,
+    parent: u32,
+    has_ended: bool,
+    words: Vec<String>,
+}
+
+/// From `/proc` where there is one, else from `ps`.
+fn describe(id: u32) -> Option<Process> {
+    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+    let line = if std::path::Path::new("/proc/self/stat").exists() {
+        let stat = text(std::fs::read(format!("/proc/{id}/stat")).ok()?);
+        let fields: Vec<&str> = stat
+            .rsplit_once(')')?
+            .1
+            .split_whitespace()
+            .take(2)
+            .collect();
+        format!(
+            "{}\0{}",
+            fields.join("\0"),
+            text(std::fs::read(format!("/proc/{id}/cmdline")).ok()?)
+        )
+    } else {
+        let listing = std::process::Command::new("ps")
+            .args([
+                "-o",
+                "state=",
+                "-o",
+                "ppid=",
+                "-o",
+                "command=",
+                "-p",
+                &id.to_string(),
+            ])
+            .output()
+            .ok()?;
+        text(listing.stdout)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join("\0")
+    };
+    let mut fields = line.split('\0');
+    let (has_ended, parent) = (
+        fields.next()?.starts_with('Z'),
+        fields.next()?.parse().ok()?,
+    );
+    Some(Process {
+        id,
+        parent,
+        has_ended,
+        words: fields.map(str::to_owned).collect(),
+    })
+}
