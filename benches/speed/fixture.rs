@@ -10,9 +10,13 @@ use crate::sandbox::{NOTES_REF, Repo, Sandbox};
 pub const MANY: usize = 100_000;
 pub const FEW: usize = 1_000;
 
+fn seconds(step: usize) -> i64 {
+    1_700_000_000 + 60 * step as i64
+}
+
 /// The start of a commit for `git fast-import`, a minute after the one before.
 pub fn commit_header(reference: &str, step: usize) -> String {
-    let time = 1_700_000_000 + 60 * step;
+    let time = seconds(step);
     format!(
         "commit {reference}\ncommitter Test Author <author@example.com> {time} +0000\ndata 4\nStep"
     )
@@ -29,14 +33,15 @@ pub fn annotated(sandbox: &Sandbox, count: usize) -> Result<Repo<'_>> {
         Ok(())
     })?;
     let commits = repo.path.join(".git/commits");
-    repo.command("git", &["rev-list", "main"])
+    repo.command("git", &["rev-list", "--reverse", "main"])
         .stdout(File::create(&commits)?)
         .status()?;
     fast_import(&repo, |stream| {
         writeln!(stream, "{}", commit_header(NOTES_REF, count))?;
-        for commit in BufReader::new(File::open(&commits)?).lines() {
+        for (step, commit) in BufReader::new(File::open(&commits)?).lines().enumerate() {
+            let time = jiff::Timestamp::from_second(seconds(step))?.to_string();
             let commit = commit?;
-            let (mut path, note) = (commit.clone(), note(&commit));
+            let (mut path, note) = (commit.clone(), note(&commit, &time));
             path.insert(4, '/');
             path.insert(2, '/');
             writeln!(
@@ -50,7 +55,7 @@ pub fn annotated(sandbox: &Sandbox, count: usize) -> Result<Repo<'_>> {
     Ok(repo)
 }
 
-fn note(commit: &str) -> String {
+fn note(commit: &str, time: &str) -> String {
     // Spread over 256 files, by the commit's first digits.
     let digits = |range| commit.get(range).unwrap_or_default();
     let (id, file) = (digits(0..12), format!("src/part_{}.rs", digits(0..2)));
@@ -58,13 +63,13 @@ fn note(commit: &str) -> String {
     let note = serde_json::json!({
         "$schema": "ultragit/v1",
         "commit": commit,
-        "timestamp": "2023-11-14T22:13:20Z",
+        "timestamp": time,
         "summary": "Step",
         "context_level": "enhanced",
         "contexts": [{
             "id": id,
             "origin": commit,
-            "timestamp": "2023-11-14T22:13:20Z",
+            "timestamp": time,
             "reasoning": format!("The reason for {id}."),
             "dependencies": assumption,
             "files": [file],

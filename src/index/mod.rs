@@ -16,6 +16,8 @@ use shards::Shards;
 
 /// A context with more files than this is found by the first of them.
 const FILES_PER_CONTEXT: usize = 100;
+/// Bounds the memory of a first build.
+const NOTES_PER_FLUSH: usize = 5000;
 const REGIONS_PER_NOTE: usize = 500;
 
 #[derive(Debug, Clone, Copy)]
@@ -151,12 +153,16 @@ impl Index {
                 );
             }
         }
-        for ((_, commit), keys) in entries {
-            keys.split_whitespace()
-                .for_each(|key| shards.add(key, commit));
-        }
         // In a read-only repository the new entries serve from memory.
         let lock = lock.filter(|_| !notes.is_incomplete());
+        for (count, ((_, commit), keys)) in (1..).zip(entries) {
+            keys.split_whitespace()
+                .for_each(|key| shards.add(key, commit));
+            if let Some(lock) = lock.as_ref().filter(|_| count % NOTES_PER_FLUSH == 0) {
+                // What fails stays in memory, and is tried again.
+                let _ = shards.flush(lock);
+            }
+        }
         if let Some(Err(error)) = lock.map(|lock| shards.save(notes.tip(), &lock)) {
             log::debug!("the index is not saved: {error}");
         }

@@ -66,8 +66,10 @@ impl Shards {
         *self.unsaved.entry(shard(key).to_owned()).or_default() += &format!("{key} {commit}\n");
     }
 
-    pub fn save(&mut self, tip: Option<CommitId>, _lock: &Lock) -> Result<()> {
-        for (name, lines) in &self.unsaved {
+    /// Moves the new lines from memory to disk.
+    pub fn flush(&mut self, _lock: &Lock) -> Result<()> {
+        while let Some(unsaved) = self.unsaved.first_entry() {
+            let (name, lines) = (unsaved.key(), unsaved.get());
             let path = self.folder.join(name);
             match self.state.sizes.contains_key(name) {
                 // The empty line ends one that a crash may have torn.
@@ -78,11 +80,15 @@ impl Shards {
                 name.clone(),
                 path.metadata().map_or(u64::MAX, |file| file.len()),
             );
+            unsaved.remove();
         }
-        (self.state.version, self.state.tip) = (VERSION, tip);
-        files::write_json(&self.folder.join("state.json"), &self.state)?;
-        self.unsaved.clear();
         Ok(())
+    }
+
+    pub fn save(&mut self, tip: Option<CommitId>, lock: &Lock) -> Result<()> {
+        self.flush(lock)?;
+        (self.state.version, self.state.tip) = (VERSION, tip);
+        files::write_json(&self.folder.join("state.json"), &self.state)
     }
 
     pub fn find(&self, key: &str, limit: usize) -> Vec<CommitId> {

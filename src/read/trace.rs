@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use crate::git::{Change, CommitId, Patch, Repo, Status};
+use crate::git::{CommitId, FILE_LIMIT, ObjectId, Patch, Repo};
 use crate::note::Region;
 use crate::regions::outline::{Outline, squeeze, words};
 use crate::syntax::short_name;
@@ -49,23 +49,58 @@ pub fn patch_of(repo: &Repo, commit: CommitId, path: &str) -> Option<Patch> {
         parent.and_then(|parent| repo.entry(parent.tree, path)),
         repo.entry(commit.tree, path),
     );
-    let change = match old {
-        Some(_) => Change {
-            status: Status::Modified,
-            path: path.to_owned(),
-            old_path: path.to_owned(),
-            old,
-            new,
-            is_submodule: false,
-        },
-        // It may be a rename, whose lines are not the commit's own.
-        None => repo
-            .changes(&commit)
-            .ok()??
-            .into_iter()
-            .find(|change| change.path == path)?,
+    // With no old side it may be a rename, whose lines are not the commit's own.
+    let old = match old {
+        Some(old) => Some(old),
+        None => {
+            let mut changes = repo.changes(&commit).ok()??.into_iter();
+            changes.find(|change| change.path == path)?.old
+        }
     };
-    repo.patch(&change).ok()?
+    let text = |blob: Option<ObjectId>| {
+        blob.map_or(Some(Vec::new()), |blob| repo.blob(blob, FILE_LIMIT).ok()?)
+    };
+    compare(text(old)?, text(new)?)
+}
+
+/// Diffs only the part that differs, since libgit2 hashes all that it is given.
+fn compare(old: Vec<u8>, new: Vec<u8>) -> Option<Patch> {
+    const BLOCK: usize = 256;
+    /// Blocks kept around the change, so that a hunk can slide to its natural place.
+    const MARGIN: usize = 2;
+    let is_same = |(old, new): &(&[u8], &[u8])| old == new;
+    let bytes = |blocks: usize| blocks.saturating_sub(MARGIN) * BLOCK;
+    let same = bytes(
+        old.chunks(BLOCK)
+            .zip(new.chunks(BLOCK))
+            .take_while(is_same)
+            .count(),
+    );
+    let head = old.get(..same)?.rfind_byte(b'\n').map_or(0, |at| at + 1);
+    let (old_rest, new_rest) = (old.get(head..)?, new.get(head..)?);
+    let same = bytes(
+        old_rest
+            .rchunks(BLOCK)
+            .zip(new_rest.rchunks(BLOCK))
+            .take_while(is_same)
+            .count(),
+    );
+    let tail = old_rest
+        .get(old_rest.len() - same..)?
+        .find_byte(b'\n')
+        .map_or(0, |at| same - at - 1);
+    let middle = |rest: &[u8]| Some(rest.get(..rest.len() - tail)?.to_vec());
+    let mut hunks = Patch::between(middle(old_rest)?, middle(new_rest)?)
+        .ok()??
+        .hunks;
+    let skipped = old.get(..head)?.find_iter("\n").count();
+    for lines in hunks
+        .iter_mut()
+        .flat_map(|hunk| [&mut hunk.old, &mut hunk.new])
+    {
+        *lines = lines.start + skipped..lines.end + skipped;
+    }
+    Some(Patch { old, new, hunks })
 }
 
 pub fn written<'a>(patch: &Patch, lines: &[&'a [u8]], region: &Region) -> Written<'a> {
@@ -105,7 +140,8 @@ impl<'a> Tracer<'a> {
         is_other_file: bool,
         trace: &mut Trace,
     ) {
-        let lines: Vec<&[u8]> = patch.new.lines().collect();
+        let last = patch.hunks.last().map_or(0, |hunk| hunk.new.end);
+        let lines: Vec<&[u8]> = patch.new.lines().take(last).collect();
         for region in regions {
             let written = written(patch, &lines, region);
             let bare: Vec<String> = written.lines.iter().map(|line| squeeze(line)).collect();
@@ -120,19 +156,21 @@ impl<'a> Tracer<'a> {
             }
             let survivor = same_name.into_iter().find(|now| {
                 let text = || self.outline.lines(now.start, now.end);
-                let (ours, theirs) = (words(written.lines.iter().copied()), words(text()));
-                let shared = ours.intersection(&theirs).count();
-                let is_alike = if is_other_file {
-                    5 * shared >= 4 * ours.len()
-                } else {
-                    3 * shared >= 2 * ours.len()
+                let is_alike = || {
+                    let (ours, theirs) = (words(written.lines.iter().copied()), words(text()));
+                    let shared = ours.intersection(&theirs).count();
+                    if is_other_file {
+                        5 * shared >= 4 * ours.len()
+                    } else {
+                        3 * shared >= 2 * ours.len()
+                    }
                 };
                 let is_reformatted = || {
                     let now: String = text().map(squeeze).collect();
                     bare.iter().map(String::len).sum::<usize>() >= DISTINCTIVE
                         && bare.iter().all(|line| now.contains(line))
                 };
-                written.is_whole && is_alike || is_reformatted()
+                written.is_whole && is_alike() || is_reformatted()
             });
             let is_placed = |line: &u32| {
                 survivor.map_or(!is_other_file, |now| (now.start..=now.end).contains(line))
@@ -151,6 +189,32 @@ impl<'a> Tracer<'a> {
                     trace.lines.extend(kept.iter().map(|(_, line)| line))
                 }
                 _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comparing_only_the_middle_finds_the_same_hunks() {
+        let lines: Vec<String> = (0..400).map(|n| format!("line number {n}\n")).collect();
+        for at in (0..=398).step_by(7).chain([398]) {
+            for (removed, added) in [(0, "new\n"), (2, ""), (1, "one\ntwo")] {
+                let mut edited = lines.clone();
+                edited.splice(at..at + removed, [added.to_owned()]);
+                let (old, new) = (lines.concat().into_bytes(), edited.concat().into_bytes());
+                let spans = |patch: Patch| -> Vec<_> {
+                    patch
+                        .hunks
+                        .into_iter()
+                        .map(|hunk| (hunk.old, hunk.new))
+                        .collect()
+                };
+                let whole = Patch::between(old.clone(), new.clone()).unwrap().unwrap();
+                assert_eq!(spans(compare(old, new).unwrap()), spans(whole));
             }
         }
     }

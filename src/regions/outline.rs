@@ -13,6 +13,7 @@ pub struct Outline {
     pub path: String,
     pub text: Vec<u8>,
     pub definitions: Vec<Definition>,
+    line_starts: Vec<usize>,
 }
 
 impl Outline {
@@ -24,6 +25,10 @@ impl Outline {
             .unwrap_or_default();
         Self {
             path: path.to_owned(),
+            line_starts: [0]
+                .into_iter()
+                .chain(text.find_iter("\n").map(|at| at + 1))
+                .collect(),
             text,
             definitions,
         }
@@ -57,10 +62,14 @@ impl Outline {
 
     /// Lines counted from 1, both ends included.
     pub fn lines(&self, start: u32, end: u32) -> impl Iterator<Item = &[u8]> {
-        self.text
+        let skipped = (start as usize).saturating_sub(1);
+        let rest = self
+            .line_starts
+            .get(skipped)
+            .and_then(|at| self.text.get(*at..));
+        rest.unwrap_or_default()
             .lines()
-            .take(end as usize)
-            .skip((start as usize).saturating_sub(1))
+            .take((end as usize).saturating_sub(skipped))
     }
 
     /// A hash of the definition, or of the whole file, that ignores layout and comments.
