@@ -28,7 +28,7 @@ test:
 SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
-	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e rewrite_model::random -- --nocapture
+	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e model::random -- --nocapture
 
 # Annotates small commits of REPO with a real model. The first run downloads it and llama.cpp.
 REPO ?= .

@@ -13,6 +13,7 @@ mod report;
 mod sandbox;
 mod size;
 mod store;
+mod sync;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,7 @@ const ROWS: &[Row] = &[
     Row { name: "read-warm",      must: 2.0,   goal: Some(0.5),  run: read::warm },
     Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
+    Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
     Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },

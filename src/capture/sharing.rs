@@ -2,7 +2,7 @@
 
 use super::Capture;
 use crate::error::Result;
-use crate::{process, process_tree};
+use crate::{process, process_tree, sync};
 
 impl Capture<'_> {
     /// Notes follow only the commits that arrive, so the sync waits for the push to end.
@@ -27,7 +27,7 @@ impl Capture<'_> {
             .env
             .get("GIT_REFLOG_ACTION")
             .is_some_and(|action| action.starts_with("pull"));
-        if is_pull && self.config.auto_sync() {
+        if is_pull && (self.config.auto_sync() || sync::follows_any(self.repo, &self.config)) {
             self.start_sync(&["--fetch-only"])
         } else {
             Ok(())

@@ -108,6 +108,7 @@ fn options(args: &Args) -> Result<Options> {
             true => Vec::new(),
             false => shims::CAPTURE.to_vec(),
         },
+        no_publish: args.has("no-publish"),
         dry_run: args.has("dry-run"),
     })
 }

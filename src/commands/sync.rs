@@ -3,11 +3,13 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::SUCCESS;
+use super::status::print_lines;
+use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::setup::{self, Sharing};
 use crate::sync::{Options, Outcome, Sync};
 use crate::ui::text::count;
 use crate::{catchup, process_tree, ui};
@@ -19,6 +21,13 @@ pub fn main() -> ExitCode {
 }
 
 fn sync(args: &Args, env: &Env) -> Result<u8> {
+    if let Some(action) = args.action(&verbs::SYNC)? {
+        args.forbid(
+            &["remote", "fetch-only", "background", "after"],
+            &format!("sync {action}"),
+        )?;
+        return manage(action, args.has("json"), env);
+    }
     if let Some(push) = args.number::<u32>("after")? {
         process_tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
     }
@@ -40,6 +49,26 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
         print(&sync.outcome)
     }
     .map(|()| SUCCESS)
+}
+
+fn manage(action: &str, as_json: bool, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    let choose = |sharing| -> Result<_> {
+        let config = super::settings(&repo, env)?.config;
+        let lines = setup::sync::choose(&repo, env, &config, sharing)?;
+        Ok(setup::status::Outcome { ok: true, lines })
+    };
+    let outcome = match action {
+        "enable" => choose(Sharing::Publish)?,
+        "disable" => choose(Sharing::Off)?,
+        _ => setup::status::of_sync(&repo, env),
+    };
+    if as_json {
+        ui::json(&outcome)?;
+    } else {
+        print_lines(&outcome.lines)?;
+    }
+    Ok(if outcome.ok { SUCCESS } else { FAILURE })
 }
 
 fn print(outcome: &Outcome) -> Result<()> {

@@ -68,6 +68,11 @@ impl Config {
         Ok(())
     }
 
+    /// Whether anything but the default gives the key its value.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     fn is_on(&self, name: &str) -> bool {
         self.get(name) == Some("true")
     }

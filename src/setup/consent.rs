@@ -1,6 +1,6 @@
 //! The shared TOML's values that take effect only once init has copied them to git config.
 
-use super::record::Record;
+use super::record::{Record, Sharing};
 use crate::config::{Key, Loaded};
 
 /// A value in the TOML that is not in force.
@@ -17,13 +17,14 @@ pub fn differences<'a>(loaded: &'a Loaded, record: &Record) -> Vec<Difference<'a
         let is_adopted = record.is_adopted(&key.git_name(), current);
         // A provider that init found by its key is what auto asks for.
         let is_same = shared == current || shared == "auto" && current != "none";
+        let is_declined =
+            key.name == "autoSync" && matches!(record.sharing, Some(Sharing::Off | Sharing::Fetch));
         // An adopted value also follows the TOML back to one that needs no consent.
         (!is_same && (is_adopted || key.needs_consent(shared))).then(|| Difference {
             key,
             shared,
-            is_overridden: !is_adopted
-                && current != "auto"
-                && loaded.origins.contains_key(key.name),
+            is_overridden: is_declined
+                || !is_adopted && current != "auto" && loaded.origins.contains_key(key.name),
         })
     };
     loaded.shared.iter().filter_map(difference).collect()

@@ -64,6 +64,27 @@ pub fn remove(plan: &mut Plan, record: &Record) -> Result<()> {
     Ok(())
 }
 
+/// Takes these paths out of our block, and the block too once it lists nothing.
+pub fn unlist(plan: &mut Plan, record: &Record, paths: &[PathBuf]) -> Result<()> {
+    let file = plan.repo.common_dir().join("info/exclude");
+    let old = plan.read(&file)?;
+    let text = old.bytes();
+    let around = script::split(text).map_err(|error| error.during(plan.name(&file)))?;
+    let Some((before, after)) = around else {
+        return Ok(());
+    };
+    let block = text.get(before.len()..text.len() - after.len());
+    let kept: Vec<&[u8]> = (block.unwrap_or_default().lines_with_terminator())
+        .filter(|line| paths.iter().all(|path| pattern(path) != *line))
+        .collect();
+    if !kept.iter().any(|line| line.starts_with(b"/")) {
+        return remove(plan, record);
+    }
+    let new = old.with([before, &kept.concat(), after].concat());
+    plan.replace(&file, old, new);
+    Ok(())
+}
+
 fn pattern(path: &Path) -> Vec<u8> {
     let mut line = vec![b'/'];
     for &byte in path.as_os_str().as_encoded_bytes() {

@@ -2,16 +2,21 @@
 //!
 //! Git edits a scratch copy, and the plan swaps the result in as one step.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, Step};
 use super::record::Record;
+use crate::env::parse_bool;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::git::{Git, Repo};
+
+/// What tells our fetch refspecs from the user's, even after a remote is renamed.
+const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";
 
 /// A key that init set.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,35 +66,94 @@ fn sha1(bytes: &[u8]) -> String {
     sha1_smol::Sha1::from(bytes).digest().to_string()
 }
 
+/// Changes to the config that become one step of a plan.
+pub struct Edit {
+    old: Vec<u8>,
+    earlier: Record,
+    draft: Draft,
+}
+
 /// Plans to give each key its value, and notes in the record how to take that back.
 pub fn set(plan: &mut Plan, record: &mut Record, wanted: &[(String, String)]) -> Result<()> {
-    let old = read(plan.repo)?;
-    let draft = Draft::new(plan.repo, &old)?;
-    let earlier = record.clone();
+    let edit = Edit::begin(plan.repo, record)?;
     for (key, value) in wanted {
-        let current = draft.values(key)?;
-        if current == [value.as_str()] {
+        edit.set(plan, record, key, value)?;
+    }
+    edit.finish(plan, record)
+}
+
+impl Edit {
+    pub fn begin(repo: &Repo, record: &Record) -> Result<Self> {
+        let old = read(repo)?;
+        Ok(Self {
+            draft: Draft::new(repo, &old)?,
+            earlier: record.clone(),
+            old,
+        })
+    }
+
+    pub fn set(&self, plan: &mut Plan, record: &mut Record, key: &str, value: &str) -> Result<()> {
+        let current = self.draft.values(key)?;
+        if current == [value] {
             let message = format!("{key} is already {value}");
             plan.say(super::Line::ok("config", message));
-            continue;
+            return Ok(());
         }
         let previous = match record.settings.remove(key) {
             Some(ours) if current == [ours.value.as_str()] => ours.previous,
             _ => current,
         };
-        let value = value.clone();
-        draft.put(key, std::slice::from_ref(&value))?;
+        let value = value.to_owned();
+        self.draft.put(key, std::slice::from_ref(&value))?;
         plan.announce("config", ("set", "Set"), &format!("{key} to {value}"));
         let setting = Setting { value, previous };
-        record.settings.insert(key.clone(), setting);
+        record.settings.insert(key.to_owned(), setting);
+        Ok(())
     }
-    let new = draft.bytes()?;
-    if new != old {
-        let original = without_ours(plan.repo, &earlier, &old)?;
-        record.config_undo = Some(Undo::between(&original, &new));
-        plan.push(Step::Config { old, new });
+
+    /// Gives the key back what it had before we set it.
+    pub fn release(&self, record: &mut Record, key: &str) -> Result<()> {
+        let setting = record.settings.remove(key);
+        setting.map_or(Ok(()), |setting| self.draft.take_back(key, &setting))
     }
-    Ok(())
+
+    /// Whether the draft, or else any other config file, turns the key on.
+    pub fn is_on(&self, repo: &Repo, key: &str) -> Result<bool> {
+        let own = repo.common_dir().join("config").canonicalize().ok();
+        let elsewhere = (repo.config_entries()?.into_iter())
+            .rfind(|entry| {
+                entry.key.eq_ignore_ascii_case(key)
+                    && Path::new(&entry.origin).canonicalize().ok() != own
+            })
+            .map(|entry| entry.value.unwrap_or_default());
+        let value = self.draft.values(key)?.pop().or(elsewhere);
+        // A key with no value is on.
+        Ok(value.is_some_and(|value| value.is_empty() || parse_bool(&value) == Some(true)))
+    }
+
+    /// Gives each remote that fetches anything our refspec, or none, in place of any earlier one.
+    /// Returns the remotes that changed.
+    pub fn set_refspecs(&self, refspec: impl Fn(&str) -> Option<String>) -> Result<Vec<String>> {
+        self.draft.set_refspecs(refspec)
+    }
+
+    pub fn finish(self, plan: &mut Plan, record: &mut Record) -> Result<()> {
+        let Self {
+            old,
+            earlier,
+            draft,
+        } = self;
+        let mut new = draft.bytes()?;
+        if new != old {
+            let original = without_ours(plan.repo, &earlier, &old)?;
+            if record.settings.is_empty() && !new.contains_str(OUR_REFSPEC) {
+                new.clone_from(&original);
+            }
+            record.config_undo = Some(Undo::between(&original, &new));
+            plan.push(Step::Config { old, new });
+        }
+        Ok(())
+    }
 }
 
 /// Plans to take back every key that still has the value we gave it.
@@ -120,15 +184,14 @@ fn without_ours(repo: &Repo, record: &Record, text: &[u8]) -> Result<Vec<u8>> {
     {
         return Ok(original);
     }
-    if record.settings.is_empty() {
+    if record.settings.is_empty() && !text.contains_str(OUR_REFSPEC) {
         return Ok(text.to_vec());
     }
     let draft = Draft::new(repo, text)?;
     for (key, setting) in &record.settings {
-        if draft.values(key)? == [setting.value.as_str()] {
-            draft.put(key, &setting.previous)?;
-        }
+        draft.take_back(key, setting)?;
     }
+    draft.set_refspecs(|_| None)?;
     // Git leaves an emptied section's header when a comment is near it.
     let text = draft.bytes()?;
     let mut lines = text.lines_with_terminator().peekable();
@@ -189,6 +252,46 @@ impl Draft {
             self.git(["--add", "--", key, value]).run()?;
         }
         Ok(())
+    }
+
+    fn take_back(&self, key: &str, setting: &Setting) -> Result<()> {
+        match self.values(key)? == [setting.value.as_str()] {
+            true => self.put(key, &setting.previous),
+            false => Ok(()),
+        }
+    }
+
+    fn set_refspecs(&self, refspec: impl Fn(&str) -> Option<String>) -> Result<Vec<String>> {
+        let query = [
+            "--null",
+            "--name-only",
+            "--get-regexp",
+            r"^remote\..*\.fetch$",
+        ];
+        let keys = self.git(query).output()?.stdout;
+        let keys = keys.to_str_lossy();
+        let mut changed = Vec::new();
+        for key in keys.split_terminator('\0').collect::<BTreeSet<_>>() {
+            let remote = key
+                .strip_prefix("remote.")
+                .and_then(|rest| rest.strip_suffix(".fetch"));
+            let remote = remote.unwrap_or_default();
+            let (ours, theirs): (Vec<_>, Vec<_>) =
+                (self.values(key)?.into_iter()).partition(|value| value.contains(OUR_REFSPEC));
+            // Alone, ours would replace the default of fetching HEAD.
+            let wanted = refspec(remote).filter(|_| !theirs.is_empty());
+            if ours == wanted.as_slice() {
+                continue;
+            }
+            if !ours.is_empty() {
+                self.git(["--unset-all", "--", key, OUR_REFSPEC]).run()?;
+            }
+            if let Some(wanted) = wanted {
+                self.git(["--add", "--", key, &wanted]).run()?;
+            }
+            changed.push(remote.to_owned());
+        }
+        Ok(changed)
     }
 
     fn bytes(&self) -> Result<Vec<u8>> {

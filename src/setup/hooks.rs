@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
 use super::{Level, Line, exclude};
+use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::shims::{CHAINED, Folder, Hook, Obstacle, script};
+use crate::{files, process};
 
 const INSTALL: (&str, &str) = ("install", "Installed");
 
@@ -38,7 +39,7 @@ pub fn install(
             record.created.add(repo, &created);
         }
         record.hook_folders.add(repo, &folder.path);
-        installer.install(hook, &script::block(hook, program))?;
+        installer.install(hook, program)?;
     }
     let added = installer.added;
     if let Some(in_tree) = &folder.in_tree {
@@ -46,6 +47,27 @@ pub fn install(
         exclude::add(plan, record, &paths)?;
     }
     Ok(left_out)
+}
+
+/// The program that our blocks fall back on, and whether it is there.
+pub fn program(plan: &mut Plan, env: &Env) -> (PathBuf, bool) {
+    let found = process::find_verb("hook", env);
+    let has_program = found.is_some();
+    if !has_program {
+        let line = Line::warning(
+            "hooks",
+            "git-ultragit-hook is not beside this program or on PATH",
+        );
+        plan.say(line.hint("install Ultragit again, with all its programs"));
+    }
+    let beside = || {
+        process::own_folder()
+            .unwrap_or_default()
+            .join("git-ultragit-hook")
+    };
+    let program = found.unwrap_or_else(beside);
+    let program = std::path::absolute(&program).unwrap_or(program);
+    (program, has_program)
 }
 
 /// What the user can do about a hook that we may not write.
@@ -88,7 +110,7 @@ impl Installer<'_, '_> {
         is_wired
     }
 
-    fn install(&mut self, hook: &Hook, block: &[u8]) -> Result<()> {
+    fn install(&mut self, hook: &Hook, program: &Path) -> Result<()> {
         let name = hook.name;
         let path = self.folder.path.join(name);
         let shown = self.plan.name(&path);
@@ -98,8 +120,14 @@ impl Installer<'_, '_> {
             let error = Error::new(format!("cannot write to {shown} (is a directory)"));
             return Err(error.hint("move it away, or use --no-hooks"));
         }
+        let is_chained = self.folder.path.join(CHAINED).join(name).exists();
+        let is_ours = old == Content::Absent && !is_chained || script::is_made_by_us(old.bytes());
+        let block = &match is_ours {
+            true => script::own_block(hook, program),
+            false => script::block(hook, program),
+        };
         if old == Content::Absent {
-            let frame = match self.folder.path.join(CHAINED).join(name).exists() {
+            let frame = match is_chained {
                 true => script::wrapper(name),
                 false => script::NEW_HOOK.to_owned(),
             };

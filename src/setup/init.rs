@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::plan::{Plan, Step};
-use super::record::Record;
-use super::{Line, consent, git_config, hooks, model};
+use super::record::{Record, Sharing};
+use super::{Line, consent, git_config, hooks, model, sync};
 use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
-use crate::process;
 use crate::provider::{self, Purpose};
 use crate::shims::{self, Folder, Hook, managers};
 
@@ -20,6 +19,7 @@ pub struct Options {
     pub settings: Vec<(&'static Key, String)>,
     /// Empty for `--no-hooks`.
     pub hooks: Vec<Hook>,
+    pub no_publish: bool,
     pub dry_run: bool,
 }
 
@@ -38,12 +38,16 @@ pub struct Outcome {
 pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result<Outcome> {
     let mut plan = Plan::new(repo, options.dry_run);
     let mut record = Record::load_for(&mut plan).unwrap_or_default();
+    if options.no_publish {
+        record.sharing = Some(Sharing::Fetch);
+    }
     let is_hooked = plan_hooks(&mut plan, &mut record, env, &options.hooks)?;
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
     let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     let mut lines = plan.apply()?;
+    lines.extend(sync::at_init(repo, env, &config, record, options));
     lines.extend(model::announce(repo, env, &config, options.dry_run));
     Ok(Outcome {
         dry_run: options.dry_run,
@@ -86,22 +90,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
         let path = folder.path.join(shims::POST_COMMIT.name);
         return Ok(is_managed(&shims::POST_COMMIT) || hooks::is_wired_by_hand(&path));
     }
-    let found = process::find_verb("hook", env);
-    let has_program = found.is_some();
-    if !has_program {
-        let line = Line::warning(
-            "hooks",
-            "git-ultragit-hook is not beside this program or on PATH",
-        );
-        plan.say(line.hint("install Ultragit again, with all its programs"));
-    }
-    let beside = || {
-        process::own_folder()
-            .unwrap_or_default()
-            .join("git-ultragit-hook")
-    };
-    let program = found.unwrap_or_else(beside);
-    let program = std::path::absolute(&program).unwrap_or(program);
+    let (program, has_program) = hooks::program(plan, env);
     let left_out = hooks::install(plan, record, &folder, hooks, &program)?;
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }

@@ -10,7 +10,9 @@ mod plan;
 mod record;
 mod report;
 pub mod status;
+pub mod sync;
 mod unhook;
 pub mod uninstall;
 
+pub use record::Sharing;
 pub use report::{Level, Line};

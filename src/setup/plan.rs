@@ -83,6 +83,8 @@ pub enum Step {
         new: Vec<u8>,
     },
     CreateNotesRef(String),
+    /// Deletes these copies of remotes' notes.
+    DeleteRefs(Vec<String>),
 }
 
 pub struct Plan<'a> {
@@ -100,6 +102,10 @@ impl<'a> Plan<'a> {
             steps: Vec::new(),
             lines: Vec::new(),
         }
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
     }
 
     pub fn step_count(&self) -> usize {
@@ -215,6 +221,16 @@ impl Step {
             Self::Move { from, to } => rename(repo, from, to),
             Self::Config { old, new } => swap_config(repo, old, new),
             Self::CreateNotesRef(name) => Store::new(repo, name).create(),
+            Self::DeleteRefs(names) => {
+                let orders: String = names
+                    .iter()
+                    .map(|name| format!("delete {name}\n"))
+                    .collect();
+                repo.git(["update-ref", "--stdin"])
+                    .input(orders)
+                    .run()
+                    .map(drop)
+            }
         }
     }
 
@@ -225,6 +241,8 @@ impl Step {
             Self::Config { old, new } => swap_config(repo, new, old),
             // A note may have arrived already, so the ref stays. Plan it last.
             Self::CreateNotesRef(_) => Ok(()),
+            // The next fetch brings them back.
+            Self::DeleteRefs(_) => Ok(()),
         }
     }
 }

@@ -28,6 +28,17 @@ pub struct Record {
     /// Those of the settings that came from the TOML or the environment, not from a flag.
     pub adopted: BTreeSet<String>,
     pub config_undo: Option<Undo>,
+    /// What the user last asked of sync, if anything.
+    pub sharing: Option<Sharing>,
+}
+
+/// How much of sync is automatic.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sharing {
+    Off,
+    Fetch,
+    Publish,
 }
 
 /// Paths, kept from the git folder where possible so that the repository can move.

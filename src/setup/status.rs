@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::record::Record;
-use super::{Level, Line, consent, hooks, model};
+use super::{Level, Line, consent, hooks, model, sync};
 use crate::config::{Config, Loaded, shared};
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -51,18 +51,28 @@ const CHECKS: &[(&str, Check)] = &[
         model::provider_status(&subject.loaded.config, subject.env)
     }),
     ("model", |subject| Ok(model::backlog_status(subject.repo))),
+    ("sync", sharing),
     ("failures", recent_failures),
     ("notes", coverage),
 ];
 
 pub fn run(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
+    check(repo, env, hooks, CHECKS)
+}
+
+/// Only what concerns sync.
+pub fn of_sync(repo: &Repo, env: &Env) -> Outcome {
+    check(repo, env, &[], &[("sync", sharing)])
+}
+
+fn check(repo: &Repo, env: &Env, hooks: &[Hook], checks: &[(&'static str, Check)]) -> Outcome {
     let subject = Subject {
         repo,
         env,
         loaded: Config::load(repo, env),
         hooks,
     };
-    let lines: Vec<Line> = CHECKS
+    let lines: Vec<Line> = checks
         .iter()
         .flat_map(|(topic, check)| {
             check(&subject)
@@ -110,26 +120,40 @@ fn shared_settings(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> 
     Ok(lines.collect())
 }
 
+fn sharing(subject: &Subject) -> Result<Vec<Line>> {
+    let (repo, config) = (subject.repo, &subject.loaded.config);
+    let mut lines = match sync::needed_hooks(repo, config) {
+        [] => Vec::new(),
+        // A corrupt record is the fault of another check.
+        hooks => hook_lines(subject, hooks, Record::load(repo).ok().flatten().as_ref())?,
+    };
+    lines.extend(sync::status(repo, config)?);
+    Ok(lines)
+}
+
 fn installation(subject: &Subject) -> Result<Vec<Line>> {
     let repo = subject.repo;
     let record = Record::load(repo).map_err(|error| error.hint(RUN_INIT))?;
-    let folder = Folder::active(repo)?;
-    let managers = managers::detect(repo.require_work_tree("status")?, &folder);
-    let lines = subject.hooks.iter();
-    let lines = lines.map(|each| hook(subject, &folder, &managers, each));
+    let lines = hook_lines(subject, subject.hooks, record.as_ref())?;
+    if record.is_none() && lines.iter().all(|line| line.level == Level::Fault) {
+        let line = Line::fault("hooks", "Ultragit is not set up in this repository");
+        return Ok(vec![line.hint(RUN_INIT)]);
+    }
+    Ok(lines)
+}
+
+fn hook_lines(subject: &Subject, hooks: &[Hook], record: Option<&Record>) -> Result<Vec<Line>> {
+    let folder = Folder::active(subject.repo)?;
+    let managers = managers::detect(subject.repo.require_work_tree("status")?, &folder);
+    let lines = hooks
+        .iter()
+        .map(|each| hook(subject, &folder, &managers, each));
     let mut lines: Vec<Line> = lines.collect::<Result<_>>()?;
-    match record {
-        None if lines.iter().all(|line| line.level == Level::Fault) => {
-            let line = Line::fault("hooks", "Ultragit is not set up in this repository");
-            return Ok(vec![line.hint(RUN_INIT)]);
+    if record.is_some_and(|record| record.no_hooks) {
+        for line in lines.iter_mut().filter(|line| line.level == Level::Fault) {
+            line.level = Level::Info;
+            line.hints = vec!["init was run with --no-hooks".to_owned()];
         }
-        Some(record) if record.no_hooks => {
-            for line in lines.iter_mut().filter(|line| line.level == Level::Fault) {
-                line.level = Level::Info;
-                line.hints = vec!["init was run with --no-hooks".to_owned()];
-            }
-        }
-        _ => {}
     }
     Ok(lines)
 }

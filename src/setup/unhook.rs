@@ -12,7 +12,8 @@ use crate::shims::{CHAINED, Folder, script};
 
 const REMOVE: (&str, &str) = ("remove", "Removed");
 
-pub fn remove(plan: &mut Plan, folder: &Folder) -> Result<()> {
+/// Leaves the hooks whose names `chosen` accepts.
+pub fn remove(plan: &mut Plan, folder: &Folder, chosen: impl Fn(&str) -> bool) -> Result<()> {
     if folder.obstacle.is_some() {
         return Ok(());
     }
@@ -24,9 +25,16 @@ pub fn remove(plan: &mut Plan, folder: &Folder) -> Result<()> {
     for path in entries(&folder.path) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file_name.split('.').next().unwrap_or_default();
+        if !chosen(name) {
+            continue;
+        }
         let Some((old, rest)) = without_block(plan, folder, &path) else {
             continue;
         };
+        if script::uploads_for_lfs(old.bytes()) && uses_lfs(plan) {
+            let line = Line::warning("hooks", "Git LFS uploads nothing without a pre-push hook");
+            plan.say(line.hint("before your next push, run: git lfs update"));
+        }
         let shown = plan.name(&path);
         let original = aside.join(name);
         if own_frame(name, &rest).is_none() {
@@ -46,7 +54,9 @@ pub fn remove(plan: &mut Plan, folder: &Folder) -> Result<()> {
     let mut is_in_use = false;
     for hook in moved {
         let path = folder.path.join(hook.file_name().unwrap_or_default());
-        if path.symlink_metadata().is_err() && hook.is_file() {
+        if !chosen(&hook.file_name().unwrap_or_default().to_string_lossy()) {
+            is_in_use = true;
+        } else if path.symlink_metadata().is_err() && hook.is_file() {
             put_back(plan, &hook, &path);
         } else if hook.is_file() {
             is_in_use = true;
@@ -63,6 +73,11 @@ pub fn remove(plan: &mut Plan, folder: &Folder) -> Result<()> {
     }
     plan.prune(&aside);
     Ok(())
+}
+
+fn uses_lfs(plan: &Plan) -> bool {
+    let storage = || plan.repo.git(["config", "lfs.storage"]).run().is_ok();
+    plan.repo.common_dir().join("lfs/objects").is_dir() || storage()
 }
 
 /// The file and what remains of it without our block, if it has one that we may take out.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use super::plan::{Content, Plan, entries};
+use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
 use super::{Level, Line, exclude, git_config, unhook};
 use crate::catchup;
@@ -18,6 +18,7 @@ use crate::files::{self, Lock};
 use crate::git::Repo;
 use crate::queue::Queue;
 use crate::shims::Folder;
+use crate::sync;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -34,7 +35,7 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let record = Record::load_for(&mut plan).unwrap_or_default();
     finish_work(&mut plan, env, dry_run);
     for folder in hook_folders(repo, &record)? {
-        unhook::remove(&mut plan, &folder)?;
+        unhook::remove(&mut plan, &folder, |_| true)?;
     }
     exclude::remove(&mut plan, &record)?;
     for created in record.created.paths(repo).iter().rev() {
@@ -42,6 +43,7 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     }
     git_config::restore(&mut plan, &record)?;
     remove_state(&mut plan, dry_run)?;
+    remove_fetched(&mut plan)?;
     let was_installed = plan.step_count() > 0;
     // A broken setting must not stand in the way of leaving.
     let config = Config::load(repo, env).config;
@@ -62,6 +64,7 @@ fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {
     let queue = Queue::new(repo);
     let had_jobs = !queue.is_empty();
     let finish = || -> Result<()> {
+        sync::wait(repo, PATIENCE)?;
         catchup::finish_local_work(repo, env)?;
         // A worker that is just leaving may still write in our folder.
         if queue.worker_is_running() {
@@ -76,7 +79,7 @@ fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {
     }
 }
 
-fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
+pub(super) fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
     let mut folders = vec![Folder::active(repo)?];
     let recorded = record.hook_folders.paths(repo);
     for path in recorded
@@ -89,6 +92,17 @@ fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
         }
     }
     Ok(folders)
+}
+
+fn remove_fetched(plan: &mut Plan) -> Result<()> {
+    let refs = plan.repo.refs_under(sync::PREFIX)?;
+    let names: Vec<String> = refs.into_iter().map(|(name, _)| name).collect();
+    if !names.is_empty() {
+        let what = format!("the copies of remotes' notes in {}", sync::PREFIX);
+        plan.announce("sync", ("remove", "Removed"), &what);
+        plan.push(Step::DeleteRefs(names));
+    }
+    Ok(())
 }
 
 /// Removes our folder in each worktree, except for words that have reached no note.

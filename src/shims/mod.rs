@@ -40,6 +40,18 @@ pub const POST_REWRITE: Hook = Hook {
     idle: &[],
 };
 
+pub const PRE_PUSH: Hook = Hook {
+    name: "pre-push",
+    reads_stdin: true,
+    idle: &[],
+};
+
+pub const POST_MERGE: Hook = Hook {
+    name: "post-merge",
+    reads_stdin: false,
+    idle: &[],
+};
+
 /// The hooks that every installation has.
 pub const CAPTURE: &[Hook] = &[POST_COMMIT, PREPARE_COMMIT_MSG, POST_REWRITE];
 

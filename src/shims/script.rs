@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{CHAINED, Hook};
+use super::{CHAINED, Hook, PRE_PUSH};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -19,6 +19,7 @@ const WRAPPER: &str = include_str!("../../hooks-templates/wrapper.sh");
 const BLOCK: &str = include_str!("../../hooks-templates/block.sh");
 const CALL: &str = include_str!("../../hooks-templates/call.sh");
 const CALL_WITH_STDIN: &str = include_str!("../../hooks-templates/call-with-stdin.sh");
+const LFS: &str = include_str!("../../hooks-templates/lfs.sh");
 
 const SHELLS: [&str; 7] = ["sh", "bash", "dash", "ash", "ksh", "mksh", "zsh"];
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -37,6 +38,25 @@ pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
         .replace("@HOOK@", hook.name)
         .as_bytes()
         .replace("@PROGRAM@", [b"'", path.as_slice(), b"'"].concat())
+}
+
+/// The block for a file that we made. In `pre-push` it stands in for the hook of Git LFS.
+pub fn own_block(hook: &Hook, program: &Path) -> Vec<u8> {
+    let block = block(hook, program);
+    match hook.name == PRE_PUSH.name {
+        true => splice(&block, LFS.as_bytes()),
+        false => block,
+    }
+}
+
+/// Whether the script began as [`NEW_HOOK`], whatever was added since.
+pub fn is_made_by_us(script: &[u8]) -> bool {
+    (NEW_HOOK.lines().last()).is_some_and(|note| script.contains_str(note))
+}
+
+/// Whether Git LFS depends on this script's block for its uploads.
+pub fn uploads_for_lfs(script: &[u8]) -> bool {
+    script.contains_str(LFS)
 }
 
 /// The path that the script's block falls back on.

@@ -17,13 +17,15 @@ use crate::git::{Remote, Repo};
 use crate::queue::failures;
 pub use incoming::{has_unmerged, merge_fetched};
 pub use outgoing::was_published;
-pub use remotes::{follows, has_notes, push_remote, refspec};
+pub use remotes::{PREFIX, follows_any, has_notes, push_remote, refspec};
 use state::State;
 pub use state::{Standing, standing};
 
 /// Each lost race means that somebody else won, so this many clones can sync at once.
 const TRIES: u32 = 40;
 const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+
+const LOCK: &str = "sync.lock";
 
 #[derive(Default)]
 pub struct Options {
@@ -56,6 +58,15 @@ pub struct Sync<'r> {
     pub outcome: Outcome,
 }
 
+/// Returns once no sync is running.
+pub fn wait(repo: &Repo, patience: Duration) -> Result<()> {
+    let lock = repo.shared_state(LOCK);
+    if lock.exists() {
+        Lock::take(&lock, patience)?;
+    }
+    Ok(())
+}
+
 impl<'r> Sync<'r> {
     pub fn new(repo: &'r Repo, config: &'r Config, env: &'r Env, options: &'r Options) -> Self {
         Self {
@@ -69,7 +80,7 @@ impl<'r> Sync<'r> {
 
     /// `catch_up` runs between merging and pushing, to carry what came in through rewrites.
     pub fn run(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
-        let _lock = Lock::take(&self.repo.shared_state("sync.lock"), LOCK_PATIENCE)?;
+        let _lock = Lock::take(&self.repo.shared_state(LOCK), LOCK_PATIENCE)?;
         let outcome = self.exchange(catch_up);
         self.outcome
             .warnings

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::git::{Remote, Repo};
+use crate::git::{ConfigEntry, Remote, Repo};
 use crate::note::short_hash;
 
 /// Outside `refs/notes/`, where a user's `notes.rewriteRef` could make git write private notes.
@@ -69,14 +69,17 @@ pub fn refspec(remote: &str, config: &Config) -> String {
     format!("+{}*:{}*", config.notes_ref(), tracking_ref(remote, config))
 }
 
-/// Whether plain `git fetch` brings this remote's notes.
-pub fn follows(repo: &Repo, remote: &str, config: &Config) -> bool {
-    let (key, refspec) = (format!("remote.{remote}.fetch"), refspec(remote, config));
-    repo.config_entries().is_ok_and(|entries| {
-        entries
-            .iter()
-            .any(|entry| entry.key == key && entry.value.as_ref() == Some(&refspec))
-    })
+/// Whether plain `git fetch` brings any remote's notes.
+pub fn follows_any(repo: &Repo, config: &Config) -> bool {
+    let is_ours = |entry: &ConfigEntry| {
+        let remote = entry
+            .key
+            .strip_prefix("remote.")
+            .and_then(|key| key.strip_suffix(".fetch"));
+        remote.is_some_and(|remote| entry.value == Some(refspec(remote, config)))
+    };
+    repo.config_entries()
+        .is_ok_and(|entries| entries.iter().any(is_ours))
 }
 
 pub fn has_notes(repo: &Repo, remote: &str, config: &Config, patience: Duration) -> Result<bool> {

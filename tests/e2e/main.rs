@@ -23,4 +23,5 @@ mod rewrites;
 mod setup;
 mod shims;
 mod show;
+mod sync;
 mod worker;

@@ -8,11 +8,12 @@ pub const INIT: Verb = Verb {
     name: "init",
     summary: "set Ultragit up in this repository",
     usage: &[
-        "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--dry-run] [--json]",
+        "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--no-publish] [--dry-run] [--json]",
     ],
     description: &[
         "Installs the post-commit, prepare-commit-msg and post-rewrite hooks, creates the notes ref, and writes the flags given to the repository's git config. Running it again repairs or upgrades the hooks. If a step fails, the earlier ones are taken back.",
         "It says which provider will receive diffs, records that in git config and tests the key. That is the one you pinned, else the one in .ultragit-config.toml, else the first with a key in the environment. Hooks call no other. With no key or no network it still succeeds, and notes are made locally.",
+        "Where a remote already has notes, or .ultragit-config.toml says auto_sync, it fetches them and turns automatic sync on: the notes of the commits that you push are then published. It keeps to an earlier --no-publish or sync disable.",
         "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
         "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
     ],
@@ -29,6 +30,7 @@ pub const INIT: Verb = Verb {
         Flag::value("include", "GLOB...", "annotate only these paths"),
         Flag::value("exclude", "GLOB...", "leave these paths out"),
         Flag::switch("no-hooks", "leave the hooks to you or your hook manager"),
+        Flag::switch("no-publish", "fetch the team's notes, but publish none"),
         DRY_RUN,
         JSON,
     ],

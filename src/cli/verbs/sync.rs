@@ -5,12 +5,26 @@ use super::{Flag, JSON, Rest, Verb};
 pub const SYNC: Verb = Verb {
     name: "sync",
     summary: "share notes through a remote",
-    usage: &["[--remote R] [--fetch-only] [--json]"],
+    usage: &[
+        "[--remote R] [--fetch-only] [--json]",
+        "(enable | disable | status) [--json]",
+    ],
     description: &[
         "Fetches the notes of every remote, merges them into yours note by note, and pushes to ultragit.remote, by default where git push goes. It never forces, and tries again when it loses a race. It needs no init.",
         "Only the notes of commits that the remote has are published; neither the pushed tree nor its history holds any other. Tracked branches are fetched without being moved, so that reasons reach a forge's squash.",
+        "sync enable adds a fetch refspec to each remote, and pre-push and post-merge hooks. Notes then follow each push and pull in the background, and those that git fetch brings are merged before any read. Git's own exit status is never affected. Beware that git push --mirror publishes every note, private ones too.",
     ],
-    actions: &[],
+    actions: &[
+        (
+            "enable",
+            "publish after each push, and fetch with each fetch and pull",
+        ),
+        ("disable", "take that out again; a later init leaves it off"),
+        (
+            "status",
+            "say what is unpublished, and why the last sync failed; needs no network",
+        ),
+    ],
     flags: &[
         Flag::value("remote", "R", "use only this remote, by name or URL"),
         Flag::switch("fetch-only", "publish nothing; needs no right to push"),
@@ -32,5 +46,5 @@ pub const SYNC: Verb = Verb {
             "git ultragit sync --fetch-only --remote https://example.com/fork.git",
         ),
     ],
-    rest: Rest::Operands(0),
+    rest: Rest::Operands(1),
 };

@@ -3,7 +3,7 @@
 //! `SEEDS` and `FIRST_SEED` choose the sequences; `make model-test` runs many.
 
 mod code;
-mod dice;
+pub mod dice;
 mod oracle;
 mod rebases;
 mod steps;
@@ -15,7 +15,7 @@ use world::World;
 
 const STEPS: usize = 7;
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     let text = env::var(name).ok().filter(|text| !text.is_empty());
     text.map_or(default, |text| text.parse().expect(name))
 }
