@@ -20,6 +20,7 @@ mod index;
 mod links;
 mod note;
 mod notes;
+mod parts;
 mod pending;
 mod process;
 mod process_tree;

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 use super::SUCCESS;
 use crate::capture::Capture;
 use crate::cli::{Args, verbs};
+use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::parts::{self, Manifest};
 use crate::{files, ui};
 
 pub fn main() -> ExitCode {
@@ -17,6 +19,12 @@ pub fn main() -> ExitCode {
         std::process::exit(SUCCESS.into());
     }));
     super::run(&verbs::HOOK, |args, env| {
+        if args.has("parts") {
+            return Ok(run_parts(args, env).unwrap_or_else(|error| {
+                ui::hook_warning(&error);
+                SUCCESS
+            }));
+        }
         hook(args, env).unwrap_or_else(|error| ui::hook_warning(&error));
         Ok(SUCCESS)
     })
@@ -48,6 +56,32 @@ fn hook(args: &Args, env: &Env) -> Result<()> {
     capture.tolerate(outcome);
     super::capture::report(&capture);
     Ok(())
+}
+
+/// The user's own checks run even when Ultragit is turned off, or its files are broken.
+fn run_parts(args: &Args, env: &Env) -> Result<u8> {
+    let hook = parts::check_hook(args.words().first().map_or("", String::as_str))?;
+    let repo = Repo::discover(env)?;
+    let manifest = Manifest::load(&repo).inspect_err(|error| {
+        ui::hook_warning(&error.clone().hint("until then, versioned parts do not run"))
+    });
+    let overlay = manifest
+        .ok()
+        .flatten()
+        .and_then(|manifest| manifest.overlay);
+    let found = parts::list(
+        &repo,
+        &Config::load_quickly(&repo, env).config,
+        overlay,
+        hook,
+    );
+    super::parts::run(
+        &repo,
+        &found,
+        hook,
+        args.operands.get(1..).unwrap_or_default(),
+        ui::hook_warning,
+    )
 }
 
 fn input(hook: &str) -> Result<String> {

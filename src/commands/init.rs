@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use super::status::print_lines;
 use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
-use crate::config::Key;
+use crate::config::{Key, split_list};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::setup::init::{self, Options, Outcome};
-use crate::setup::{Level, Line, model};
+use crate::parts::{self, Overlay};
+use crate::setup::init::{self, Mode, Options, Outcome};
+use crate::setup::{Level, Line, ephemeral, model};
 use crate::{shims, ui};
 
 pub fn main() -> ExitCode {
@@ -108,7 +109,40 @@ fn options(args: &Args) -> Result<Options> {
             true => Vec::new(),
             false => shims::CAPTURE.to_vec(),
         },
+        mode: mode(args)?,
         no_publish: args.has("no-publish"),
         dry_run: args.has("dry-run"),
     })
+}
+
+fn mode(args: &Args) -> Result<Option<Mode>> {
+    let is_tuned = args.has("overlay") || args.has("hooks");
+    match args
+        .value("mode")
+        .map(|mode| mode.to_lowercase())
+        .as_deref()
+    {
+        None if !is_tuned => Ok(None),
+        Some("direct") if !is_tuned => Ok(Some(Mode::Direct)),
+        None | Some("direct") => Err(Error::usage("--overlay and --hooks need --mode ephemeral")),
+        Some("ephemeral") => {
+            args.forbid(&["no-hooks"], "--mode ephemeral")?;
+            let overlay = args
+                .value("overlay")
+                .map(|name| Overlay::parse(&name))
+                .transpose()?;
+            let hooks = split_list(&args.values("hooks").join(","))
+                .iter()
+                .map(|name| parts::check_hook(name))
+                .collect::<Result<_>>()?;
+            Ok(Some(Mode::Ephemeral(ephemeral::Options {
+                is_chosen: true,
+                overlay,
+                hooks,
+            })))
+        }
+        Some(other) => Err(Error::usage(format!(
+            "--mode is direct or ephemeral, not '{other}'"
+        ))),
+    }
 }

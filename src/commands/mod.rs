@@ -10,6 +10,7 @@ pub mod dispatch;
 pub mod hook;
 pub mod init;
 pub mod log;
+pub mod parts;
 pub mod read;
 pub mod show;
 pub mod status;

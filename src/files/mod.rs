@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 pub use lock::Lock;
-pub use text::decode;
+pub use text::{decode, script_flaw};
 
 pub const MIB: u64 = 1024 * 1024;
 
@@ -166,6 +166,13 @@ pub fn list_json(folder: &Path) -> Vec<PathBuf> {
         .collect();
     paths.sort();
     paths
+}
+
+pub fn executable_permissions() -> Option<fs::Permissions> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    #[cfg(not(unix))]
+    return None;
 }
 
 pub fn is_executable(path: &Path) -> bool {

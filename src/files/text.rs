@@ -1,5 +1,7 @@
 //! Text as editors and shells save it.
 
+use bstr::ByteSlice;
+
 use crate::error::{Error, Result};
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark (PowerShell's `>`), and drops the mark.
@@ -40,4 +42,16 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
 
 fn refusal(cause: &str) -> Error {
     Error::new(cause).hint("save the file as UTF-8")
+}
+
+/// What an editor did to the script that keeps the system from reading its first line.
+pub fn script_flaw(script: &[u8]) -> Option<&'static str> {
+    let first = script.lines_with_terminator().next().unwrap_or_default();
+    if first.starts_with("\u{feff}".as_bytes()) {
+        Some("starts with a byte order mark")
+    } else if first.starts_with(b"#!") && first.ends_with(b"\r\n") {
+        Some("has CRLF line ends")
+    } else {
+        None
+    }
 }

@@ -75,7 +75,7 @@ pub struct Edit {
 
 /// Plans to give each key its value, and notes in the record how to take that back.
 pub fn set(plan: &mut Plan, record: &mut Record, wanted: &[(String, String)]) -> Result<()> {
-    let edit = Edit::begin(plan.repo, record)?;
+    let edit = Edit::begin(plan, record)?;
     for (key, value) in wanted {
         edit.set(plan, record, key, value)?;
     }
@@ -83,8 +83,9 @@ pub fn set(plan: &mut Plan, record: &mut Record, wanted: &[(String, String)]) ->
 }
 
 impl Edit {
-    pub fn begin(repo: &Repo, record: &Record) -> Result<Self> {
-        let old = read(repo)?;
+    pub fn begin(plan: &Plan, record: &Record) -> Result<Self> {
+        let repo = plan.repo;
+        let old = plan.planned_config().map_or_else(|| read(repo), Ok)?;
         Ok(Self {
             draft: Draft::new(repo, &old)?,
             earlier: record.clone(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, exclude};
+use super::{Level, Line, ephemeral, exclude};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::shims::{CHAINED, Folder, Hook, Obstacle, script};
@@ -20,6 +20,10 @@ pub fn install(
     hooks: &[Hook],
     program: &Path,
 ) -> Result<Vec<&'static str>> {
+    if ephemeral::is_active(plan.repo, folder) {
+        return ephemeral::install(plan, record, hooks, program, &ephemeral::Options::default())
+            .map(|()| Vec::new());
+    }
     let mut installer = Installer {
         plan,
         folder,
@@ -150,7 +154,7 @@ impl Installer<'_, '_> {
             return Ok(());
         }
         match script::split(text)? {
-            Some((before, after)) if is_executable && script::flaw(text).is_none() => {
+            Some((before, after)) if is_executable && files::script_flaw(text).is_none() => {
                 let new = old.with([before, block, &script::strip(after)?].concat());
                 self.refresh(name, &what, old, new);
             }
@@ -193,7 +197,7 @@ impl Installer<'_, '_> {
             let error = Error::new(format!("cannot move {shown} aside: {place} {obstacle}"));
             return Err(error.hint("move that away, or use --no-hooks"));
         }
-        if let Some(flaw) = script::flaw(&rest) {
+        if let Some(flaw) = files::script_flaw(&rest) {
             let error = Error::new(format!("your {name} hook {flaw}, so it may not run")).hint(
                 format!("save {shown_moved} as plain UTF-8 with LF line ends"),
             );

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::plan::{Plan, Step};
 use super::record::{Record, Sharing};
-use super::{Line, consent, git_config, hooks, model, sync};
+use super::{Line, consent, ephemeral, git_config, hooks, model, sync, uninstall};
 use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
@@ -14,11 +14,18 @@ use crate::git::Repo;
 use crate::provider::{self, Purpose};
 use crate::shims::{self, Folder, Hook, managers};
 
+pub enum Mode {
+    /// Our hooks go where git looks for them now.
+    Direct,
+    Ephemeral(ephemeral::Options),
+}
+
 pub struct Options {
     /// What the flags ask to have in git config.
     pub settings: Vec<(&'static Key, String)>,
     /// Empty for `--no-hooks`.
     pub hooks: Vec<Hook>,
+    pub mode: Option<Mode>,
     pub no_publish: bool,
     pub dry_run: bool,
 }
@@ -41,12 +48,13 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     if options.no_publish {
         record.sharing = Some(Sharing::Fetch);
     }
-    let is_hooked = plan_hooks(&mut plan, &mut record, env, &options.hooks)?;
+    let (mut plan, mut lines) = leave_mode(plan, &mut record, options)?;
+    let is_hooked = plan_mode(&mut plan, &mut record, env, options)?;
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
     let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
-    let mut lines = plan.apply()?;
+    lines.extend(plan.apply()?);
     lines.extend(sync::at_init(repo, env, &config, record, options));
     lines.extend(model::announce(repo, env, &config, options.dry_run));
     Ok(Outcome {
@@ -56,6 +64,61 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
         lines,
         test: None,
     })
+}
+
+/// Where plain hooks go depends on `core.hooksPath`, so that is put back before they are planned.
+fn leave_mode<'a>(
+    mut plan: Plan<'a>,
+    record: &mut Record,
+    options: &Options,
+) -> Result<(Plan<'a>, Vec<Line>)> {
+    let repo = plan.repo;
+    if !matches!(options.mode, Some(Mode::Direct)) || !ephemeral::is_installed(repo) {
+        return Ok((plan, Vec::new()));
+    }
+    ephemeral::leave(&mut plan, record)?;
+    record.save(&mut plan)?;
+    Ok((Plan::new(repo, options.dry_run), plan.apply()?))
+}
+
+/// With no mode given, the one in use stays. Says whether `post-commit` is going to call us.
+fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options) -> Result<bool> {
+    let repo = plan.repo;
+    let kept = ephemeral::Options::default();
+    let private = match &options.mode {
+        Some(Mode::Ephemeral(private)) => private,
+        None if ephemeral::is_chosen(repo) && !options.hooks.is_empty() => &kept,
+        Some(Mode::Direct) if options.dry_run && ephemeral::is_installed(repo) => {
+            plan.announce(
+                "hooks",
+                ("install", "Installed"),
+                "the hooks where git then looks for them",
+            );
+            return Ok(true);
+        }
+        _ => return plan_hooks(plan, record, env, &options.hooks),
+    };
+    record.no_hooks = false;
+    // Somebody else's repository gets nothing from us unless the user says so.
+    record.sharing.get_or_insert(Sharing::Fetch);
+    let (program, has_program) = hooks::program(plan, env);
+    ephemeral::install(plan, record, &options.hooks, &program, private)?;
+    uninstall::remove_plain_hooks(plan, record)?;
+    let found = managers::detect(repo.require_work_tree("init")?, &Folder::active(repo)?);
+    for manager in found
+        .iter()
+        .filter(|manager| ["pre-commit", "Lefthook"].contains(&manager.name()))
+    {
+        let line = Line::warning(
+            "manager",
+            format!(
+                "{}'s hooks keep running, but it cannot install while core.hooksPath is set",
+                manager.name()
+            ),
+        );
+        plan.say(line.hint("before you reinstall it, run: git ultragit init --mode direct"));
+    }
+    Ok(has_program)
 }
 
 /// Says whether `post-commit` is going to call us.
@@ -111,10 +174,14 @@ fn choose_settings(
         chosen.insert(key.git_name(), key.check(value)?);
         record.adopted.remove(&key.git_name());
     }
+    let is_fetch_only = record.sharing == Some(Sharing::Fetch);
     for difference in consent::differences(loaded, record) {
         let (key, value) = (difference.key, difference.shared);
         let asked = format!("{} asks for {} = {value}", shared::FILE, key.name);
-        if difference.is_overridden || chosen.contains_key(&key.git_name()) {
+        if difference.is_overridden
+            || is_fetch_only && key.name == "autoSync"
+            || chosen.contains_key(&key.git_name())
+        {
             plan.say(Line::info(
                 "config",
                 format!("{asked}, but your own setting stays"),

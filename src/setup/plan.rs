@@ -42,11 +42,7 @@ impl Content {
     }
 
     pub fn executable(bytes: Vec<u8>) -> Self {
-        #[cfg(unix)]
-        let permissions = Some(std::os::unix::fs::PermissionsExt::from_mode(0o755));
-        #[cfg(not(unix))]
-        let permissions = None;
-        Self::File(bytes, permissions)
+        Self::File(bytes, files::executable_permissions())
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -110,6 +106,14 @@ impl<'a> Plan<'a> {
 
     pub fn step_count(&self) -> usize {
         self.steps.len()
+    }
+
+    /// The config as the steps so far leave it, if they change it.
+    pub fn planned_config(&self) -> Option<Vec<u8>> {
+        self.steps.iter().rev().find_map(|step| match step {
+            Step::Config { new, .. } => Some(new.clone()),
+            _ => None,
+        })
     }
 
     pub fn push(&mut self, step: Step) {
@@ -287,6 +291,9 @@ fn swap_config(repo: &Repo, old: &[u8], new: &[u8]) -> Result<()> {
     let path = repo.common_dir().join("config");
     let path = path.canonicalize().unwrap_or(path);
     let failure = |cause: io::Error| Error::io("write to", repo.relative(&path), &cause);
+    if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly()) {
+        return Err(failure(io::ErrorKind::PermissionDenied.into()));
+    }
     let lock = path.with_added_extension("lock");
     let mut file = fs::File::create_new(&lock).map_err(|cause| match cause.kind() {
         io::ErrorKind::AlreadyExists => {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::ephemeral;
 use super::record::Record;
 use super::{Level, Line, consent, hooks, model, sync};
 use crate::config::{Config, Loaded, shared};
@@ -43,6 +44,9 @@ const CHECKS: &[(&str, Check)] = &[
     ("config", settings),
     ("config", shared_settings),
     ("hooks", installation),
+    ("mode", |subject| {
+        ephemeral::status(subject.repo, &subject.loaded.config)
+    }),
     ("state", state_folder),
     ("context", pending_context),
     ("queue", queue),
@@ -198,7 +202,7 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
         || script::recorded_program(&text).is_some_and(|program| files::is_executable(&program));
     if !is_executable {
         fault(format!("{} is not executable", shown(&path)), RUN_INIT)
-    } else if let Some(flaw) = script::flaw(&text) {
+    } else if let Some(flaw) = files::script_flaw(&text) {
         fault(format!("{} {flaw}", shown(&path)), RUN_INIT)
     } else if !has_program {
         let cause = "git-ultragit-hook is neither on PATH nor where init found it";

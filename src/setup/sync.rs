@@ -126,7 +126,7 @@ fn plan_config(
     config: &Config,
     sharing: Sharing,
 ) -> Result<()> {
-    let edit = Edit::begin(plan.repo, record)?;
+    let edit = Edit::begin(plan, record)?;
     if sharing == Sharing::Publish {
         if !config.auto_sync() {
             edit.set(plan, record, AUTO_SYNC, "true")?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, exclude, git_config, unhook};
+use super::{Level, Line, ephemeral, exclude, git_config, unhook};
 use crate::catchup;
 use crate::config::Config;
 use crate::env::Env;
@@ -32,16 +32,12 @@ pub struct Outcome {
 
 pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let mut plan = Plan::new(repo, dry_run);
-    let record = Record::load_for(&mut plan).unwrap_or_default();
+    let mut record = Record::load_for(&mut plan).unwrap_or_default();
     finish_work(&mut plan, env, dry_run);
-    for folder in hook_folders(repo, &record)? {
-        unhook::remove(&mut plan, &folder, |_| true)?;
-    }
-    exclude::remove(&mut plan, &record)?;
-    for created in record.created.paths(repo).iter().rev() {
-        plan.prune(created);
-    }
-    git_config::restore(&mut plan, &record)?;
+    remove_plain_hooks(&mut plan, &record)?;
+    ephemeral::remove(&mut plan, &mut record)?;
+    // First, so that git never looks for hooks in a folder that has gone.
+    plan.first(|plan| git_config::restore(plan, &record))?;
     remove_state(&mut plan, dry_run)?;
     remove_fetched(&mut plan)?;
     let was_installed = plan.step_count() > 0;
@@ -57,6 +53,25 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
         was_installed,
         lines: plan.apply()?,
     })
+}
+
+/// Plans to take us out of every hooks folder but the private one.
+pub(super) fn remove_plain_hooks(plan: &mut Plan, record: &Record) -> Result<()> {
+    let repo = plan.repo;
+    for folder in hook_folders(repo, record)?
+        .iter()
+        .filter(|folder| !ephemeral::is_active(repo, folder))
+    {
+        unhook::remove(plan, folder, |_| true)?;
+    }
+    exclude::remove(plan, record)?;
+    record
+        .created
+        .paths(repo)
+        .iter()
+        .rev()
+        .for_each(|created| plan.prune(created));
+    Ok(())
 }
 
 fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {

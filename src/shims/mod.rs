@@ -2,6 +2,7 @@
 
 mod folder;
 pub mod managers;
+pub mod private;
 pub mod script;
 
 pub use folder::{Folder, Obstacle};
@@ -54,6 +55,14 @@ pub const POST_MERGE: Hook = Hook {
 
 /// The hooks that every installation has.
 pub const CAPTURE: &[Hook] = &[POST_COMMIT, PREPARE_COMMIT_MSG, POST_REWRITE];
+
+pub const ALL: &[Hook] = &[
+    POST_COMMIT,
+    PREPARE_COMMIT_MSG,
+    POST_REWRITE,
+    PRE_PUSH,
+    POST_MERGE,
+];
 
 impl Hook {
     /// The line with which somebody else's script can call us.

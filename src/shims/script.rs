@@ -22,7 +22,6 @@ const CALL_WITH_STDIN: &str = include_str!("../../hooks-templates/call-with-stdi
 const LFS: &str = include_str!("../../hooks-templates/lfs.sh");
 
 const SHELLS: [&str; 7] = ["sh", "bash", "dash", "ash", "ksh", "mksh", "zsh"];
-const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// Our block for a hook, which falls back on `program` when `PATH` lacks us.
 pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
@@ -142,7 +141,7 @@ pub fn takes_block(script: &[u8]) -> bool {
         .filter_map(|word| word.rsplit('/').next())
         .find(|word| *word != "env" && !word.starts_with('-'));
     interpreter.is_some_and(|name| SHELLS.contains(&name))
-        && flaw(script).is_none()
+        && files::script_flaw(script).is_none()
         && !script.lines().any(hands_itself_over)
 }
 
@@ -155,18 +154,6 @@ fn hands_itself_over(line: &[u8]) -> bool {
         && line
             .split_whitespace()
             .any(|word| word.trim_matches(['"', '\'']) == "$0")
-}
-
-/// What an editor did to the script that keeps the system from reading its first line.
-pub fn flaw(script: &[u8]) -> Option<&'static str> {
-    let first = script.lines_with_terminator().next().unwrap_or_default();
-    if first.starts_with(BOM) {
-        Some("starts with a byte order mark")
-    } else if first.starts_with(b"#!") && first.ends_with(b"\r\n") {
-        Some("has CRLF line ends")
-    } else {
-        None
-    }
 }
 
 #[cfg(test)]

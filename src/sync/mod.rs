@@ -19,7 +19,7 @@ pub use incoming::{has_unmerged, merge_fetched};
 pub use outgoing::was_published;
 pub use remotes::{PREFIX, follows_any, has_notes, push_remote, refspec};
 use state::State;
-pub use state::{Standing, standing};
+pub use state::standing;
 
 /// Each lost race means that somebody else won, so this many clones can sync at once.
 const TRIES: u32 = 40;

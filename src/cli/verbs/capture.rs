@@ -86,13 +86,16 @@ pub const CONTEXT: Verb = Verb {
 pub const HOOK: Verb = Verb {
     name: "hook",
     summary: "what git's hooks call",
-    usage: &["NAME [ARGS...]"],
+    usage: &["[--parts] NAME [ARGS...]"],
     description: &[
         "Takes the arguments and stdin that git gave the hook NAME. It writes the commit and its context to one job file, starts a detached worker unless one is running, and returns.",
         "A fault of Ultragit's own gives one warning, an entry in .git/ultragit/failed.log and exit status 0, so git goes on.",
     ],
     actions: &[],
-    flags: &[],
+    flags: &[Flag::switch(
+        "parts",
+        "run the hook's parts instead, and exit with the code of the first that fails",
+    )],
     examples: &[(
         "Call it from your own post-commit hook",
         "git ultragit hook post-commit \"$@\"",

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod capture;
+mod parts;
 mod reading;
 mod settings;
 mod setup;
@@ -10,6 +11,7 @@ mod sync;
 use super::{Flag, Rest, Verb};
 pub use annotate::ANNOTATE;
 pub use capture::{COMMIT, CONTEXT, HOOK};
+pub use parts::PARTS;
 pub use reading::{LOG, READ, SHOW};
 pub use settings::{AUTH, CONFIG};
 pub use setup::{INIT, STATUS, UNINSTALL};
@@ -18,7 +20,7 @@ pub use sync::SYNC;
 
 pub const ALL: &[&Verb] = &[
     &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &STATUS, &CONFIG, &AUTH,
-    &UNINSTALL, &HOOK, &HELP,
+    &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

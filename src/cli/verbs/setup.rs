@@ -9,6 +9,7 @@ pub const INIT: Verb = Verb {
     summary: "set Ultragit up in this repository",
     usage: &[
         "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--no-publish] [--dry-run] [--json]",
+        "--mode ephemeral [--overlay ORDER] [--hooks A,B] [OPTIONS]",
     ],
     description: &[
         "Installs the post-commit, prepare-commit-msg and post-rewrite hooks, creates the notes ref, and writes the flags given to the repository's git config. Running it again repairs or upgrades the hooks. If a step fails, the earlier ones are taken back.",
@@ -30,6 +31,17 @@ pub const INIT: Verb = Verb {
         Flag::value("include", "GLOB...", "annotate only these paths"),
         Flag::value("exclude", "GLOB...", "leave these paths out"),
         Flag::switch("no-hooks", "leave the hooks to you or your hook manager"),
+        Flag::value(
+            "mode",
+            "MODE",
+            "ephemeral keeps everything in .git/.githooks and runs parts; direct leaves that mode",
+        ),
+        Flag::value(
+            "overlay",
+            "ORDER",
+            "let versioned parts run: ephemeral-first, versioned-first or merge",
+        ),
+        Flag::value("hooks", "A,B", "more hooks to serve in ephemeral mode"),
         Flag::switch("no-publish", "fetch the team's notes, but publish none"),
         DRY_RUN,
         JSON,

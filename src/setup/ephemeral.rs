@@ -1,0 +1,473 @@
+//! The private hooks path: everything in `.git/.githooks/`, with `core.hooksPath` pointing there.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::git_config::{Edit, Setting};
+use super::plan::{Content, Plan, Step, entries};
+use super::record::Record;
+use super::{Level, Line};
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::git::Repo;
+use crate::parts::{self, Kind, Manifest, Overlay};
+use crate::shims::private::{Displaced, Stub, is_stub};
+use crate::shims::{self, Hook, script};
+
+const HOOKS_PATH: &str = "core.hooksPath";
+/// Survives a move of the repository, but leads nowhere from a linked worktree.
+const RELATIVE: &str = ".git/.githooks/hooks";
+/// So linked worktrees include a file with the absolute path.
+const INCLUDE: &str = "includeIf.gitdir:./worktrees/.path";
+const INCLUDED: &str = "worktrees.config";
+const REFRESH: &str = "run: git ultragit init";
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Whether the user asked for this mode.
+    pub is_chosen: bool,
+    pub overlay: Option<Overlay>,
+    /// More hooks to serve.
+    pub hooks: Vec<&'static str>,
+}
+
+pub fn folder(repo: &Repo) -> PathBuf {
+    parts::home(repo).join("hooks")
+}
+
+pub fn is_installed(repo: &Repo) -> bool {
+    Manifest::path(repo).exists() || entries(&folder(repo)).iter().any(|path| holds_stub(path))
+}
+
+pub fn is_active(repo: &Repo, hooks: &shims::Folder) -> bool {
+    is_installed(repo)
+        && folder(repo)
+            .canonicalize()
+            .is_ok_and(|own| own == hooks.path)
+}
+
+pub fn is_chosen(repo: &Repo) -> bool {
+    Manifest::load(repo).map_or(true, |manifest| {
+        manifest.is_some_and(|manifest| manifest.is_chosen)
+    })
+}
+
+/// Installs or refreshes the folder. `hooks` get our block, as do those that have it already.
+pub fn install(
+    plan: &mut Plan,
+    record: &mut Record,
+    hooks: &[Hook],
+    program: &Path,
+    options: &Options,
+) -> Result<()> {
+    let repo = plan.repo;
+    let (home, folder) = (parts::home(repo), folder(repo));
+    if let Some(blocked) = [&home, &folder]
+        .into_iter()
+        .find(|path| path.symlink_metadata().is_ok_and(|found| !found.is_dir()))
+    {
+        let error = Error::new(format!(
+            "cannot make the folder {}: something else is there",
+            plan.name(blocked)
+        ));
+        return Err(error
+            .hint("move that away, then try again")
+            .hint("nothing was changed"));
+    }
+    let mut manifest = load_or_warn(plan).unwrap_or_default();
+    manifest.is_chosen |= options.is_chosen;
+    manifest.overlay = options.overlay.or(manifest.overlay);
+    manifest.hooks = manifest
+        .hooks
+        .iter()
+        .map(String::as_str)
+        .chain(options.hooks.iter().copied())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(str::to_owned)
+        .collect();
+    adopt_settings(repo, record, &manifest)?;
+
+    let config = Config::load(repo, &Env::capture()).config;
+    let roots = parts::roots(repo, &config, manifest.overlay);
+    let roots = roots
+        .into_iter()
+        .filter(|root| root.kind != Kind::Versioned || manifest.overlay.is_some());
+    let (own_root, other_roots): (Vec<_>, Vec<_>) =
+        roots.partition(|root| root.kind == Kind::Ephemeral);
+    manifest.roots = own_root
+        .iter()
+        .chain(&other_roots)
+        .map(|root| plan.name(&root.path))
+        .collect();
+    let other_roots: Vec<PathBuf> = other_roots.into_iter().map(|root| root.path).collect();
+
+    let steps = plan.step_count();
+    plan.make_folder(&folder);
+    plan.make_folder(&parts::own_root(repo));
+    let displaced = displaced(repo, record)?;
+    for name in parts::HOOKS {
+        let found = parts::list(repo, &config, manifest.overlay, name);
+        say_about_parts(plan, name, &found, manifest.overlay);
+        let old = plan.read(&folder.join(name))?;
+        let had_block =
+            is_stub(old.bytes()) && script::split(old.bytes()).is_ok_and(|block| block.is_some());
+        let own = hooks
+            .iter()
+            .chain(shims::ALL.iter().filter(|_| had_block))
+            .find(|hook| hook.name == name);
+        let is_needed = own.is_some()
+            || manifest.hooks.iter().any(|hook| hook == name)
+            || found.iter().any(|part| part.is_trusted)
+            || files::is_executable(&displaced_folder(repo, &displaced).join(name));
+        if is_needed || is_stub(old.bytes()) {
+            let stub = Stub {
+                name,
+                takes_stdin: parts::takes_stdin(name),
+                own,
+                displaced: &displaced,
+                roots: &other_roots,
+                program,
+            };
+            put_stub(plan, &folder.join(name), old, stub.to_bytes(), &displaced)?;
+        }
+    }
+    let absolute = folder
+        .to_string_lossy()
+        .replace('\\', r"\\")
+        .replace('"', "\\\"")
+        .replace('\n', r"\n");
+    write(
+        plan,
+        &home.join(INCLUDED),
+        format!("[core]\n\thooksPath = \"{absolute}\"\n").into_bytes(),
+    )?;
+    let what = format!(
+        "the hooks in {}; those in {} still run",
+        plan.name(&folder),
+        plan.name(&displaced_folder(repo, &displaced))
+    );
+    match (plan.step_count() > steps, is_installed(repo)) {
+        (true, false) => plan.announce("hooks", ("install", "Installed"), &what),
+        (true, true) => plan.announce("hooks", ("refresh", "Refreshed"), &what),
+        (false, _) => plan.say(Line::ok(
+            "hooks",
+            format!("The hooks in {} are already installed", plan.name(&folder)),
+        )),
+    }
+
+    let edit = Edit::begin(plan, record)?;
+    edit.set(plan, record, HOOKS_PATH, &hooks_path(repo))?;
+    edit.set(plan, record, INCLUDE, &format!(".githooks/{INCLUDED}"))?;
+    manifest.previous_hooks_path = record
+        .settings
+        .get(HOOKS_PATH)
+        .and_then(|setting| setting.previous.last().cloned());
+    write(plan, &Manifest::path(repo), manifest.to_bytes())?;
+    edit.finish(plan, record)
+}
+
+/// Plans to remove the folder but for the user's parts. The record is left able to restore `core.hooksPath`.
+pub fn remove(plan: &mut Plan, record: &mut Record) -> Result<()> {
+    let repo = plan.repo;
+    if !is_installed(repo) {
+        return Ok(());
+    }
+    let manifest = load_or_warn(plan).unwrap_or_default();
+    adopt_settings(repo, record, &manifest)?;
+    let (home, displaced) = (parts::home(repo), displaced(repo, record)?);
+    for path in entries(&folder(repo)) {
+        if !holds_stub(&path) {
+            if !rehome(plan, &path, &displaced) {
+                plan.say(
+                    Line::warning(
+                        "hooks",
+                        format!(
+                            "{} is not ours, and git will no longer run it",
+                            plan.name(&path)
+                        ),
+                    )
+                    .hint("install it again, or move it"),
+                );
+            }
+        } else {
+            let old = plan.read(&path)?;
+            plan.replace(&path, old, Content::Absent);
+        }
+    }
+    for path in [Manifest::path(repo), home.join(INCLUDED)] {
+        let old = plan.read(&path)?;
+        plan.replace(&path, old, Content::Absent);
+    }
+    plan.announce(
+        "hooks",
+        ("remove", "Removed"),
+        &format!("the hooks in {}", plan.name(&folder(repo))),
+    );
+    let own_root = parts::own_root(repo);
+    if entries(&own_root)
+        .iter()
+        .any(|hook| !entries(hook).is_empty())
+    {
+        plan.say(Line::info(
+            "parts",
+            format!(
+                "Your parts stay in {}, but no longer run",
+                plan.name(&own_root)
+            ),
+        ));
+    }
+    entries(&own_root)
+        .iter()
+        .chain([&own_root, &folder(repo), &home])
+        .for_each(|folder| plan.prune(folder));
+    Ok(())
+}
+
+/// Leaves the mode, for plain hooks to be installed next.
+pub fn leave(plan: &mut Plan, record: &mut Record) -> Result<()> {
+    // Git must stop looking in the folder before its hooks go.
+    remove(plan, record)?;
+    plan.first(|plan| {
+        let edit = Edit::begin(plan, record)?;
+        [HOOKS_PATH, INCLUDE]
+            .into_iter()
+            .try_for_each(|key| edit.release(record, key))?;
+        edit.finish(plan, record)
+    })
+}
+
+/// What is amiss with the folder, beyond our own hooks.
+pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {
+    let Some(manifest) = Manifest::load(repo)? else {
+        return Ok(Vec::new());
+    };
+    let displaced = displaced_folder(
+        repo,
+        &displaced(repo, &Record::load(repo)?.unwrap_or_default())?,
+    );
+    let mut lines = vec![Line::info(
+        "mode",
+        format!(
+            "Hooks are kept in {}",
+            repo.relative(&folder(repo)).display()
+        ),
+    )];
+    for name in parts::HOOKS
+        .into_iter()
+        .filter(|name| !folder(repo).join(name).exists())
+    {
+        let waiting = parts::list(repo, config, manifest.overlay, name)
+            .into_iter()
+            .filter(|part| part.is_trusted)
+            .map(|part| part.path);
+        let mut idle = waiting
+            .chain([displaced.join(name)])
+            .filter(|path| files::is_executable(path));
+        lines.extend(idle.next().map(|path| {
+            Line::fault(
+                name,
+                format!(
+                    "{} is newer than init, and does not run",
+                    repo.relative(&path).display()
+                ),
+            )
+            .hint(REFRESH)
+        }));
+    }
+    Ok(lines)
+}
+
+fn load_or_warn(plan: &mut Plan) -> Option<Manifest> {
+    Manifest::load(plan.repo).unwrap_or_else(|error| {
+        plan.say(
+            Line::warning("manifest", error.message)
+                .hint("its --overlay and --hooks are forgotten"),
+        );
+        None
+    })
+}
+
+/// The record and the manifest each know the previous value, so losing one loses nothing.
+fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> Result<()> {
+    for entry in repo.config_entries()? {
+        let value = entry.value.unwrap_or_default();
+        let (key, previous) = match entry.key.as_str() {
+            "core.hookspath" if is_ours(&value) && !entry.origin.ends_with(INCLUDED) => (
+                HOOKS_PATH,
+                manifest.previous_hooks_path.iter().cloned().collect(),
+            ),
+            key if key.eq_ignore_ascii_case(INCLUDE) && value.ends_with(INCLUDED) => {
+                (INCLUDE, Vec::new())
+            }
+            _ => continue,
+        };
+        record
+            .settings
+            .entry(key.to_owned())
+            .or_insert(Setting { value, previous });
+    }
+    Ok(())
+}
+
+/// The value that `core.hooksPath` would have without us: the repository's own, else a global one.
+fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
+    let values = |scope: &[&str]| -> Result<Vec<PathBuf>> {
+        let output = repo
+            .git(["config", "--null", "--type=path"])
+            .args(scope)
+            .args(["--get-all", HOOKS_PATH])
+            .output()?
+            .stdout;
+        Ok(output
+            .strip_suffix(b"\0")
+            .into_iter()
+            .flat_map(|all| all.split_str("\0"))
+            .map(files::path_from_bytes)
+            .collect())
+    };
+    let is_theirs = |path: &PathBuf| !is_ours(&path.to_string_lossy());
+    let saved = || {
+        let previous = record.settings.get(HOOKS_PATH)?.previous.last()?;
+        Some(
+            previous
+                .strip_prefix("~/")
+                .zip(std::env::home_dir())
+                .map_or_else(|| previous.into(), |(rest, home)| home.join(rest)),
+        )
+    };
+    let local = values(&["--local"])?.pop().and_then(|path| {
+        if is_theirs(&path) {
+            Some(path)
+        } else {
+            saved()
+        }
+    });
+    Ok(local
+        .or(values(&[])?.into_iter().rfind(is_theirs))
+        .map_or(Displaced::Default, Displaced::At))
+}
+
+fn displaced_folder(repo: &Repo, displaced: &Displaced) -> PathBuf {
+    match displaced {
+        Displaced::Default => repo.common_dir().join("hooks"),
+        // Git appends `/NAME` to the value, even to an empty one.
+        Displaced::At(path) if path.as_os_str().is_empty() => PathBuf::from("/"),
+        Displaced::At(path) => repo.work_tree().unwrap_or(repo.git_dir()).join(path),
+    }
+}
+
+fn hooks_path(repo: &Repo) -> String {
+    // In a submodule, or with a separate git folder, `.git` is a file.
+    let is_usual =
+        repo.common_dir().ends_with(".git") && repo.config_path("core.worktree").is_none();
+    let is_beside = repo.git_dir() != repo.common_dir()
+        || repo
+            .work_tree()
+            .is_some_and(|top| top.join(".git").is_dir());
+    if is_usual && is_beside {
+        RELATIVE.to_owned()
+    } else {
+        folder(repo).to_string_lossy().into_owned()
+    }
+}
+
+fn is_ours(hooks_path: &str) -> bool {
+    hooks_path == RELATIVE
+        || hooks_path.ends_with("/.githooks/hooks") && hooks_path.contains(".git/")
+        || holds_stub(&Path::new(hooks_path).join("post-commit"))
+}
+
+fn holds_stub(path: &Path) -> bool {
+    files::read(path, files::MIB).is_ok_and(|bytes| bytes.is_some_and(|bytes| is_stub(&bytes)))
+}
+
+fn put_stub(
+    plan: &mut Plan,
+    path: &Path,
+    old: Content,
+    stub: Vec<u8>,
+    displaced: &Displaced,
+) -> Result<()> {
+    let is_foreign = old != Content::Absent && !is_stub(old.bytes());
+    if is_foreign && !rehome(plan, path, displaced) {
+        let error = Error::new(format!(
+            "another tool has put its own hook at {}",
+            plan.name(path)
+        ));
+        return Err(error.hint(
+            "make it a part with 'git ultragit parts add', delete it there, then try again",
+        ));
+    }
+    plan.replace(
+        path,
+        if is_foreign { Content::Absent } else { old },
+        Content::executable(stub),
+    );
+    Ok(())
+}
+
+/// A tool that follows `core.hooksPath` has installed into our folder. Its hook goes where it would have gone without us.
+fn rehome(plan: &mut Plan, path: &Path, displaced: &Displaced) -> bool {
+    let to = displaced_folder(plan.repo, displaced).join(path.file_name().unwrap_or_default());
+    let is_same = |theirs: Content| Content::of(path).is_ok_and(|own| own == theirs);
+    match Content::of(&to) {
+        Ok(Content::Absent) if *displaced == Displaced::Default => {
+            plan.make_folder(&displaced_folder(plan.repo, displaced));
+            plan.announce(
+                "hooks",
+                ("move", "Moved"),
+                &format!("{} to {}", plan.name(path), plan.name(&to)),
+            );
+            plan.push(Step::Move {
+                from: path.to_owned(),
+                to,
+            });
+        }
+        Ok(theirs) if is_same(theirs.clone()) => plan.replace(path, theirs, Content::Absent),
+        _ => return false,
+    }
+    true
+}
+
+fn write(plan: &mut Plan, path: &Path, bytes: Vec<u8>) -> Result<()> {
+    let old = plan.read(path)?;
+    let new = old.with(bytes);
+    plan.replace(path, old, new);
+    Ok(())
+}
+
+fn say_about_parts(
+    plan: &mut Plan,
+    hook: &'static str,
+    found: &[parts::Part],
+    overlay: Option<Overlay>,
+) {
+    for warning in parts::clashes(plan.repo, found, overlay) {
+        plan.say(Line::from_error(Level::Warning, "parts", warning));
+    }
+    if found.iter().any(|part| !part.is_trusted) {
+        let line = Line::info(
+            "parts",
+            format!("The repository has versioned parts for {hook}, which do not run"),
+        );
+        plan.say(line.hint("read them, and to trust them run: git ultragit init --mode ephemeral --overlay ephemeral-first"));
+    }
+}
+
+/// Has the folder serve a hook that has just gained a part. Says whether this mode is in use.
+pub fn serve(repo: &Repo, env: &Env, hook: &'static str) -> Result<bool> {
+    if is_installed(repo) && !folder(repo).join(hook).exists() {
+        let mut plan = Plan::new(repo, false);
+        let mut record = Record::load_for(&mut plan).unwrap_or_default();
+        let (program, _) = super::hooks::program(&mut plan, env);
+        install(&mut plan, &mut record, &[], &program, &Options::default())?;
+        record.save(&mut plan)?;
+        plan.apply()?;
+    }
+    Ok(is_installed(repo))
+}
