@@ -70,7 +70,8 @@ impl Likeness {
 impl Matcher<'_> {
     /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
     ///
-    /// A copy of one commit is no squash of it with later work that was undone. Only a `likely_copy` may be one under another message.
+    /// A copy is no squash of its sources with other work that was undone. So a `likely_copy` takes
+    /// the shortest of equals, and a commit with one source's message and change takes that source.
     pub(super) fn best_run(
         &self,
         chain: &[Rc<Print>],
@@ -100,15 +101,19 @@ impl Matcher<'_> {
                 distance -= bag.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
                 sum.add(bag);
                 distance += bag.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
-                best = best.max(Some((-distance, end - start, start)));
+                let preference = if likely_copy {
+                    (bags.len() - (end - start), bags.len() - start)
+                } else {
+                    (end - start, start)
+                };
+                best = best.max(Some((-distance, preference, start, end)));
             }
         }
-        let (_, more, start) = best?;
-        let mut run = start..start + more + 1;
+        let (_, _, start, end) = best?;
+        let mut run = start..end + 1;
         let members = chain.get(run.clone())?;
         let original = members.iter().position(|print| {
-            (likely_copy || print.commit.message == target.commit.message)
-                && print.is_same_change(target)
+            print.commit.message == target.commit.message && print.is_same_change(target)
         });
         let has_more_work = members
             .iter()

@@ -261,3 +261,12 @@ fn a_note_that_was_removed_by_hand_stays_away_after_gits_own_copying() {
     ));
     story.expect(&["", "two"]);
 }
+
+#[test]
+fn a_copy_of_a_run_takes_nothing_from_work_that_was_undone_around_it() {
+    let story = Story::plain();
+    story.add("undone one two");
+    story.sh("git revert --no-edit HEAD~2");
+    story.unseen("git switch -q base; git cherry-pick -n topic~2 topic~1; git commit -qm Copy");
+    story.expect_recovered(&["one two"]);
+}
