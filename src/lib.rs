@@ -14,6 +14,7 @@ mod config;
 mod env;
 mod error;
 mod files;
+mod forge;
 mod git;
 mod glob;
 mod index;

@@ -1,0 +1,123 @@
+//! Where a branch is pushed, and where its pull request may be.
+
+use crate::error::Result;
+use crate::git::{CommitId, Repo};
+
+pub struct Branch {
+    /// As the remote calls it.
+    pub name: String,
+    /// The remote that it is pushed to.
+    pub source: Option<Place>,
+    /// The remotes to ask, best first.
+    pub targets: Vec<Place>,
+    /// What was pushed last and just before, because a forge's refs can lag.
+    pub tips: Vec<CommitId>,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub name: String,
+    pub project: Option<Project>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Project {
+    pub host: String,
+    /// `owner/name`, in lowercase.
+    pub path: String,
+}
+
+pub fn current(repo: &Repo) -> Option<String> {
+    let target = repo.symbolic_target("HEAD")?;
+    target.strip_prefix("refs/heads/").map(str::to_owned)
+}
+
+impl Branch {
+    pub fn describe(repo: &Repo, local: &str) -> Result<Self> {
+        let config = repo.config_entries()?;
+        let get = |key: &str| {
+            let entry = config.iter().rfind(|entry| entry.key == key)?;
+            entry.value.clone()
+        };
+        let own = |key: &str| get(&format!("branch.{local}.{key}"));
+        let remotes = repo.remotes();
+        let preferred = [
+            own("pushremote"),
+            get("remote.pushdefault"),
+            own("remote"),
+            Some("origin".to_owned()),
+        ];
+        let candidates: Vec<String> = (preferred.into_iter().flatten())
+            .filter(|name| remotes.contains(name))
+            .chain(remotes.iter().cloned())
+            .collect();
+        let tracking = |remote: &str, name: &str| format!("refs/remotes/{remote}/{name}");
+        let holder = |name: &str| {
+            let holds = |remote: &&String| repo.read_ref(&tracking(remote, name)).ok().flatten();
+            let remote = candidates.iter().find(|remote| holds(remote).is_some())?;
+            Some((remote.clone(), name.to_owned()))
+        };
+        // `git push -u origin local:other`. A branch that only started from another has moved on.
+        let renamed = || {
+            let merge = own("merge")?;
+            let (remote, name) = (own("remote")?, merge.strip_prefix("refs/heads/")?);
+            let tip = repo.read_ref(&tracking(&remote, name)).ok()??;
+            (repo.head().ok()? == Some(tip)).then(|| (remote, name.to_owned()))
+        };
+        let (source, name, tips) = match holder(local).or_else(renamed) {
+            Some((remote, name)) => {
+                let pushed = tracking(&remote, &name);
+                let tips = [
+                    repo.resolve(&pushed),
+                    repo.resolve(&format!("{pushed}@{{1}}")),
+                ];
+                (Some(remote), name, tips.into_iter().flatten().collect())
+            }
+            // A single-branch clone keeps no record of what it pushed.
+            None => {
+                let tips = repo.head()?.into_iter().collect();
+                (candidates.first().cloned(), local.to_owned(), tips)
+            }
+        };
+        let place = |name: &str, key: &str| {
+            let url = |key: &str| get(&format!("remote.{name}.{key}"));
+            Place {
+                name: name.to_owned(),
+                project: (url(key).or_else(|| url("url"))).and_then(|url| Project::at(&url)),
+            }
+        };
+        let mut targets: Vec<Place> = Vec::new();
+        for name in ["upstream", "origin"].into_iter().chain(source.as_deref()) {
+            let is_new = targets.iter().all(|known| known.name != name);
+            if is_new && remotes.iter().any(|remote| remote == name) {
+                targets.push(place(name, "url"));
+            }
+        }
+        Ok(Self {
+            name,
+            source: source.map(|name| place(&name, "pushurl")),
+            targets,
+            tips,
+        })
+    }
+}
+
+impl Project {
+    /// From `scheme://[user@]host[:port]/path` or `[user@]host:path`.
+    fn at(url: &str) -> Option<Self> {
+        let url = url.to_lowercase();
+        let (authority, path) = match url.split_once("://") {
+            Some((_, rest)) => rest.split_once('/')?,
+            None => url.split_once(':')?,
+        };
+        let mut host = authority.rsplit('@').next()?;
+        if !url.starts_with("http") {
+            host = host.split(':').next()?;
+        }
+        let path = path.trim_matches('/').trim_end_matches(".git");
+        (!host.is_empty() && path.contains('/')).then(|| Self {
+            host: host.to_owned(),
+            path: path.to_owned(),
+        })
+    }
+}
