@@ -189,18 +189,31 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     hooks::install(plan, record, &folder, wanted, &program).map(drop)
 }
 
+/// Asks briefly first, so that a silent remote does not hold init up for a whole timeout.
 fn first_fetch(repo: &Repo, env: &Env, config: &Config) -> Vec<Line> {
+    let fetch = |remote: String| match sync::has_notes(repo, &remote, config, PATIENCE) {
+        Ok(true) => fetch_from(repo, env, config, &remote),
+        Ok(false) => Vec::new(),
+        Err(_) => vec![Line::info(
+            "sync",
+            format!("{remote} could not be asked for notes"),
+        )],
+    };
+    repo.remotes().into_iter().flat_map(fetch).collect()
+}
+
+fn fetch_from(repo: &Repo, env: &Env, config: &Config, remote: &str) -> Vec<Line> {
     let options = Options {
+        remote: Some(remote.to_owned()),
         fetch_only: true,
         unattended: true,
-        ..Options::default()
     };
     let mut sync = Sync::new(repo, config, env, &options);
     let fetched = sync.run(|| catchup::finish_local_work(repo, env));
     let warn = |error| Line::from_error(Level::Warning, "sync", error);
     let merged = sync.outcome.merged;
     let last = fetched.map_or_else(warn, |()| {
-        Line::ok("sync", format!("Notes fetched: {merged}"))
+        Line::ok("sync", format!("Notes fetched from {remote}: {merged}"))
     });
     sync.outcome
         .warnings

@@ -163,6 +163,11 @@ fn init_succeeds_with_a_remote_that_is_gone_or_silent() {
         .says("is ready")
         .says("sync enable")
         .never_says(PUBLISHED);
+    repo.write(".ultragit-config.toml", AUTO_SYNC);
+    repo.ultragit(&["init"])
+        .ok()
+        .says(PUBLISHED)
+        .says("origin could not be asked");
     repo.ultragit(&["status"]).ok();
 }
 
