@@ -10,6 +10,7 @@ mod annotate;
 mod capture;
 mod catchup;
 mod cli;
+mod concerns;
 mod config;
 mod env;
 mod error;

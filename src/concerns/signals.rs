@@ -1,0 +1,117 @@
+//! The evidence that two files' changes belong together, and that two groups do not.
+
+use super::edit::{Edit, Set, hash};
+use super::role::{Role, pieces};
+
+pub const LINK_SIGNALS: usize = 34;
+pub const CUT_SIGNALS: usize = 12;
+
+fn flag(holds: bool) -> f64 {
+    f64::from(u8::from(holds))
+}
+
+/// A test and the code that it is named for.
+pub fn is_test_of(a: &Edit, b: &Edit) -> bool {
+    (a.role == Role::Test) != (b.role == Role::Test) && a.topic == b.topic
+}
+
+pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
+    let either = |measure: &dyn Fn(&Edit, &Edit) -> f64| measure(a, b).max(measure(b, a));
+    let both = |holds: &dyn Fn(&Edit) -> bool| flag(holds(a) && holds(b));
+    let one = |holds: &dyn Fn(&Edit) -> bool| flag(holds(a) != holds(b));
+    let within = |part: &Set, whole: &Set| part.shared(whole) / (part.size() + 1.0);
+    let growth = |edit: &Edit| (edit.added as f64 - edit.removed as f64) / edit.size().max(1.0);
+    let ((folder_a, _, kind_a), (folder_b, _, kind_b)) = (pieces(&a.path), pieces(&b.path));
+    let together = a.commits.shared(&b.commits);
+    let rarer = a.commits.size().min(b.commits.size());
+    [
+        1.0,
+        // Identifiers.
+        a.words.shared(&b.words).ln_1p(),
+        a.words.cosine(&b.words).sqrt(),
+        a.delta.cosine(&b.delta).sqrt(),
+        a.novel.shared(&b.novel).ln_1p(),
+        either(&|a, b| within(&a.novel, &b.words)).sqrt(),
+        a.stems.cosine(&b.stems).sqrt(),
+        a.lines.shared(&b.lines).min(3.0).ln_1p(),
+        either(&|a, b| a.scope.shared(&b.words)).ln_1p(),
+        either(&|a, b| within(&a.scope_stems, &b.stems)).sqrt(),
+        either(&|a, b| within(&a.words, &b.vocabulary)),
+        // Names.
+        either(&|a, b| flag(b.words.has(hash(a.topic.as_bytes())))),
+        either(&|a, b| within(&a.topic_stems, &b.stems)),
+        either(&|a, b| within(&a.topic_stems, &b.scope_stems)),
+        either(&|a, b| flag(b.vocabulary.has(hash(a.topic.as_bytes())))),
+        flag(a.topic == b.topic),
+        flag(folder_a == folder_b),
+        flag(kind_a == kind_b),
+        // History.
+        together / (rarer + 2.0),
+        a.commits.cosine(&b.commits).sqrt(),
+        rarer.ln_1p() * flag(together == 0.0),
+        // Roles.
+        one(&|edit| edit.role == Role::Test) * both(&|edit| edit.role != Role::Setup),
+        both(&|edit| edit.role == Role::Test),
+        one(&|edit| edit.role == Role::Setup),
+        both(&|edit| edit.role == Role::Setup),
+        // The shape of the edits.
+        both(&|edit| edit.is_comment),
+        one(&|edit| edit.is_comment),
+        both(&|edit| edit.is_created) + both(&|edit| edit.is_deleted),
+        both(&|edit| edit.added == edit.removed),
+        one(&|edit| edit.delta.size() == 0.0),
+        a.marks.cosine(&b.marks),
+        (growth(a) - growth(b)).abs(),
+        a.size().min(b.size()).ln_1p(),
+        a.size().max(b.size()).ln_1p(),
+    ]
+}
+
+/// `links` holds the strength of each pair's link, as log odds.
+pub fn cut(
+    edits: &[Edit],
+    links: &dyn Fn(usize, usize) -> f64,
+    sides: [&[usize]; 2],
+) -> [f64; CUT_SIGNALS] {
+    let [left, right] = sides;
+    let nearest = |file: usize, others: &[usize]| {
+        let others = others.iter().filter(|other| **other != file);
+        others.map(|other| links(file, *other)).reduce(f64::max)
+    };
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
+    let across = left
+        .iter()
+        .flat_map(|a| right.iter().map(|b| links(*a, *b)));
+    let across: Vec<f64> = across.collect();
+    let inside = sides
+        .iter()
+        .flat_map(|side| side.iter().filter_map(|file| nearest(*file, side)));
+    let inside: Vec<f64> = inside.map(|link| link.min(4.0)).collect();
+    let files = |side: usize| {
+        let side = sides.get(side).copied().unwrap_or_default();
+        side.iter().filter_map(|file| edits.get(*file))
+    };
+    let sizes = [0, 1].map(|side| files(side).map(Edit::size).sum::<f64>());
+    let hunks = [0, 1].map(|side| files(side).map(|edit| edit.hunks).sum::<usize>() as f64);
+    let has = |side, role| files(side).any(|edit| edit.role == role);
+    let all = |side, role| files(side).all(|edit| edit.role == role);
+    let least = |[a, b]: [f64; 2]| a.min(b).ln_1p();
+    let most = |[a, b]: [f64; 2]| a.max(b).ln_1p();
+    [
+        1.0,
+        across.iter().copied().reduce(f64::max).unwrap_or_default(),
+        mean(&across),
+        mean(&inside),
+        flag(inside.is_empty()),
+        ((left.len() + right.len()) as f64).ln(),
+        (left.len().min(right.len()) as f64).ln(),
+        least(sizes),
+        most(sizes),
+        least(hunks),
+        flag(has(0, Role::Test) && has(1, Role::Test)),
+        flag(
+            (all(0, Role::Test) && !has(1, Role::Test))
+                || (all(1, Role::Test) && !has(0, Role::Test)),
+        ),
+    ]
+}
