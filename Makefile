@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo test model-test local-model install uninstall bench man
+.PHONY: build debug demo managers test model-test local-model install uninstall bench man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -19,6 +19,12 @@ debug:
 
 demo: debug
 	@scripts/demo.sh "$$CARGO_TARGET_DIR/debug"
+
+# Husky, Lefthook, pre-commit, prek and Git LFS. Without them, their tests are skipped.
+ULTRAGIT_MANAGERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ultragit-ci/managers
+export ULTRAGIT_MANAGERS
+managers:
+	scripts/hook-managers.sh "$$ULTRAGIT_MANAGERS"
 
 # ULTRAGIT_TEST_GIT=/path/to/git picks the git that the tests run.
 test:

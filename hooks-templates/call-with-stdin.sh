@@ -4,7 +4,7 @@
 }$ultragit_line"
 	done
 	if [ -n "$ultragit_input" ]; then
-		"$ultragit_bin" @HOOK@ "$@" <<ULTRAGIT || :
+		"$ultragit_bin" @HOOK@ "$@" <<ULTRAGIT || @FAILED@
 $ultragit_input
 ULTRAGIT
 		# The rest of this file gets the same input.
@@ -12,6 +12,6 @@ ULTRAGIT
 $ultragit_input
 ULTRAGIT
 	else
-		"$ultragit_bin" @HOOK@ "$@" || :
+		"$ultragit_bin" @HOOK@ "$@" || @FAILED@
 	fi
 	unset ultragit_input ultragit_line

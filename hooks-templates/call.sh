@@ -1,1 +1,1 @@
-	"$ultragit_bin" @HOOK@ "$@" || :
+	"$ultragit_bin" @HOOK@ "$@" || @FAILED@

@@ -62,6 +62,11 @@ impl State {
             .ok()
     }
 
+    /// The lines that git feeds to post-rewrite at the end.
+    pub fn rewritten(&self) -> String {
+        self.text("rewritten-list") + &self.text("rewritten")
+    }
+
     pub fn record(&self, step: Step) -> Result<()> {
         files::append(
             &self.folder.join(STEPS),

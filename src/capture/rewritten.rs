@@ -16,8 +16,13 @@ impl Capture<'_> {
             // Post-commit has just reported any fault in the settings.
             self.warnings.clear();
         }
-        let pairs = self.pairs(input);
         let rebase = State::find(self.repo);
+        // pre-commit keeps git's input from the hook that it has displaced.
+        let pairs = match (input, kind, &rebase) {
+            ("", "amend", _) => self.last_amend().into_iter().collect(),
+            ("", "rebase", Some(rebase)) => self.pairs(&rebase.rewritten()),
+            _ => self.pairs(input),
+        };
         let event = match (kind, &rebase) {
             _ if pairs.is_empty() => return Ok(()),
             ("amend", Some(rebase))
@@ -51,6 +56,14 @@ impl Capture<'_> {
         } else {
             self.run_worker()
         }
+    }
+
+    /// The last move of `HEAD`, if that replaced a commit by one with the same parents.
+    fn last_amend(&self) -> Option<(CommitId, CommitId)> {
+        let last = self.repo.head_moves(1).pop()?;
+        let (old, new) = (last.from?, last.to);
+        let parents = |id| self.repo.commit(id).ok().map(|commit| commit.parents);
+        (old != new && parents(old)? == parents(new)?).then_some((old, new))
     }
 
     /// The rebase's own amends wait for its end, so that they cost no worker and an abort forgets them.

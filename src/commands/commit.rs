@@ -8,6 +8,7 @@ use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::setup::reach;
 use crate::ui;
 
 pub fn main() -> ExitCode {
@@ -38,6 +39,15 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
     });
     super::capture::report(&capture);
     let outcome = outcome?;
+    if outcome.code == 0
+        && !is_dry_run
+        && let Some(fault) = reach::displaced(&repo, env)
+    {
+        ui::remark(format_args!(
+            "[ultragit] {}; see: git ultragit status",
+            fault.message
+        ));
+    }
     if outcome.words_dropped {
         ui::remark(
             "[ultragit] Your context was not recorded. Give it again with the next commit, or with: git ultragit annotate --commit REV",

@@ -14,6 +14,7 @@ use crate::env::parse_bool;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::git::{Git, Repo};
+use crate::shims::config_hooks;
 
 /// What tells our fetch refspecs from the user's, even after a remote is renamed.
 const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";
@@ -84,10 +85,9 @@ pub fn set(plan: &mut Plan, record: &mut Record, wanted: &[(String, String)]) ->
 
 impl Edit {
     pub fn begin(plan: &Plan, record: &Record) -> Result<Self> {
-        let repo = plan.repo;
-        let old = plan.planned_config().map_or_else(|| read(repo), Ok)?;
+        let old = read(plan)?;
         Ok(Self {
-            draft: Draft::new(repo, &old)?,
+            draft: Draft::new(plan.repo, &old)?,
             earlier: record.clone(),
             old,
         })
@@ -109,6 +109,43 @@ impl Edit {
         plan.announce("config", ("set", "Set"), &format!("{key} to {value}"));
         let setting = Setting { value, previous };
         record.settings.insert(key.to_owned(), setting);
+        Ok(())
+    }
+
+    /// Gives our config hook of this name its command, or removes it.
+    pub fn set_hook(
+        &self,
+        plan: &mut Plan,
+        name: &'static str,
+        command: Option<String>,
+    ) -> Result<()> {
+        if command.is_none() && !has_marks(&self.old) {
+            return Ok(());
+        }
+        let section = config_hooks::section(name);
+        let [command_key, event_key] = ["command", "event"].map(|key| format!("{section}.{key}"));
+        let current = [
+            self.draft.values(&command_key)?,
+            self.draft.values(&event_key)?,
+        ]
+        .concat();
+        let what = format!("the {name} hook in git config");
+        match command {
+            None if current.is_empty() => {}
+            None => {
+                self.draft.git(["--remove-section", &section]).run()?;
+                plan.announce(name, ("remove", "Removed"), &what);
+            }
+            Some(command) if current == [command.as_str(), name] => {
+                let message = format!("The {name} hook is already installed");
+                plan.say(super::Line::ok(name, message));
+            }
+            Some(command) => {
+                self.draft.put(&command_key, &[command])?;
+                self.draft.put(&event_key, &[name.to_owned()])?;
+                plan.announce(name, ("install", "Installed"), &what);
+            }
+        }
         Ok(())
     }
 
@@ -147,7 +184,7 @@ impl Edit {
         let mut new = draft.bytes()?;
         if new != old {
             let original = without_ours(plan.repo, &earlier, &old)?;
-            if record.settings.is_empty() && !new.contains_str(OUR_REFSPEC) {
+            if record.settings.is_empty() && !has_marks(&new) {
                 new.clone_from(&original);
             }
             record.config_undo = Some(Undo::between(&original, &new));
@@ -159,7 +196,7 @@ impl Edit {
 
 /// Plans to take back every key that still has the value we gave it.
 pub fn restore(plan: &mut Plan, record: &Record) -> Result<()> {
-    let old = read(plan.repo)?;
+    let old = read(plan)?;
     let new = without_ours(plan.repo, record, &old)?;
     let left = Draft::new(plan.repo, &new)?
         .git(["--name-only", "--get-regexp", r"^ultragit\."])
@@ -185,7 +222,7 @@ fn without_ours(repo: &Repo, record: &Record, text: &[u8]) -> Result<Vec<u8>> {
     {
         return Ok(original);
     }
-    if record.settings.is_empty() && !text.contains_str(OUR_REFSPEC) {
+    if record.settings.is_empty() && !has_marks(text) {
         return Ok(text.to_vec());
     }
     let draft = Draft::new(repo, text)?;
@@ -193,6 +230,7 @@ fn without_ours(repo: &Repo, record: &Record, text: &[u8]) -> Result<Vec<u8>> {
         draft.take_back(key, setting)?;
     }
     draft.set_refspecs(|_| None)?;
+    draft.remove_hooks()?;
     // Git leaves an emptied section's header when a comment is near it.
     let text = draft.bytes()?;
     let mut lines = text.lines_with_terminator().peekable();
@@ -205,8 +243,16 @@ fn without_ours(repo: &Repo, record: &Record, text: &[u8]) -> Result<Vec<u8>> {
     Ok(kept)
 }
 
-fn read(repo: &Repo) -> Result<Vec<u8>> {
-    let path = repo.common_dir().join("config");
+/// Whether the text has lines of ours that are known by their form, with no record.
+fn has_marks(text: &[u8]) -> bool {
+    text.contains_str(OUR_REFSPEC) || text.contains_str("[hook \"ultragit-")
+}
+
+fn read(plan: &Plan) -> Result<Vec<u8>> {
+    if let Some(planned) = plan.planned_config() {
+        return Ok(planned);
+    }
+    let path = plan.repo.common_dir().join("config");
     Ok(files::read(&path, 64 * files::MIB)?.unwrap_or_default())
 }
 
@@ -293,6 +339,17 @@ impl Draft {
             changed.push(remote.to_owned());
         }
         Ok(changed)
+    }
+
+    fn remove_hooks(&self) -> Result<()> {
+        let keys = self.git(["--null", "--name-only", "--list"]).run()?;
+        let keys = keys.to_str_lossy();
+        let sections: BTreeSet<&str> = (keys.split('\0'))
+            .filter(|key| key.starts_with(config_hooks::PREFIX))
+            .filter_map(|key| Some(key.rsplit_once('.')?.0))
+            .collect();
+        (sections.into_iter())
+            .try_for_each(|section| self.git(["--remove-section", section]).run().map(drop))
     }
 
     fn bytes(&self) -> Result<Vec<u8>> {

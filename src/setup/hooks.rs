@@ -4,34 +4,52 @@ use std::path::{Path, PathBuf};
 
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, ephemeral, exclude};
+use super::{Level, Line, exclude};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::shims::{CHAINED, Folder, Hook, Obstacle, script};
 use crate::{files, process};
 
-const INSTALL: (&str, &str) = ("install", "Installed");
+pub const INSTALL: (&str, &str) = ("install", "Installed");
+
+/// A hook, and the name of the file that is to call us for it.
+pub struct Site {
+    hook: Hook,
+    pub file: String,
+}
+
+impl Site {
+    pub fn of(hook: &Hook) -> Self {
+        Self {
+            hook: *hook,
+            file: hook.name.to_owned(),
+        }
+    }
+
+    pub fn legacy(hook: &Hook) -> Self {
+        Self {
+            hook: *hook,
+            file: format!("{}.legacy", hook.name),
+        }
+    }
+}
 
 /// Plans these hooks, and returns the names of those that will not call us.
 pub fn install(
     plan: &mut Plan,
     record: &mut Record,
     folder: &Folder,
-    hooks: &[Hook],
+    sites: &[Site],
     program: &Path,
 ) -> Result<Vec<&'static str>> {
-    if ephemeral::is_active(plan.repo, folder) {
-        return ephemeral::install(plan, record, hooks, program, &ephemeral::Options::default())
-            .map(|()| Vec::new());
-    }
     let mut installer = Installer {
         plan,
         folder,
         added: Vec::new(),
     };
     let mut left_out = Vec::new();
-    for hook in hooks {
-        let path = folder.path.join(hook.name);
+    for Site { hook, file } in sites {
+        let path = folder.path.join(file);
         if let Some((place, obstacle)) = folder.obstacle_at(&path) {
             if !installer.keep_out(hook, &place, &obstacle) {
                 left_out.push(hook.name);
@@ -43,7 +61,7 @@ pub fn install(
             record.created.add(repo, &created);
         }
         record.hook_folders.add(repo, &folder.path);
-        installer.install(hook, program)?;
+        installer.install(hook, &path, program)?;
     }
     let added = installer.added;
     if let Some(in_tree) = &folder.in_tree {
@@ -94,7 +112,7 @@ struct Installer<'a, 'r> {
     plan: &'a mut Plan<'r>,
     folder: &'a Folder,
     /// The names that are new in the folder.
-    added: Vec<&'static str>,
+    added: Vec<PathBuf>,
 }
 
 impl Installer<'_, '_> {
@@ -114,17 +132,17 @@ impl Installer<'_, '_> {
         is_wired
     }
 
-    fn install(&mut self, hook: &Hook, program: &Path) -> Result<()> {
+    fn install(&mut self, hook: &Hook, path: &Path, program: &Path) -> Result<()> {
         let name = hook.name;
-        let path = self.folder.path.join(name);
-        let shown = self.plan.name(&path);
-        let old = self.plan.read(&path)?;
+        let shown = self.plan.name(path);
+        let old = self.plan.read(path)?;
         let what = format!("the {name} hook in {shown}");
         if old == Content::Folder {
             let error = Error::new(format!("cannot write to {shown} (is a directory)"));
             return Err(error.hint("move it away, or use --no-hooks"));
         }
-        let is_chained = self.folder.path.join(CHAINED).join(name).exists();
+        let is_chained =
+            self.plan.read(&self.folder.path.join(CHAINED).join(name))? != Content::Absent;
         let is_ours = old == Content::Absent && !is_chained || script::is_made_by_us(old.bytes());
         let block = &match is_ours {
             true => script::own_block(hook, program),
@@ -136,46 +154,46 @@ impl Installer<'_, '_> {
                 false => script::NEW_HOOK.to_owned(),
             };
             let new = Content::executable(script::splice(frame.as_bytes(), block));
-            self.plan.replace(&path, old, new);
+            self.plan.replace(path, old, new);
             self.plan.announce(name, INSTALL, &what);
-            self.added.push(name);
+            self.added.extend(path.file_name().map(PathBuf::from));
             return Ok(());
         }
         let text = old.bytes();
         let rest = script::strip(text).map_err(|error| error.during(&shown))?;
-        let is_executable = files::is_executable(&path);
+        let is_executable = files::is_executable(path);
         if let Some(frame) = own_frame(name, &rest) {
             let bytes = script::splice(frame.as_bytes(), block);
             let new = match is_executable {
                 true => old.with(bytes),
                 false => Content::executable(bytes),
             };
-            self.refresh(name, &what, old, new);
+            self.refresh(name, path, &what, old, new);
             return Ok(());
         }
         match script::split(text)? {
             Some((before, after)) if is_executable && files::script_flaw(text).is_none() => {
                 let new = old.with([before, block, &script::strip(after)?].concat());
-                self.refresh(name, &what, old, new);
+                self.refresh(name, path, &what, old, new);
             }
             None if is_executable && script::takes_block(text) => {
                 let new = old.with(script::splice(text, block));
-                self.plan.replace(&path, old, new);
+                self.plan.replace(path, old, new);
                 let what = format!("{what}, ahead of your own lines");
                 self.plan.announce(name, INSTALL, &what);
             }
-            _ => self.chain(name, block, old, rest)?,
+            _ => self.chain(name, path, block, old, rest)?,
         }
         Ok(())
     }
 
-    fn refresh(&mut self, name: &'static str, what: &str, old: Content, new: Content) {
+    fn refresh(&mut self, name: &'static str, path: &Path, what: &str, old: Content, new: Content) {
         if old == new {
             let message = format!("The {name} hook is already installed");
             self.plan.say(Line::ok(name, message));
         } else {
             self.plan.announce(name, ("upgrade", "Upgraded"), what);
-            self.plan.replace(&self.folder.path.join(name), old, new);
+            self.plan.replace(path, old, new);
         }
     }
 
@@ -183,14 +201,14 @@ impl Installer<'_, '_> {
     fn chain(
         &mut self,
         name: &'static str,
+        path: &Path,
         block: &[u8],
         old: Content,
         rest: Vec<u8>,
     ) -> Result<()> {
-        let path = self.folder.path.join(name);
         let aside = self.folder.path.join(CHAINED);
         let moved = aside.join(name);
-        let (shown, shown_moved) = (self.plan.name(&path), self.plan.name(&moved));
+        let (shown, shown_moved) = (self.plan.name(path), self.plan.name(&moved));
         let obstacle = self.folder.obstacle_at(&aside);
         if let Some((place, obstacle)) = obstacle.or_else(|| self.folder.obstacle_at(&moved)) {
             let place = self.plan.name(&place);
@@ -207,13 +225,13 @@ impl Installer<'_, '_> {
         match self.plan.read(&moved)? {
             Content::Absent => {
                 self.plan.make_folder(&aside);
-                self.plan.replace(&path, old, theirs);
-                let (from, to) = (path.clone(), moved);
+                self.plan.replace(path, old, theirs);
+                let (from, to) = (path.to_owned(), moved);
                 self.plan.push(Step::Move { from, to });
                 self.link_neighbours(&aside);
             }
             // Its installer has put the same hook back over our wrapper.
-            earlier if earlier == theirs => self.plan.replace(&path, old, Content::Absent),
+            earlier if earlier == theirs => self.plan.replace(path, old, Content::Absent),
             _ => {
                 return Err(Error::new(format!(
                     "cannot move {shown} aside: {shown_moved} holds an earlier hook"
@@ -222,12 +240,12 @@ impl Installer<'_, '_> {
             }
         }
         let wrapper = script::splice(script::wrapper(name).as_bytes(), block);
-        let fate = match files::is_executable(&path) {
+        let fate = match files::is_executable(path) {
             true => "runs from",
             false => "is not executable, and stays off in",
         };
         self.plan
-            .replace(&path, Content::Absent, Content::executable(wrapper));
+            .replace(path, Content::Absent, Content::executable(wrapper));
         let what = format!("the {name} hook in {shown}; yours {fate} {shown_moved}");
         self.plan.announce(name, INSTALL, &what);
         Ok(())
@@ -235,10 +253,10 @@ impl Installer<'_, '_> {
 
     /// A moved hook may look beside itself for a library or a `NAME.d` folder.
     fn link_neighbours(&mut self, aside: &Path) {
-        if self.added.contains(&CHAINED) {
+        if self.added.contains(&CHAINED.into()) {
             return;
         }
-        self.added.push(CHAINED);
+        self.added.push(CHAINED.into());
         for neighbour in entries(&self.folder.path) {
             let Some(name) = neighbour.file_name() else {
                 continue;
@@ -256,7 +274,7 @@ impl Installer<'_, '_> {
 
 /// Such a name stays free among the moved hooks, for the day that it moves too.
 fn is_hook_name(name: &str) -> bool {
-    !name.contains('.')
+    !name.trim_end_matches(".legacy").contains('.')
         && ["pre-", "post-", "prepare-", "commit-msg"]
             .iter()
             .any(|start| name.starts_with(start))

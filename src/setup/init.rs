@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::plan::{Plan, Step};
 use super::record::{Record, Sharing};
-use super::{Line, consent, ephemeral, git_config, hooks, model, sync, uninstall};
+use super::{Line, consent, ephemeral, git_config, hooks, model, route, sync, uninstall};
 use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
@@ -104,10 +104,11 @@ fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options)
     let (program, has_program) = hooks::program(plan, env);
     ephemeral::install(plan, record, &options.hooks, &program, private)?;
     uninstall::remove_plain_hooks(plan, record)?;
+    route::leave_config(plan, record, |_| true)?;
     let found = managers::detect(repo.require_work_tree("init")?, &Folder::active(repo)?);
     for manager in found
         .iter()
-        .filter(|manager| ["pre-commit", "Lefthook"].contains(&manager.name()))
+        .filter(|manager| manager.tool.refuses_hooks_path())
     {
         let line = Line::warning(
             "manager",
@@ -138,15 +139,11 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
         } else {
             hooks
         });
-        let message = format!("{name} manages hooks here, and may drop ours when it reinstalls");
-        let line = match record.no_hooks {
-            true => Line::info("manager", format!("{name} manages hooks here")),
-            false => Line::warning("manager", message)
-                .hint("to leave the hooks to it, use: git ultragit init --no-hooks"),
-        };
-        plan.say(line.hint(format!(
-            "to have it call Ultragit, add this to {config}:\n{snippet}"
-        )));
+        let mut line = Line::info("manager", format!("{name} manages hooks here"));
+        if !record.no_hooks {
+            line = line.hint("to leave the hooks to it, use: git ultragit init --no-hooks");
+        }
+        plan.say(line.hint(format!("with --no-hooks, add this to {config}:\n{snippet}")));
     }
     if record.no_hooks {
         plan.say(Line::info("hooks", "The hooks are left as they are"));
@@ -154,7 +151,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
         return Ok(is_managed(&shims::POST_COMMIT) || hooks::is_wired_by_hand(&path));
     }
     let (program, has_program) = hooks::program(plan, env);
-    let left_out = hooks::install(plan, record, &folder, hooks, &program)?;
+    let left_out = route::install(plan, record, hooks, &program)?;
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }
 

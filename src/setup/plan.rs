@@ -190,8 +190,15 @@ impl<'a> Plan<'a> {
         self.repo.relative(path).display().to_string()
     }
 
-    pub fn read(&self, path: &Path) -> Result<Content> {
-        Content::of(path).map_err(|error| error.during(self.name(path)))
+    /// What the path holds once the steps so far have rewritten it or moved it away.
+    pub fn read(&self, wanted: &Path) -> Result<Content> {
+        let planned = self.steps.iter().rev().find_map(|step| match step {
+            Step::Replace { path, new, .. } if path == wanted => Some(new.clone()),
+            Step::Move { from, .. } if from == wanted => Some(Content::Absent),
+            _ => None,
+        });
+        let found = planned.map_or_else(|| Content::of(wanted), Ok);
+        found.map_err(|error| error.during(self.name(wanted)))
     }
 
     /// Takes the steps unless this is a dry run. A failure takes back those before it.

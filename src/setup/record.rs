@@ -21,6 +21,10 @@ pub struct Record {
     pub no_hooks: bool,
     /// Each folder that got hooks; `core.hooksPath` may have moved on since.
     pub hook_folders: Places,
+    /// Lefthook's local config, in each worktree where it got our entries.
+    pub lefthook_files: Places,
+    /// Init has had to replace config hooks for a git that ignores them.
+    pub has_older_git: bool,
     /// Folders and files that were not there, and go again once they are empty.
     pub created: Places,
     /// By git config key.
@@ -80,7 +84,6 @@ impl Record {
         })
     }
 
-    /// Written before anything else, so that uninstall can follow an interrupted init.
     /// Whether init, and not the user, chose this value.
     pub fn is_adopted(&self, key: &str, value: &str) -> bool {
         self.adopted.contains(key)
@@ -90,6 +93,7 @@ impl Record {
                 .is_some_and(|ours| ours.value == value)
     }
 
+    /// Written before anything else, so that uninstall can follow an interrupted init.
     pub fn save(&self, plan: &mut Plan) -> Result<()> {
         let mut bytes = serde_json::to_vec_pretty(self)
             .map_err(|cause| Error::new(format!("cannot encode {FILE} ({cause})")))?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::ephemeral;
 use super::record::Record;
-use super::{Level, Line, consent, hooks, model, sync};
+use super::{Level, Line, consent, hooks, model, reach, route, sync};
 use crate::config::{Config, Loaded, shared};
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::notes::Store;
 use crate::pending::Pending;
 use crate::queue::{Queue, failures};
 use crate::shims::managers::{self, Manager};
-use crate::shims::{Folder, Hook, script};
+use crate::shims::{Folder, Hook, Obstacle, config_hooks, script};
 use crate::{files, process};
 
 const RECENT_COMMITS: usize = 20;
@@ -67,6 +67,11 @@ pub fn run(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
 /// Only what concerns sync.
 pub fn of_sync(repo: &Repo, env: &Env) -> Outcome {
     check(repo, env, &[], &[("sync", sharing)])
+}
+
+/// Only whether these hooks call us.
+pub fn of_hooks(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
+    check(repo, env, hooks, &[("hooks", installation)])
 }
 
 fn check(repo: &Repo, env: &Env, hooks: &[Hook], checks: &[(&'static str, Check)]) -> Outcome {
@@ -173,6 +178,27 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
         )
         .hint(remedy))
     };
+    let through = |caller: &str, text: &[u8]| {
+        let is_there = process::find_in(subject.env.search_path(), "git-ultragit-hook").is_some()
+            || script::recorded_program(text).is_some_and(|program| files::is_executable(&program));
+        if !is_there {
+            let cause = "git-ultragit-hook is neither on PATH nor where init found it";
+            return fault(cause.to_owned(), RUN_INIT);
+        }
+        Ok(Line::ok(
+            name,
+            format!("The {name} hook is installed{caller}"),
+        ))
+    };
+    if let Some(command) = config_hooks::in_force(subject.repo, hook) {
+        return through(" in git config", &command);
+    }
+    let owner = managers::owner(&path);
+    if let (Some(tool), Some(top)) = (owner, subject.repo.work_tree())
+        && let Some(text) = reach::behind(tool, top, &path, hook)
+    {
+        return through(&format!(", and {} runs it", tool.name()), &text);
+    }
     let text = files::read(&path, 16 * files::MIB).ok().flatten();
     let text = text.unwrap_or_default();
     let block = script::split(&text).map_err(|error| error.during(shown(&path)))?;
@@ -188,27 +214,36 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
                 name,
                 format!("The {name} hook reaches Ultragit through {caller}"),
             )),
-            (None, Some((place, obstacle))) => fault(
-                format!("{} {obstacle}", shown(&place)),
-                &hooks::remedy(hook, &obstacle),
+            (None, _) if config_hooks::is_set(subject.repo, hook) => fault(
+                "it is a config hook, which this git ignores or is told to skip".to_owned(),
+                RUN_INIT,
             ),
+            (None, Some((place, obstacle))) => {
+                let remedy = hooks::remedy(hook, &obstacle);
+                let remedy = match obstacle {
+                    Obstacle::NotAFolder => remedy,
+                    _ => format!("{RUN_INIT}; if that finds no route, {remedy}"),
+                };
+                fault(format!("{} {obstacle}", shown(&place)), &remedy)
+            }
+            (None, None) if let Some(tool) = owner => {
+                fault(format!("{} has displaced it", tool.name()), RUN_INIT)
+            }
             (None, None) if path.exists() => {
                 fault(format!("{} lacks our block", shown(&path)), RUN_INIT)
             }
             (None, None) => fault(format!("{} is missing", shown(&path)), RUN_INIT),
         };
     }
-    let has_program = process::find_in(subject.env.search_path(), "git-ultragit-hook").is_some()
-        || script::recorded_program(&text).is_some_and(|program| files::is_executable(&program));
     if !is_executable {
         fault(format!("{} is not executable", shown(&path)), RUN_INIT)
     } else if let Some(flaw) = files::script_flaw(&text) {
         fault(format!("{} {flaw}", shown(&path)), RUN_INIT)
-    } else if !has_program {
-        let cause = "git-ultragit-hook is neither on PATH nor where init found it";
-        fault(cause.to_owned(), RUN_INIT)
     } else {
-        Ok(Line::ok(name, format!("The {name} hook is installed")))
+        through("", &text).map(|line| match owner {
+            Some(tool) if line.level == Level::Ok => route::fragile(tool, hook),
+            _ => line,
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::git_config::Edit;
 use super::plan::Plan;
 use super::record::{Record, Sharing};
-use super::{Level, Line, exclude, hooks, init, unhook, uninstall};
+use super::{Level, Line, exclude, hooks, init, lefthook_local, route, unhook, uninstall};
 use crate::catchup;
 use crate::config::Config;
 use crate::env::Env;
@@ -159,8 +159,10 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     unwanted.retain(|name| wanted.iter().all(|hook| hook.name != *name));
     let mut unlisted: Vec<PathBuf> = Vec::new();
     if !unwanted.is_empty() {
+        route::leave_config(plan, record, |name| unwanted.contains(&name))?;
+        lefthook_local::remove_everywhere(plan, record, |name| unwanted.contains(&name))?;
         for folder in uninstall::hook_folders(repo, record)? {
-            unhook::remove(plan, &folder, |name| unwanted.contains(&name))?;
+            unhook::remove(plan, &folder, |name| unwanted.contains(&name), &[])?;
             let paths = |top: PathBuf| unwanted.iter().map(move |name| top.join(name));
             unlisted.extend(folder.in_tree.into_iter().flat_map(paths));
         }
@@ -186,7 +188,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
         return Ok(());
     }
     let (program, _) = hooks::program(plan, env);
-    hooks::install(plan, record, &folder, wanted, &program).map(drop)
+    route::install(plan, record, wanted, &program).map(drop)
 }
 
 /// Asks briefly first, so that a silent remote does not hold init up for a whole timeout.

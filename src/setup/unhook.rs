@@ -1,6 +1,6 @@
 //! Planning our way out of a hooks folder. It needs only the files, not the record.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -12,8 +12,13 @@ use crate::shims::{CHAINED, Folder, script};
 
 const REMOVE: (&str, &str) = ("remove", "Removed");
 
-/// Leaves the hooks whose names `chosen` accepts.
-pub fn remove(plan: &mut Plan, folder: &Folder, chosen: impl Fn(&str) -> bool) -> Result<()> {
+/// Leaves the hooks whose names `chosen` accepts, apart from the files to be `kept`.
+pub fn remove(
+    plan: &mut Plan,
+    folder: &Folder,
+    chosen: impl Fn(&str) -> bool,
+    kept: &[PathBuf],
+) -> Result<()> {
     if folder.obstacle.is_some() {
         return Ok(());
     }
@@ -25,7 +30,7 @@ pub fn remove(plan: &mut Plan, folder: &Folder, chosen: impl Fn(&str) -> bool) -
     for path in entries(&folder.path) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file_name.split('.').next().unwrap_or_default();
-        if !chosen(name) {
+        if !chosen(name) || kept.contains(&path) {
             continue;
         }
         let Some((old, rest)) = without_block(plan, folder, &path) else {
@@ -54,7 +59,8 @@ pub fn remove(plan: &mut Plan, folder: &Folder, chosen: impl Fn(&str) -> bool) -
     let mut is_in_use = false;
     for hook in moved {
         let path = folder.path.join(hook.file_name().unwrap_or_default());
-        if !chosen(&hook.file_name().unwrap_or_default().to_string_lossy()) {
+        let is_kept = kept.iter().any(|kept| kept.with_extension("") == path);
+        if is_kept || !chosen(&hook.file_name().unwrap_or_default().to_string_lossy()) {
             is_in_use = true;
         } else if path.symlink_metadata().is_err() && hook.is_file() {
             put_back(plan, &hook, &path);
@@ -71,7 +77,9 @@ pub fn remove(plan: &mut Plan, folder: &Folder, chosen: impl Fn(&str) -> bool) -
             plan.replace(link, ours, Content::Absent);
         }
     }
-    plan.prune(&aside);
+    if !is_in_use {
+        plan.prune(&aside);
+    }
     Ok(())
 }
 

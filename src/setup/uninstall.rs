@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, ephemeral, exclude, git_config, unhook};
+use super::{Level, Line, ephemeral, exclude, git_config, lefthook_local, unhook};
 use crate::catchup;
 use crate::config::Config;
 use crate::env::Env;
@@ -62,8 +62,9 @@ pub(super) fn remove_plain_hooks(plan: &mut Plan, record: &Record) -> Result<()>
         .iter()
         .filter(|folder| !ephemeral::is_active(repo, folder))
     {
-        unhook::remove(plan, folder, |_| true)?;
+        unhook::remove(plan, folder, |_| true, &[])?;
     }
+    lefthook_local::remove_everywhere(plan, record, |_| true)?;
     exclude::remove(plan, record)?;
     record
         .created

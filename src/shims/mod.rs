@@ -1,6 +1,8 @@
 //! The shell that git runs to reach us, and where it may be put.
 
+pub mod config_hooks;
 mod folder;
+pub mod lefthook;
 pub mod managers;
 pub mod private;
 pub mod script;
@@ -11,11 +13,13 @@ pub use folder::{Folder, Obstacle};
 pub const CHAINED: &str = "ultragit-chained";
 
 /// A git hook that we serve.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hook {
     pub name: &'static str,
     /// Git feeds it lines, which the rest of the file must get too.
     reads_stdin: bool,
+    /// Our exit status counts, so we can stop git.
+    decides: bool,
     /// File tests that spare a call with nothing to do.
     idle: &'static [&'static str],
 }
@@ -26,30 +30,35 @@ const PLAIN_COMMIT: &str = include_str!("../../hooks-templates/idle-plain-commit
 pub const POST_COMMIT: Hook = Hook {
     name: "post-commit",
     reads_stdin: false,
+    decides: false,
     idle: &[MID_PICK],
 };
 
 pub const PREPARE_COMMIT_MSG: Hook = Hook {
     name: "prepare-commit-msg",
     reads_stdin: false,
+    decides: false,
     idle: &[MID_PICK, PLAIN_COMMIT],
 };
 
 pub const POST_REWRITE: Hook = Hook {
     name: "post-rewrite",
     reads_stdin: true,
+    decides: false,
     idle: &[],
 };
 
 pub const PRE_PUSH: Hook = Hook {
     name: "pre-push",
     reads_stdin: true,
+    decides: false,
     idle: &[],
 };
 
 pub const POST_MERGE: Hook = Hook {
     name: "post-merge",
     reads_stdin: false,
+    decides: false,
     idle: &[],
 };
 
@@ -67,6 +76,14 @@ pub const ALL: &[Hook] = &[
 impl Hook {
     /// The line with which somebody else's script can call us.
     pub fn call(&self) -> String {
-        format!("git ultragit hook {} \"$@\" || true", self.name)
+        format!(
+            "git ultragit hook {} \"$@\" || {}",
+            self.name,
+            self.on_failure()
+        )
+    }
+
+    fn on_failure(&self) -> &'static str {
+        if self.decides { "exit" } else { "true" }
     }
 }

@@ -30,11 +30,24 @@ pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
     } else {
         CALL
     };
+    block_around(call, hook, program)
+}
+
+/// The same as a command that git or Lefthook appends arguments to. It has its own stdin.
+pub fn command(hook: &Hook, program: &Path) -> String {
+    let block = block_around(CALL, hook, program);
+    let lines = block.lines().filter(|line| !line.starts_with(b"#"));
+    let body = bstr::join("\n", lines.map(<[u8]>::trim_ascii_start));
+    format!("ultragit() {{\n{}\n}}; ultragit", body.to_str_lossy())
+}
+
+fn block_around(call: &str, hook: &Hook, program: &Path) -> Vec<u8> {
     let path = program.as_os_str().as_encoded_bytes().replace("'", r"'\''");
     BLOCK
         .replace("@IDLE@\n", &hook.idle.concat())
         .replace("@CALL@\n", call)
         .replace("@HOOK@", hook.name)
+        .replace("@FAILED@", hook.on_failure())
         .as_bytes()
         .replace("@PROGRAM@", [b"'", path.as_slice(), b"'"].concat())
 }
@@ -60,9 +73,11 @@ pub fn uploads_for_lfs(script: &[u8]) -> bool {
 
 /// The path that the script's block falls back on.
 pub fn recorded_program(script: &[u8]) -> Option<PathBuf> {
-    let quoted = script
-        .lines()
-        .find_map(|line| line.strip_prefix(b"ultragit_bin='")?.strip_suffix(b"'"))?;
+    let quoted = script.lines().find_map(|line| {
+        line.trim_ascii()
+            .strip_prefix(b"ultragit_bin='")?
+            .strip_suffix(b"'")
+    })?;
     Some(files::path_from_bytes(&quoted.replace(r"'\''", "'")))
 }
 

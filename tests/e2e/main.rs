@@ -13,6 +13,7 @@ mod harness;
 mod help;
 mod layouts;
 mod limits;
+mod managers;
 mod models;
 mod notes;
 mod parts;

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use crate::harness::{NOTES_REF, Repo, Sandbox};
+use crate::harness::{NOTES_REF, Repo, Sandbox, git_at_least};
 
 const READY: &str = "Ultragit is ready. Your next commit will be annotated.";
 const PERL: &str = "#!/usr/bin/perl\nexit 0;\n";
@@ -254,8 +254,9 @@ fn a_custom_hooks_path_is_used_and_stays_out_of_git_status() {
 fn symlinks_tracked_files_and_shared_folders_are_never_written() {
     let repo = Repo::plain();
     let shared = repo.sandbox.path("shared");
-    repo.executable(shared.join("post-commit"), "#!/bin/sh\n");
-    repo.executable("tracked/post-commit", "#!/bin/sh\n");
+    let script = "#!/bin/sh\necho ran >>.git/ran\n";
+    repo.executable(shared.join("post-commit"), script);
+    repo.executable("tracked/post-commit", script);
     repo.git(&["add", "tracked"]).ok();
     let hook = repo.path(".git/hooks/post-commit");
     symlink(shared.join("post-commit"), &hook).unwrap();
@@ -266,17 +267,42 @@ fn symlinks_tracked_files_and_shared_folders_are_never_written() {
         ("link", "link is a symlink"),
         ("tracked", "tracked/post-commit is tracked"),
         ("../shared", "outside this repository"),
-        ("/dev/null", "git runs no hooks"),
     ] {
         repo.config("core.hooksPath", hooks_path);
-        let init = repo.ultragit(&["init"]).ok().never_says(READY);
-        init.stderr_has(cause).stderr_has("--no-hooks");
-        repo.ultragit(&["status"]).fails(1).says(cause);
-        repo.git(&["diff", "--exit-code"]).ok();
+        let config = repo.read(".git/config");
+        let init = repo.ultragit(&["init"]).ok().says(READY);
+        init.says(cause).says("--no-hooks").says(match git_at_least(2, 54) {
+            true => "config hooks",
+            false => "last resort",
+        });
+        repo.ultragit(&["status"]).ok();
+        repo.write(".git/ran", "");
+        let commit = repo.git(&["commit", "--allow-empty", "-m", "Work"]);
+        commit.env("ULTRAGIT_REASONING", cause).ok();
+        assert_eq!(repo.reasons("HEAD"), [cause]);
+        assert_eq!(repo.read(".git/ran"), "ran\n");
+        assert_eq!(repo.git(&["status", "-s"]).ok().text(), "?? link");
         assert_eq!(picture(&shared), before);
         repo.ultragit(&["uninstall"]).ok();
+        assert_eq!(repo.read(".git/config"), config);
     }
     assert!(hook.is_symlink());
+}
+
+#[test]
+fn hooks_path_is_not_set_where_hooks_are_off_or_a_manager_would_refuse_it() {
+    let repo = Repo::plain();
+    repo.config("core.hooksPath", "/dev/null");
+    let init = repo.ultragit(&["init"]).ok().never_says(READY);
+    init.stderr_has("git runs no hooks");
+    repo.ultragit(&["status"]).fails(1).says("git runs no hooks");
+
+    let repo = Repo::plain();
+    repo.write("lefthook.yml", "");
+    symlink("/bin/true", repo.path(".git/hooks/post-commit")).unwrap();
+    repo.ultragit(&["init"]).ok();
+    assert_eq!(setting(&repo, "core.hooksPath"), "");
+    repo.ultragit(&["status"]).fails(i32::from(!git_at_least(2, 54)));
 }
 
 #[test]
@@ -291,7 +317,7 @@ fn hook_managers_are_named_with_their_snippet() {
         let repo = Repo::plain();
         repo.write(file, "");
         let init = repo.ultragit(&["init"]).ok();
-        init.says(&format!("warning: {name}"))
+        init.says(&format!("{name}"))
             .says(snippet)
             .says("--no-hooks");
     }
