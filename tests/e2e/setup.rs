@@ -317,9 +317,7 @@ fn hook_managers_are_named_with_their_snippet() {
         let repo = Repo::plain();
         repo.write(file, "");
         let init = repo.ultragit(&["init"]).ok();
-        init.says(&format!("{name}"))
-            .says(snippet)
-            .says("--no-hooks");
+        init.says(name).says(snippet).says("--no-hooks");
     }
 }
 

@@ -46,7 +46,12 @@ fn equipped() -> Option<Repo> {
         );
         static SAID: Once = Once::new();
         // Not `eprintln!`, whose output is hidden when the test passes.
-        SAID.call_once(|| writeln!(std::io::stderr(), "\nSKIPPED managers::*: {message}").unwrap());
+        SAID.call_once(|| {
+            drop(writeln!(
+                std::io::stderr(),
+                "\nSKIPPED managers::*: {message}"
+            ))
+        });
         return None;
     };
     let repo = Repo::plain().seeded();
@@ -148,6 +153,8 @@ fn notes_work(repo: &Repo) {
     let commit = repo.git(&["commit", "-m", &name]);
     commit.env("ULTRAGIT_REASONING", &name).ok().warns(0);
     assert_eq!(repo.queued(), 1);
+    // Lefthook skips its check when nothing is staged.
+    repo.stage("README", &name);
     repo.git(&["commit", "--amend", "-m", "Reworded"])
         .ok()
         .warns(0);
