@@ -6,6 +6,7 @@ mod backfill;
 mod commit;
 mod fixture;
 mod measure;
+mod parts;
 mod read;
 mod rebase;
 mod recover;
@@ -34,6 +35,10 @@ struct Row {
 const ROWS: &[Row] = &[
     Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
     Row { name: "rebase",         must: 1.6,   goal: Some(1.15), run: rebase::against_empty_hooks },
+    Row { name: "parts",          must: 1.3,   goal: Some(1.0),  run: parts::against_sh },
+    Row { name: "parts-husky",    must: 0.5,   goal: None,       run: parts::against_husky },
+    Row { name: "parts-lefthook", must: 0.5,   goal: None,       run: parts::against_lefthook },
+    Row { name: "parts-prek",     must: 0.5,   goal: None,       run: parts::against_prek },
     Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
     Row { name: "recover",        must: 2.0,   goal: None,       run: recover::among_many_notes },
     Row { name: "read-cold",      must: 2.0,   goal: None,       run: read::cold },

@@ -11,6 +11,8 @@ use crate::Result;
 
 pub const NOTES_REF: &str = "refs/notes/ultragit";
 
+const TOOLS: &str = "tools";
+
 const GIT_CONFIG: &str = "\
 [user]\nname = Test Author\nemail = author@example.com
 [init]\ndefaultBranch = main
@@ -37,7 +39,7 @@ impl Sandbox {
         let home = TempDir::new()?;
         fs::write(home.path().join(".gitconfig"), GIT_CONFIG)?;
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let folders = [prefix.join("bin")]
+        let folders = [prefix.join("bin"), home.path().join(TOOLS)]
             .into_iter()
             .chain(env::split_paths(&inherited));
         let search_path = env::join_paths(folders)?;
@@ -87,6 +89,11 @@ impl Repo<'_> {
             .env("HOME", self.sandbox.home.path())
             .env("GIT_CONFIG_NOSYSTEM", "1");
         command
+    }
+
+    /// A folder on `PATH` for other programs.
+    pub fn tools(&self) -> PathBuf {
+        self.sandbox.home.path().join(TOOLS)
     }
 
     pub fn git(&self, args: &[&str]) -> Result<String> {

@@ -80,4 +80,3 @@ pub fn remove_everywhere(
     paths.extend(own.filter(|own| !paths.contains(own)));
     (paths.iter()).try_for_each(|path| remove(plan, record, path, &chosen))
 }
-

@@ -60,7 +60,9 @@ pub fn install(
         let message = format!("setting core.hooksPath, as a last resort: {place} {obstacle}");
         let hint = "to manage the hooks yourself, use: git ultragit init --mode direct --no-hooks";
         plan.say(Line::warning("route", message).hint(hint));
-        let served = ALL.iter().filter(|hook| hooks.contains(hook) || scene.has_block(hook));
+        let served = ALL
+            .iter()
+            .filter(|hook| hooks.contains(hook) || scene.has_block(hook));
         let served: Vec<Hook> = served.copied().collect();
         ephemeral::install(plan, record, &served, program, &private)?;
         uninstall::remove_plain_hooks(plan, record)?;
@@ -99,7 +101,11 @@ pub fn install(
 }
 
 /// Plans to remove the config hooks whose names `chosen` accepts.
-pub fn leave_config(plan: &mut Plan, record: &mut Record, chosen: impl Fn(&str) -> bool) -> Result<()> {
+pub fn leave_config(
+    plan: &mut Plan,
+    record: &mut Record,
+    chosen: impl Fn(&str) -> bool,
+) -> Result<()> {
     let edit = Edit::begin(plan, record)?;
     for hook in ALL.iter().filter(|hook| chosen(hook.name)) {
         edit.set_hook(plan, hook.name, None)?;
@@ -187,7 +193,10 @@ impl<'a> Scene<'a> {
         let is_wired = |hook: &Hook| {
             !self.has_block(hook) && hooks::is_wired_by_hand(&self.folder.path.join(hook.name))
         };
-        let is_refused = self.managers.iter().any(|each| each.tool.refuses_hooks_path());
+        let is_refused = self
+            .managers
+            .iter()
+            .any(|each| each.tool.refuses_hooks_path());
         if is_refused || ALL.iter().any(is_wired) {
             return None;
         }
@@ -297,4 +306,3 @@ pub fn fragile(tool: Tool, hook: &Hook) -> Line {
     let message = format!("the {name} hook reaches Ultragit only until {tool} reinstalls");
     Line::warning(name, message).hint("after that, run: git ultragit init")
 }
-

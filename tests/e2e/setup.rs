@@ -271,10 +271,12 @@ fn symlinks_tracked_files_and_shared_folders_are_never_written() {
         repo.config("core.hooksPath", hooks_path);
         let config = repo.read(".git/config");
         let init = repo.ultragit(&["init"]).ok().says(READY);
-        init.says(cause).says("--no-hooks").says(match git_at_least(2, 54) {
-            true => "config hooks",
-            false => "last resort",
-        });
+        init.says(cause)
+            .says("--no-hooks")
+            .says(match git_at_least(2, 54) {
+                true => "config hooks",
+                false => "last resort",
+            });
         repo.ultragit(&["status"]).ok();
         repo.write(".git/ran", "");
         let commit = repo.git(&["commit", "--allow-empty", "-m", "Work"]);
@@ -295,14 +297,17 @@ fn hooks_path_is_not_set_where_hooks_are_off_or_a_manager_would_refuse_it() {
     repo.config("core.hooksPath", "/dev/null");
     let init = repo.ultragit(&["init"]).ok().never_says(READY);
     init.stderr_has("git runs no hooks");
-    repo.ultragit(&["status"]).fails(1).says("git runs no hooks");
+    repo.ultragit(&["status"])
+        .fails(1)
+        .says("git runs no hooks");
 
     let repo = Repo::plain();
     repo.write("lefthook.yml", "");
     symlink("/bin/true", repo.path(".git/hooks/post-commit")).unwrap();
     repo.ultragit(&["init"]).ok();
     assert_eq!(setting(&repo, "core.hooksPath"), "");
-    repo.ultragit(&["status"]).fails(i32::from(!git_at_least(2, 54)));
+    repo.ultragit(&["status"])
+        .fails(i32::from(!git_at_least(2, 54)));
 }
 
 #[test]
