@@ -154,7 +154,7 @@ fn notes_work(repo: &Repo) {
     commit.env("ULTRAGIT_REASONING", &name).ok().warns(0);
     assert_eq!(repo.queued(), 1);
     // Lefthook skips its check when nothing is staged.
-    repo.stage("README", &name);
+    repo.stage(format!("{name}_notes.rs"), "// More to come.\n");
     repo.git(&["commit", "--amend", "-m", "Reworded"])
         .ok()
         .warns(0);
