@@ -6,6 +6,7 @@
 #[doc(hidden)]
 pub mod commands;
 
+mod absorb;
 mod annotate;
 mod capture;
 mod catchup;
@@ -34,7 +35,9 @@ mod regions;
 mod rewrite;
 mod setup;
 mod shims;
+mod stack;
 mod sync;
 mod syntax;
 mod ui;
 mod worker;
+mod workflow;

@@ -15,6 +15,7 @@ mod sandbox;
 mod size;
 mod store;
 mod sync;
+mod workflow;
 
 use std::process::ExitCode;
 
@@ -47,6 +48,7 @@ const ROWS: &[Row] = &[
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
     Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
+    Row { name: "workflow",       must: 2.0,   goal: Some(1.3),  run: workflow::against_git_status },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },
 ];

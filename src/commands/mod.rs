@@ -1,5 +1,6 @@
 //! One file per verb, each reading as parse, call, print.
 
+pub mod absorb;
 pub mod annotate;
 pub mod auth;
 mod capture;
@@ -16,6 +17,7 @@ pub mod show;
 pub mod status;
 pub mod sync;
 pub mod uninstall;
+pub mod workflow;
 
 use std::process::ExitCode;
 

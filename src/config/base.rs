@@ -11,6 +11,13 @@ pub struct Base {
 }
 
 impl Config {
+    /// Where the current branch's own commits start. The base branch itself has no such point.
+    pub fn fork_point(&self, repo: &Repo) -> Option<CommitId> {
+        self.base(repo)
+            .filter(|base| Some(&base.name) != repo.branch().as_ref())
+            .map(|base| base.commit)
+    }
+
     /// `ultragit.base`, else the default branch of `upstream`, `origin` or another remote, else a local `main` or `master`.
     pub fn base(&self, repo: &Repo) -> Option<Base> {
         let mut remotes = repo.remotes();

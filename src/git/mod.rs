@@ -3,6 +3,7 @@
 //! libgit2 serves objects, trees and diffs. The git program serves what libgit2
 //! lacks or gets wrong: reftable refs, config overrides, missing objects, revision syntax.
 
+mod author;
 mod blame;
 mod commit;
 mod diff;
@@ -15,6 +16,7 @@ mod refs;
 mod remote;
 mod repo;
 mod settings;
+mod status;
 
 pub use blame::Blamed;
 pub use commit::Commit;
@@ -26,6 +28,7 @@ pub use reflog::Move;
 pub use remote::Remote;
 pub use repo::Repo;
 pub use settings::ConfigEntry;
+pub use status::Dirty;
 
 use crate::error::Error;
 

@@ -81,7 +81,6 @@ pub struct Focus {
 /// The notes, as one commit's history sees them.
 pub struct Reader<'r> {
     repo: &'r Repo,
-    config: &'r Config,
     notes: Snapshot<'r>,
     index: Index,
     tip: CommitId,
@@ -94,7 +93,6 @@ impl<'r> Reader<'r> {
         let notes = store.snapshot()?;
         Ok(Self {
             repo,
-            config,
             index: Index::open(repo, store, &notes)?,
             notes,
             tip,

@@ -403,11 +403,13 @@ fn put_stub(
             "make it a part with 'git ultragit parts add', delete it there, then try again",
         ));
     }
-    plan.replace(
-        path,
-        if is_foreign { Content::Absent } else { old },
-        Content::executable(stub),
-    );
+    let is_fit = !is_foreign && files::is_executable(path);
+    let new = if is_fit {
+        old.with(stub)
+    } else {
+        Content::executable(stub)
+    };
+    plan.replace(path, if is_foreign { Content::Absent } else { old }, new);
     Ok(())
 }
 

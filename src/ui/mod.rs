@@ -5,6 +5,7 @@ pub mod note;
 pub mod pager;
 pub mod reading;
 pub mod text;
+pub mod workflow;
 
 use std::fmt::Display;
 use std::io::{self, Write};

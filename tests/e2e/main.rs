@@ -1,6 +1,7 @@
 //! End-to-end tests: the built binaries, real git, temporary repositories.
 #![cfg(unix)]
 
+mod absorb;
 mod annotate;
 mod commit;
 mod config;
@@ -28,3 +29,4 @@ mod shims;
 mod show;
 mod sync;
 mod worker;
+mod workflow;

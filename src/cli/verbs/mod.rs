@@ -1,5 +1,6 @@
 //! The verbs' tables.
 
+mod agents;
 mod annotate;
 mod capture;
 mod parts;
@@ -9,6 +10,7 @@ mod setup;
 mod sync;
 
 use super::{Flag, Rest, Verb};
+pub use agents::{ABSORB, WORKFLOW};
 pub use annotate::ANNOTATE;
 pub use capture::{COMMIT, CONTEXT, HOOK};
 pub use parts::PARTS;
@@ -19,8 +21,8 @@ pub use setup::{INIT, STATUS, UNINSTALL};
 pub use sync::SYNC;
 
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &STATUS, &CONFIG, &AUTH,
-    &PARTS, &UNINSTALL, &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW, &ABSORB, &STATUS,
+    &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

@@ -1,0 +1,90 @@
+//! `git ultragit absorb`
+
+use std::process::ExitCode;
+
+use super::SUCCESS;
+use crate::absorb::{self, Options, Outcome};
+use crate::cli::{Args, verbs};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::ui;
+use crate::ui::note::span;
+use crate::ui::text::count;
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::ABSORB, absorb)
+}
+
+fn absorb(args: &Args, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    repo.require_work_tree("absorb")?;
+    if args.has("undo") {
+        args.forbid(&["base", "force", "dry-run", "and-rebase"], "--undo")?;
+        let head = absorb::undo(&repo)?;
+        let message = format!(
+            "Back at {}; the absorbed changes are staged again.",
+            head.short()
+        );
+        return if args.has("json") {
+            ui::json(&serde_json::json!({"head": head}))
+        } else {
+            ui::line(message)
+        }
+        .map(|()| SUCCESS);
+    }
+    let base = args
+        .value("base")
+        .map(|revision| repo.resolve(&revision))
+        .transpose()?;
+    let options = Options {
+        base,
+        force: args.has("force"),
+        dry_run: args.has("dry-run"),
+        and_rebase: args.has("and-rebase"),
+    };
+    let outcome = absorb::run(&repo, &super::settings(&repo, env)?.config, env, &options)?;
+    if args.has("json") {
+        ui::json(&outcome)
+    } else {
+        print(&outcome, options.dry_run)
+    }
+    .map(|()| SUCCESS)
+}
+
+fn print(outcome: &Outcome, dry_run: bool) -> Result<()> {
+    let did = if dry_run {
+        "[dry run] Would absorb"
+    } else {
+        "Absorbed"
+    };
+    for fixup in &outcome.fixups {
+        ui::line(format_args!(
+            "{did} {} {} into {} {}",
+            fixup.file,
+            span(fixup.lines.start, fixup.lines.end),
+            fixup.target.short(),
+            fixup.subject
+        ))?;
+    }
+    for left in &outcome.left {
+        let lines = left
+            .lines
+            .as_ref()
+            .map(|lines| format!(" {}", span(lines.start, lines.end)))
+            .unwrap_or_default();
+        ui::line(format_args!(
+            "{}{lines} stays staged: {}",
+            left.file, left.reason
+        ))?;
+    }
+    const UNDO: &str = "To take that back: git ultragit absorb --undo";
+    match (outcome.commits.len(), outcome.folded) {
+        (0, 0) => ui::line("Nothing was changed."),
+        (0, folded) => ui::line(format_args!("Folded in {}. {UNDO}", count(folded, "fixup"))),
+        (made, _) => ui::line(format_args!(
+            "Made {}; fold them in with: git ultragit absorb --and-rebase\n{UNDO}",
+            count(made, "fixup! commit")
+        )),
+    }
+}

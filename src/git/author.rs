@@ -1,0 +1,128 @@
+//! Making trees and commits for the user, without touching the index or the working tree.
+
+use super::{CommitId, ObjectId, Repo};
+use crate::error::{Error, Result};
+use crate::files;
+
+impl Repo {
+    /// The tree that `git commit` would record.
+    pub fn staged_tree(&self) -> Result<ObjectId> {
+        self.git(["write-tree"])
+            .ids()?
+            .pop()
+            .ok_or_else(|| Error::new("git write-tree gave no tree"))
+    }
+
+    /// The tree with other contents in these files, which keep their modes.
+    pub fn tree_with(&self, tree: ObjectId, contents: &[(&str, Vec<u8>)]) -> Result<ObjectId> {
+        let tree = self.raw.find_tree(tree.0)?;
+        let mut update = git2::build::TreeUpdateBuilder::new();
+        for (path, bytes) in contents {
+            let mode = match tree.get_path(path.as_ref())?.filemode() {
+                0o100755 => git2::FileMode::BlobExecutable,
+                0o120000 => git2::FileMode::Link,
+                _ => git2::FileMode::Blob,
+            };
+            update.upsert(*path, self.write_blob(bytes)?.0, mode);
+        }
+        Ok(ObjectId(update.create_updated(&self.raw, &tree)?))
+    }
+
+    /// `onto` with the change from `before` to `after`, or `None` on a conflict.
+    pub fn apply_change(
+        &self,
+        before: ObjectId,
+        after: ObjectId,
+        onto: ObjectId,
+    ) -> Result<Option<ObjectId>> {
+        let tree = |id: ObjectId| self.raw.find_tree(id.0);
+        if before == onto {
+            return Ok(Some(after));
+        }
+        let mut merged = self
+            .raw
+            .merge_trees(&tree(before)?, &tree(onto)?, &tree(after)?, None)?;
+        (!merged.has_conflicts())
+            .then(|| Ok(ObjectId(merged.write_tree_to(&self.raw)?)))
+            .transpose()
+    }
+
+    pub fn new_commit(&self, tree: ObjectId, parent: CommitId, message: &str) -> Result<CommitId> {
+        finish(self.commit_tree(tree, Some(parent), false).input(message))
+    }
+
+    /// A commit with the author and message of `original`, and signed if that was.
+    pub fn copy_commit(
+        &self,
+        original: CommitId,
+        tree: ObjectId,
+        parent: Option<CommitId>,
+    ) -> Result<CommitId> {
+        let commit = self.raw.find_commit(original.0)?;
+        let is_signed = ["gpgsig", "gpgsig-sha256"]
+            .iter()
+            .any(|field| commit.header_field_bytes(*field).is_ok());
+        let (author, when) = (commit.author(), commit.author().when());
+        let minutes = when.offset_minutes().abs();
+        let git = self
+            .commit_tree(tree, parent, is_signed)
+            .input(commit.message_raw_bytes());
+        let git = git
+            .env(
+                "GIT_AUTHOR_NAME",
+                files::path_from_bytes(author.name_bytes()),
+            )
+            .env(
+                "GIT_AUTHOR_EMAIL",
+                files::path_from_bytes(author.email_bytes()),
+            );
+        finish(git.env(
+            "GIT_AUTHOR_DATE",
+            format!(
+                "@{} {}{:02}{:02}",
+                when.seconds(),
+                when.sign(),
+                minutes / 60,
+                minutes % 60
+            ),
+        ))
+    }
+
+    /// By the git program, for the user's identity and signing key.
+    fn commit_tree(&self, tree: ObjectId, parent: Option<CommitId>, sign: bool) -> super::Git {
+        let sign = sign
+            || self
+                .git(["config", "--type=bool", "commit.gpgSign"])
+                .text()
+                .is_ok_and(|value| value == "true");
+        let git = self
+            .git(["commit-tree", &tree.to_string()])
+            .args(sign.then_some("-S"));
+        git.args(
+            parent
+                .iter()
+                .flat_map(|parent| ["-p".to_owned(), parent.to_string()]),
+        )
+    }
+
+    /// Moves the current branch, only if it still is at `old`.
+    pub fn move_head(&self, old: CommitId, new: CommitId, why: &str) -> Result<()> {
+        self.git([
+            "update-ref",
+            "-m",
+            why,
+            "HEAD",
+            &new.to_string(),
+            &old.to_string(),
+        ])
+        .run()
+        .map(drop)
+    }
+}
+
+fn finish(commit_tree: super::Git) -> Result<CommitId> {
+    commit_tree
+        .ids()?
+        .pop()
+        .ok_or_else(|| Error::new("git commit-tree gave no commit"))
+}

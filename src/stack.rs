@@ -1,0 +1,164 @@
+//! A branch's own commits, and which of them each changed line belongs to.
+
+use std::collections::HashSet;
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::git::{Commit, CommitId, FILE_LIMIT, Hunk, ObjectId, Patch, Repo};
+use crate::note::Lines;
+
+const MOST_COMMITS: usize = 200;
+
+pub struct Stack<'r> {
+    repo: &'r Repo,
+    /// Newest first, back to the base or to a merge.
+    pub commits: Vec<Commit>,
+}
+
+/// A hunk that corrects an earlier commit.
+#[derive(Debug, Clone, Serialize)]
+pub struct Fixup {
+    pub file: String,
+    pub lines: Lines,
+    pub target: CommitId,
+    pub subject: String,
+}
+
+impl<'r> Stack<'r> {
+    pub fn new(repo: &'r Repo, head: CommitId, base: Option<CommitId>) -> Result<Self> {
+        let own: HashSet<CommitId> = repo
+            .walk(&[head], base.as_slice(), 2 * MOST_COMMITS)?
+            .into_iter()
+            .collect();
+        let plain = |id: &CommitId| {
+            repo.commit(*id).ok().filter(|commit| {
+                own.contains(id)
+                    && commit.parents.len() <= 1
+                    && commit.parents.iter().all(|parent| repo.has_commit(*parent))
+            })
+        };
+        let commits = std::iter::successors(plain(&head), |commit| plain(commit.parents.first()?))
+            .take(MOST_COMMITS)
+            .collect();
+        Ok(Self { repo, commits })
+    }
+
+    /// Those that no remote-tracking branch reaches.
+    pub fn unpushed(&self) -> Result<HashSet<CommitId>> {
+        let head: Vec<CommitId> = self
+            .commits
+            .iter()
+            .take(1)
+            .map(|commit| commit.id)
+            .collect();
+        Ok(self
+            .repo
+            .walk(&head, &self.repo.tips("refs/remotes/")?, 2 * MOST_COMMITS)?
+            .into_iter()
+            .collect())
+    }
+
+    /// The one commit behind each hunk of a patch against the newest, where there is just one.
+    pub fn fixups(&self, path: &str, patch: &Patch) -> Vec<Option<Fixup>> {
+        let owners = self.blame(path, &patch.old);
+        let fixup = |hunk: &Hunk| {
+            let commit = self.commits.get(target(&owners, hunk)?)?;
+            Some(Fixup {
+                file: path.to_owned(),
+                lines: lines_of(hunk),
+                target: commit.id,
+                subject: commit.subject().to_owned(),
+            })
+        };
+        patch.hunks.iter().map(fixup).collect()
+    }
+
+    /// For each line, the index of the commit that last changed it. A branch is short, so this beats running git.
+    fn blame(&self, path: &str, text: &[u8]) -> Vec<Option<usize>> {
+        let count = text.lines().count();
+        let mut owners = vec![None; count];
+        // Where each line that has no owner yet is, in the version being looked at.
+        let mut open: Vec<(usize, usize)> = (0..count).map(|line| (line, line)).collect();
+        let (mut path, mut text) = (path.to_owned(), text.to_vec());
+        for (index, commit) in self.commits.iter().enumerate() {
+            let Some(before) = self.version_before(commit, &mut path) else {
+                continue;
+            };
+            let old = before.map_or(Some(Vec::new()), |blob| {
+                self.repo.blob(blob, FILE_LIMIT).ok()?
+            });
+            let Some(patch) =
+                old.and_then(|old| Patch::between(old, std::mem::take(&mut text)).ok()?)
+            else {
+                break;
+            };
+            open.retain_mut(|(line, at)| {
+                let last = patch
+                    .hunks
+                    .partition_point(|hunk| hunk.new.start <= *at)
+                    .checked_sub(1)
+                    .and_then(|index| patch.hunks.get(index));
+                match (last, owners.get_mut(*line)) {
+                    (Some(hunk), Some(owner)) if hunk.new.contains(at) => *owner = Some(index),
+                    (Some(hunk), _) => *at = *at - hunk.new.end + hunk.old.end,
+                    (None, _) => {}
+                }
+                owners.get(*line) == Some(&None)
+            });
+            text = patch.old;
+        }
+        owners
+    }
+
+    /// The file before the commit, following a rename; `None` when the commit leaves it alone.
+    fn version_before(&self, commit: &Commit, path: &mut String) -> Option<Option<ObjectId>> {
+        let parent = commit
+            .parents
+            .first()
+            .and_then(|parent| self.repo.commit(*parent).ok());
+        let (old, new) = (
+            parent.and_then(|parent| self.repo.entry(parent.tree, &path)),
+            self.repo.entry(commit.tree, &path),
+        );
+        if old.is_some() || new.is_none() {
+            return (old != new).then_some(old);
+        }
+        let change = self
+            .repo
+            .changes(commit)
+            .ok()??
+            .into_iter()
+            .find(|change| change.path == *path)?;
+        *path = change.old_path;
+        Some(change.old)
+    }
+}
+
+/// Changed lines must all be one commit's. New lines go to the one commit of the branch beside them.
+fn target(owners: &[Option<usize>], hunk: &Hunk) -> Option<usize> {
+    let candidates: HashSet<Option<usize>> = match hunk.old.is_empty() {
+        false => owners.get(hunk.old.clone())?.iter().copied().collect(),
+        true => hunk
+            .old
+            .start
+            .checked_sub(1)
+            .into_iter()
+            .chain([hunk.old.start])
+            .filter_map(|line| *owners.get(line)?)
+            .map(Some)
+            .collect(),
+    };
+    candidates
+        .iter()
+        .next()
+        .copied()
+        .filter(|_| candidates.len() == 1)?
+}
+
+/// A hunk's new lines; for a removal, the line before the gap.
+pub fn lines_of(hunk: &Hunk) -> Lines {
+    let end = hunk.new.end.max(1) as u32;
+    Lines::new((hunk.new.start as u32 + 1).min(end), end)
+}

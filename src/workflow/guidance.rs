@@ -1,0 +1,174 @@
+//! The `### name` parts of `## Workflow` in AGENTS.md, and our own text where there is none.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::files::{self, MIB};
+
+const FILE: &str = "AGENTS.md";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    Start,
+    PreEdit,
+    PostEdit,
+    PostPush,
+    /// One that only the project's AGENTS.md knows.
+    Other,
+}
+
+/// Each moment's names, sections before events, and its built-in text.
+const MOMENTS: [(Moment, &[&str], &str); 4] = [
+    (
+        Moment::Start,
+        &["init", "session.created"],
+        "This repository records why each change was made. Commit one concern at a time, with:\n  git ultragit commit -m SUBJECT --reasoning \"why, and what you rejected\" --dependencies \"what it assumes elsewhere\"\nBefore changing a file, see what was recorded: git ultragit read PATH",
+    ),
+    (
+        Moment::PreEdit,
+        &["pre-edit", "tool.execute.before", "file.read"],
+        "Keep to the recorded reasons and assumptions, or say in your commit why they no longer hold.",
+    ),
+    (
+        Moment::PostEdit,
+        &["post-edit", "commit", "file.edited"],
+        "Commit each concern as soon as it works: git ultragit commit -m SUBJECT --reasoning WHY",
+    ),
+    (
+        Moment::PostPush,
+        &["post-push"],
+        "Follow the pull request's checks and reviews. To describe it: git ultragit log --markdown",
+    ),
+];
+
+/// The moment that an event or section names, and the guidance for it.
+pub fn find(top: &Path, name: &str, warnings: &mut Vec<Error>) -> Result<(Moment, String)> {
+    let sections = sections(
+        &read(top)
+            .map_err(|error| warnings.push(error))
+            .unwrap_or_default(),
+    );
+    let name = name.trim().to_lowercase();
+    let text = |name: &str| {
+        sections
+            .iter()
+            .find(|(title, _)| title == name)
+            .map(|(_, text)| text.trim_matches('\n').trim_end().to_owned())
+    };
+    if let Some((moment, names, built_in)) = MOMENTS
+        .iter()
+        .find(|(_, names, _)| names.contains(&name.as_str()))
+    {
+        return Ok((
+            *moment,
+            text(&name)
+                .or_else(|| names.iter().find_map(|name| text(name)))
+                .unwrap_or_else(|| (*built_in).to_owned()),
+        ));
+    }
+    text(&name)
+        .map(|text| (Moment::Other, text))
+        .ok_or_else(|| {
+            let mut known: Vec<&str> = MOMENTS
+                .iter()
+                .flat_map(|(_, names, _)| *names)
+                .copied()
+                .collect();
+            let own: Vec<&str> = sections
+                .iter()
+                .map(|(title, _)| title.as_str())
+                .filter(|title| !known.contains(title))
+                .take(20)
+                .collect();
+            known.extend(own);
+            Error::usage(format!("unknown event or section '{name}'"))
+                .hint(format!("known ones: {}", known.join(", ")))
+        })
+}
+
+fn read(top: &Path) -> Result<String> {
+    // It is often a link to another client's file, but must not lead out of the repository.
+    let is_inside = |path: &std::path::PathBuf| {
+        path.is_file()
+            && path
+                .canonicalize()
+                .is_ok_and(|real| top.canonicalize().is_ok_and(|top| real.starts_with(top)))
+    };
+    let path = [FILE, "Agents.md", "agents.md", "AGENTS.MD"]
+        .into_iter()
+        .map(|name| top.join(name))
+        .find(is_inside);
+    Ok(path
+        .map(|path| files::read_text(&path, MIB))
+        .transpose()?
+        .flatten()
+        .unwrap_or_default())
+}
+
+/// Each section's title in lowercase, and its text.
+fn sections(markdown: &str) -> Vec<(String, String)> {
+    let (mut sections, mut fence) = (Vec::<(String, String)>::new(), None::<&str>);
+    let (mut in_workflow, mut in_section) = (false, false);
+    for line in markdown.lines() {
+        let bare = line.trim();
+        let marks = ['`', '~']
+            .into_iter()
+            .filter_map(|mark| bare.get(..bare.len() - bare.trim_start_matches(mark).len()))
+            .find(|marks| marks.len() >= 3);
+        fence = match (fence, marks) {
+            (Some(open), Some(marks)) if marks == bare && marks.starts_with(open) => None,
+            // A line such as ```code``` is inline code, not a fence.
+            (None, Some(marks)) if !bare.trim_start_matches('`').contains('`') => Some(marks),
+            _ => fence,
+        };
+        match heading(line).filter(|_| fence.is_none()) {
+            Some((level @ ..=2, title)) => {
+                (in_workflow, in_section) = (level == 2 && title == "workflow", false)
+            }
+            Some((3, title)) if in_workflow => {
+                sections.push((title, String::new()));
+                in_section = true;
+            }
+            _ => sections
+                .last_mut()
+                .filter(|_| in_section)
+                .into_iter()
+                .for_each(|(_, text)| text.extend([line.trim_end(), "\n"])),
+        }
+    }
+    sections
+}
+
+fn heading(line: &str) -> Option<(usize, String)> {
+    let start = Some(line.trim_start_matches(' ')).filter(|start| line.len() - start.len() < 4)?;
+    let title = start.trim_start_matches('#');
+    let level = start.len() - title.len();
+    let is_heading = level > 0 && title.starts_with([' ', '\t', '\u{a0}']);
+    is_heading.then(|| {
+        (
+            level,
+            title
+                .trim_matches(|c: char| c.is_whitespace() || "#`*:".contains(c))
+                .to_lowercase(),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_fence_hides_any_headings_and_line_ends_do_not_matter(inside in "([#~ é]{0,4}(Workflow|x)?\n){0,8}") {
+            let markdown = format!("## Workflow\n### init\n```\n{inside}```\n### Commit\nlast\n");
+            let found = sections(&markdown);
+            prop_assert_eq!(found.iter().map(|(title, _)| title.as_str()).collect::<Vec<_>>(), ["init", "commit"]);
+            prop_assert_eq!(sections(&markdown.replace('\n', "\r\n")), found);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! What an agent should hear when something happens: the project's guidance, then the live state.
+
+mod guidance;
+mod recovery;
+pub mod told;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::concerns::{self, Changed, Concern};
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::{CommitId, Dirty, FILE_LIMIT, Patch, Repo};
+use crate::pending::Pending;
+use crate::read::{Dependent, Focus, Reader, Reading, Subject, repository_path};
+use crate::stack::{Fixup, Stack};
+use crate::{files, forge};
+pub use guidance::Moment;
+pub use recovery::Recovery;
+
+/// The most changed files that are compared with `HEAD`.
+const MOST_FILES: usize = 100;
+
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// An event, or the name of a section.
+    pub event: String,
+    pub file: Option<PathBuf>,
+    /// Who is listening, so that nothing is repeated to them.
+    pub session: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub event: String,
+    #[serde(skip)]
+    pub moment: Moment,
+    pub guidance: String,
+    pub state: State,
+    /// Empty unless there are several.
+    pub concerns: Vec<Concern>,
+    pub fixups: Vec<Fixup>,
+    pub reasons: Option<Reading>,
+    /// The recorded assumptions that the uncommitted change touches.
+    pub touched: Vec<Dependent>,
+    pub recovery: Option<Recovery>,
+    #[serde(skip)]
+    pub warnings: Vec<Error>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct State {
+    pub branch: Option<String>,
+    pub base: Option<String>,
+    pub operation: Option<&'static str>,
+    pub changes: Vec<Dirty>,
+    /// Since the base, newest first.
+    pub commits: Vec<Summary>,
+    pub pr: Option<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub commit: CommitId,
+    pub subject: String,
+}
+
+pub fn report(repo: &Repo, config: &Config, env: &Env, request: &Request) -> Result<Report> {
+    let mut warnings = Vec::new();
+    let (moment, guidance) = guidance::find(
+        repo.require_work_tree("workflow")?,
+        &request.event,
+        &mut warnings,
+    )?;
+    let head = repo.head()?;
+    let location = repo.location();
+    // In a large tree git status is most of the time, so the rest runs beside it.
+    let (changes, stack, reasons) = std::thread::scope(|scope| {
+        let changes = scope.spawn(|| location.open()?.dirty_files());
+        let stack = head
+            .map(|head| Stack::new(repo, head, config.fork_point(repo)))
+            .transpose();
+        let file = request
+            .file
+            .as_deref()
+            .filter(|_| moment == Moment::PreEdit);
+        let reasons = head
+            .zip(file)
+            .and_then(|(head, file)| reasons(repo, config, head, file));
+        (
+            changes
+                .join()
+                .unwrap_or_else(|_| Err(Error::new("git status was cut short"))),
+            stack,
+            reasons,
+        )
+    });
+    let (changes, stack) = (changes?, stack?);
+    let commits = stack
+        .iter()
+        .flat_map(|stack| &stack.commits)
+        .map(|commit| Summary {
+            commit: commit.id,
+            subject: commit.subject().to_owned(),
+        });
+    let operation = repo.stopped_operation();
+    let pr = if moment == Moment::PostPush {
+        forge::subscribe(repo, env)
+    } else {
+        forge::known(repo)
+    };
+    let mut report = Report {
+        event: request.event.clone(),
+        moment,
+        guidance,
+        recovery: operation.map(|operation| Recovery::new(operation, &changes)),
+        state: State {
+            branch: repo.branch(),
+            base: config.base(repo).map(|base| base.name),
+            operation,
+            commits: commits.collect(),
+            changes,
+            pr,
+        },
+        concerns: Vec::new(),
+        fixups: Vec::new(),
+        reasons,
+        touched: Vec::new(),
+        warnings,
+    };
+    if moment == Moment::PostEdit && operation.is_none() {
+        review(repo, config, head, stack.as_ref(), &mut report)?;
+    }
+    Ok(report)
+}
+
+/// What was recorded about a file. A new, binary or outside file has nothing to tell.
+fn reasons(repo: &Repo, config: &Config, head: CommitId, file: &Path) -> Option<Reading> {
+    let read = || {
+        let subject = Subject::open(repo, head, &repository_path(repo, file)?, false)?;
+        Reader::new(repo, config, head)?.read(&subject, &Focus::default())
+    };
+    let (mut reading, _) = read()
+        .inspect_err(|error| log::debug!("no reasons: {error}"))
+        .ok()?;
+    // A bare commit subject is not worth an agent's attention.
+    reading.entries.retain(|entry| {
+        !entry.contexts.is_empty() || entry.regions.iter().any(|region| region.intent.is_some())
+    });
+    Some(reading)
+}
+
+/// Looks at the uncommitted change: its concerns, the commits that it corrects, and the assumptions that it touches.
+fn review(
+    repo: &Repo,
+    config: &Config,
+    head: Option<CommitId>,
+    stack: Option<&Stack<'_>>,
+    report: &mut Report,
+) -> Result<()> {
+    let tree = head
+        .map(|head| repo.commit(head))
+        .transpose()?
+        .map(|commit| commit.tree);
+    let top = repo.require_work_tree("workflow")?;
+    let patch = |dirty: &Dirty| {
+        let old = tree
+            .and_then(|tree| repo.entry(tree, dirty.old_path()))
+            .map_or(Some(Vec::new()), |blob| repo.blob(blob, FILE_LIMIT).ok()?)?;
+        let path = Some(top.join(&dirty.file)).filter(|path| !path.is_symlink())?;
+        let mut new = files::read(&path, FILE_LIMIT).ok()?.unwrap_or_default();
+        // Git may check a file out with other line ends than it stores.
+        if !old.contains(&b'\r') {
+            new = bstr::ByteSlice::replace(&new[..], "\r\n", "\n");
+        }
+        Patch::between(old, new).ok()?
+    };
+    let dirty = &report.state.changes;
+    let changed = dirty.iter().enumerate().map(|(index, dirty)| Changed {
+        path: dirty.file.clone(),
+        old_path: dirty.old_path().to_owned(),
+        patch: (index < MOST_FILES).then(|| patch(dirty)).flatten(),
+    });
+    let changed: Vec<Changed> = changed.collect();
+    report.concerns = Some(concerns::detect(repo, head, &changed))
+        .filter(|found| found.len() > 1)
+        .unwrap_or_default();
+    let (Some(head), Some(stack), false) = (head, stack, changed.is_empty()) else {
+        return Ok(());
+    };
+
+    let edits = changed
+        .iter()
+        .filter(|file| file.path == file.old_path)
+        .filter_map(|file| {
+            Some((
+                file,
+                file.patch.as_ref().filter(|patch| !patch.new.is_empty())?,
+            ))
+        });
+    report.fixups = edits
+        .flat_map(|(file, patch)| stack.fixups(&file.path, patch))
+        .flatten()
+        .collect();
+    if !report.fixups.is_empty() {
+        let unpushed = stack.unpushed()?;
+        report
+            .fixups
+            .retain(|fixup| unpushed.contains(&fixup.target));
+    }
+    let files = changed
+        .into_iter()
+        .map(|file| (file.old_path, file.path))
+        .take(10 * MOST_FILES)
+        .collect();
+    let acknowledged = Pending::new(repo)
+        .peek()
+        .ok()
+        .flatten()
+        .unwrap_or_default()
+        .acknowledged;
+    report.touched = Reader::new(repo, config, head)?.touched_by_work(&files, &acknowledged)?;
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! The way out of an operation that has stopped, in commands that open no editor.
+
+use serde::Serialize;
+
+use crate::git::Dirty;
+use crate::process::shell_quote;
+
+/// With more conflicts than this they are staged together, to keep the command short.
+const MOST_NAMED: usize = 20;
+
+#[derive(Debug, Serialize)]
+pub struct Recovery {
+    pub conflicts: Vec<String>,
+    /// To go on, once the files are as they should be.
+    #[serde(rename = "continue")]
+    pub go_on: Vec<String>,
+    /// To leave this commit out; a merge has none.
+    pub skip: Vec<String>,
+    /// To go back to before the operation.
+    pub abort: Vec<String>,
+}
+
+impl Recovery {
+    pub fn new(operation: &str, changes: &[Dirty]) -> Self {
+        let conflicts: Vec<String> = changes
+            .iter()
+            .filter(|file| file.is_conflicted())
+            .map(|file| file.file.clone())
+            .collect();
+        // From the top, so that the command works in any folder.
+        let paths: Vec<String> = conflicts
+            .iter()
+            .map(|path| shell_quote(&format!(":(top,literal){path}")))
+            .collect();
+        let is_nameable = (1..=MOST_NAMED).contains(&paths.len())
+            && !conflicts
+                .concat()
+                .contains(|c: char| c.is_control() || c == '\u{fffd}');
+        let stage = if is_nameable {
+            format!("git add -- {}", paths.join(" "))
+        } else {
+            "git add --update".to_owned()
+        };
+        let step = |option: &str| format!("GIT_EDITOR=true git {operation} --{option}");
+        let skip = (operation != "merge")
+            .then(|| step("skip"))
+            .into_iter()
+            .collect();
+        Self {
+            conflicts,
+            go_on: vec![stage, step("continue")],
+            skip,
+            abort: vec![format!("git {operation} --abort")],
+        }
+    }
+}
