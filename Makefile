@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test local-model install uninstall bench man
+.PHONY: build debug demo managers test model-test agent-test local-model install uninstall bench man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -41,6 +41,10 @@ REPO ?= .
 export REPO
 local-model: debug
 	@scripts/local-model/run.sh "$$CARGO_TARGET_DIR/debug" "$$REPO"
+
+# Runs the real Claude Code and OpenCode against a mock of their model API. The first run downloads them.
+agent-test: debug
+	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug"
 
 install: build
 	mkdir -p "$$INSTALL_DIR/bin"

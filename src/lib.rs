@@ -7,6 +7,7 @@
 pub mod commands;
 
 mod absorb;
+mod agents;
 mod annotate;
 mod capture;
 mod catchup;

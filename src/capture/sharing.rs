@@ -20,6 +20,14 @@ impl Capture<'_> {
         }
     }
 
+    /// For a push that ran no hooks, and has ended.
+    pub fn post_push(&mut self) -> Result<()> {
+        match self.config.auto_sync() {
+            true => self.start_sync(&[]),
+            false => Ok(()),
+        }
+    }
+
     /// `git pull origin main` fetches only that branch.
     pub fn post_merge(&mut self) -> Result<()> {
         self.warnings.clear();

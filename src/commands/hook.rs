@@ -10,7 +10,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::parts::{self, Manifest};
-use crate::{files, ui};
+use crate::{agents, files, forge, ui};
 
 pub fn main() -> ExitCode {
     // Even a bug of ours must not fail git's operation.
@@ -43,7 +43,14 @@ fn hook(args: &Args, env: &Env) -> Result<()> {
     let outcome = match name.as_str() {
         _ if !capture.is_enabled() => Ok(()),
         "prepare-commit-msg" => capture.prepare_commit_msg(),
-        "pre-push" => capture.pre_push(),
+        "pre-push" => {
+            if agents::are_wired(&repo)
+                && let Some(number) = forge::resume(&repo)
+            {
+                ui::remark(forge::announcement(number));
+            }
+            capture.pre_push()
+        }
         "post-merge" => capture.post_merge(),
         "post-commit" => repo
             .resolve("HEAD")

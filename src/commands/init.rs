@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use super::status::print_lines;
 use super::{FAILURE, SUCCESS};
+use crate::agents::{self, Client};
 use crate::cli::{Args, verbs};
 use crate::config::{Key, split_list};
 use crate::env::Env;
@@ -21,7 +22,12 @@ pub fn main() -> ExitCode {
 fn init(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     repo.require_work_tree("init")?;
-    let mut outcome = init::run(&repo, env, &super::settings(&repo, env)?, &options(args)?)?;
+    let mut outcome = init::run(
+        &repo,
+        env,
+        &super::settings(&repo, env)?,
+        &options(args, &repo)?,
+    )?;
     let as_json = args.has("json");
     let tried = match args.has("test") {
         true => test(&repo, env, as_json, &mut outcome),
@@ -83,7 +89,7 @@ fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<
     Ok(note)
 }
 
-fn options(args: &Args) -> Result<Options> {
+fn options(args: &Args, repo: &Repo) -> Result<Options> {
     let mut settings = Vec::new();
     if args.has("sync") {
         settings.push((Key::find("async")?, "false".to_owned()));
@@ -103,10 +109,19 @@ fn options(args: &Args) -> Result<Options> {
             settings.push((Key::find(name)?, args.values(name).join(",")));
         }
     }
+    let names = split_list(&args.values("agent").join(","));
+    let mut clients = Vec::new();
+    for name in &names {
+        let client = Client::parse(name)?;
+        clients.extend((!clients.contains(&client)).then_some(client));
+    }
+    let announces = !clients.is_empty() || agents::are_wired(repo);
     Ok(Options {
+        agents: clients,
         settings,
         hooks: match args.has("no-hooks") {
             true => Vec::new(),
+            false if announces => [shims::CAPTURE, &[shims::PRE_PUSH]].concat(),
             false => shims::CAPTURE.to_vec(),
         },
         mode: mode(args)?,

@@ -4,6 +4,7 @@ pub mod absorb;
 pub mod annotate;
 pub mod auth;
 mod capture;
+mod client;
 pub mod commit;
 pub mod config;
 pub mod context;

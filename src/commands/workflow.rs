@@ -16,6 +16,10 @@ pub fn main() -> ExitCode {
 }
 
 fn workflow(args: &Args, env: &Env) -> Result<u8> {
+    if let Some(client) = args.value("client") {
+        super::client::answer(&client, env);
+        return Ok(SUCCESS);
+    }
     let (section, event) = (args.words().pop(), args.value("event"));
     if section.is_some() && event.is_some() {
         return Err(Error::usage("give a SECTION or --event NAME, not both"));
@@ -42,7 +46,7 @@ fn workflow(args: &Args, env: &Env) -> Result<u8> {
 }
 
 /// The text for an event; empty when the session was just told all of it.
-fn speak(env: &Env, request: &Request) -> Result<String> {
+pub(super) fn speak(env: &Env, request: &Request) -> Result<String> {
     let (repo, report) = gather(env, request)?;
     let mut told = request
         .session

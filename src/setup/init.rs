@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::plan::{Plan, Step};
 use super::record::{Record, Sharing};
-use super::{Line, consent, ephemeral, git_config, hooks, model, route, sync, uninstall};
+use super::{Line, agents, consent, ephemeral, git_config, hooks, model, route, sync, uninstall};
+use crate::agents::Client;
 use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
@@ -26,6 +27,7 @@ pub struct Options {
     /// Empty for `--no-hooks`.
     pub hooks: Vec<Hook>,
     pub mode: Option<Mode>,
+    pub agents: Vec<Client>,
     pub no_publish: bool,
     pub dry_run: bool,
 }
@@ -52,6 +54,7 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     let is_hooked = plan_mode(&mut plan, &mut record, env, options)?;
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
     let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
+    agents::install(&mut plan, &mut record, &config, &options.agents)?;
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);

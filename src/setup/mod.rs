@@ -1,5 +1,6 @@
 //! Setting a repository up, checking it, and leaving it as we found it.
 
+mod agents;
 mod consent;
 pub mod ephemeral;
 mod exclude;

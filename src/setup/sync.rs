@@ -157,6 +157,8 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     let repo = plan.repo;
     let mut unwanted = [PRE_PUSH.name, POST_MERGE.name].to_vec();
     unwanted.retain(|name| wanted.iter().all(|hook| hook.name != *name));
+    // It also tells an agent of its pull request.
+    unwanted.retain(|name| *name != PRE_PUSH.name || !crate::agents::are_wired(repo));
     let mut unlisted: Vec<PathBuf> = Vec::new();
     if !unwanted.is_empty() {
         route::leave_config(plan, record, |name| unwanted.contains(&name))?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, ephemeral, exclude, git_config, lefthook_local, unhook};
+use super::{Level, Line, agents, ephemeral, exclude, git_config, lefthook_local, unhook};
 use crate::catchup;
 use crate::config::Config;
 use crate::env::Env;
@@ -34,6 +34,7 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let mut plan = Plan::new(repo, dry_run);
     let mut record = Record::load_for(&mut plan).unwrap_or_default();
     finish_work(&mut plan, env, dry_run);
+    agents::remove(&mut plan)?;
     remove_plain_hooks(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;
     // First, so that git never looks for hooks in a folder that has gone.

@@ -30,10 +30,7 @@ pub fn text(report: &Report, mut told: Option<&mut Told>) -> String {
         (
             None,
             is(&[Moment::PostPush]),
-            state
-                .pr
-                .map(|number| format!("📡 Subscribed to PR #{number}"))
-                .unwrap_or_default(),
+            state.pr.map(crate::forge::announcement).unwrap_or_default(),
         ),
         (
             None,

@@ -3,6 +3,7 @@
 
 mod absorb;
 mod annotate;
+mod clients;
 mod commit;
 mod config;
 mod context;
@@ -18,6 +19,7 @@ mod managers;
 mod models;
 mod notes;
 mod parts;
+mod pull_requests;
 mod races;
 mod read;
 mod redaction;

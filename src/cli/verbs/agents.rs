@@ -8,6 +8,7 @@ pub const WORKFLOW: Verb = Verb {
     usage: &[
         "[SECTION] [--json]",
         "--event NAME [--file PATH] [--session ID] [--json]",
+        "--client NAME",
     ],
     description: &[
         "Prints the matching '### NAME' part of '## Workflow' in AGENTS.md, or built-in text, and then the live state. The sections and their events are: init (session.created); pre-edit (tool.execute.before, file.read); post-edit or commit (file.edited); post-push. AGENTS.md may add others.",
@@ -22,6 +23,11 @@ pub const WORKFLOW: Verb = Verb {
             "session",
             "ID",
             "who is listening, so that agents do not share what they were told",
+        ),
+        Flag::value(
+            "client",
+            "NAME",
+            "answer a hook of claude, codex, gemini or opencode, given on stdin; always exits 0",
         ),
         JSON,
     ],

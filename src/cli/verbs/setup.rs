@@ -9,12 +9,14 @@ pub const INIT: Verb = Verb {
     summary: "set Ultragit up in this repository",
     usage: &[
         "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--no-publish] [--dry-run] [--json]",
+        "--agent NAME [OPTIONS]",
         "--mode ephemeral [--overlay ORDER] [--hooks A,B] [OPTIONS]",
     ],
     description: &[
         "Installs the post-commit, prepare-commit-msg and post-rewrite hooks, creates the notes ref, and writes the flags given to the repository's git config. Running it again repairs or upgrades the hooks. If a step fails, the earlier ones are taken back.",
         "It says which provider will receive diffs, records that in git config and tests the key. That is the one you pinned, else the one in .ultragit-config.toml, else the first with a key in the environment. Hooks call no other. With no key or no network it still succeeds, and notes are made locally.",
         "Where a remote already has notes, or .ultragit-config.toml says auto_sync, it fetches them and turns automatic sync on: the notes of the commits that you push are then published. It keeps to an earlier --no-publish or sync disable.",
+        "--agent adds hooks to that client's settings in this working tree, installs pre-push, and sets atomic to warn unless it is set. New files are listed in .git/info/exclude. For a tracked file it prints what to add.",
         "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
         "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
     ],
@@ -42,6 +44,11 @@ pub const INIT: Verb = Verb {
             "let versioned parts run: ephemeral-first, versioned-first or merge",
         ),
         Flag::value("hooks", "A,B", "more hooks to serve in ephemeral mode"),
+        Flag::value(
+            "agent",
+            "NAME",
+            "wire claude, codex, gemini or opencode to the workflow events",
+        ),
         Flag::switch("no-publish", "fetch the team's notes, but publish none"),
         DRY_RUN,
         JSON,

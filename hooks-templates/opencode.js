@@ -1,0 +1,33 @@
+// Written by `git ultragit init --agent opencode`, and removed by `git ultragit uninstall`.
+import { execFile } from "node:child_process";
+
+export const Ultragit = async ({ directory }) => {
+  const ask = (payload) =>
+    new Promise((resolve) => {
+      const args = ["ultragit", "workflow", "--client", "opencode"];
+      const child = execFile("git", args, { cwd: directory, timeout: 30000 }, (_, reply) => {
+        try {
+          resolve(JSON.parse(reply).hookSpecificOutput.additionalContext);
+        } catch {
+          resolve("");
+        }
+      });
+      child.stdin.on("error", () => {});
+      child.stdin.end(JSON.stringify({ cwd: directory, ...payload }));
+    });
+  const started = new Set();
+  return {
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      if (started.has(sessionID)) return;
+      started.add(sessionID);
+      const text = await ask({ hook_event_name: "SessionStart", session_id: sessionID });
+      const part = { id: `prt_ultragit_${message.id}`, messageID: message.id, sessionID };
+      if (text) parts.push({ ...part, type: "text", synthetic: true, text });
+    },
+    "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      const call = { session_id: sessionID, tool_name: tool, tool_input: args };
+      const text = await ask({ hook_event_name: "PostToolUse", ...call });
+      if (text) result.output += `\n\n${text}`;
+    },
+  };
+};

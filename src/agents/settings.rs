@@ -1,0 +1,180 @@
+//! Our hooks in a client's JSON settings. They go in by insertion alone, so every other byte stays.
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::cst::{CstNode, CstRootNode};
+use jsonc_parser::{ParseOptions, parse_to_ast};
+use serde_json::{Map, Value, json};
+
+use super::Client;
+use crate::error::{Error, Result};
+
+/// What a new file starts from.
+pub const EMPTY: &str = "{}\n";
+const BOM: &str = "\u{feff}";
+
+/// Our hooks as a whole file, for the user to merge.
+pub fn snippet(client: Client) -> String {
+    format!("{:#}", json!({"hooks": all_hooks(client)}))
+}
+
+/// The text with the hooks that it lacked, and the pieces that went in.
+pub fn add(text: &str, client: Client) -> Result<(String, Vec<String>)> {
+    let (bom, body) = split_bom(text);
+    let (mut body, mut pieces) = (body.to_owned(), Vec::new());
+    if body.trim().is_empty() {
+        body.insert_str(0, "{}");
+        pieces.push("{}".to_owned());
+    }
+    for (event, entry) in client.entries() {
+        if let Some((at, piece)) = insertion(&body, client, event, entry)? {
+            body.insert_str(at, &piece);
+            pieces.push(piece);
+        }
+    }
+    Ok((format!("{bom}{body}"), pieces))
+}
+
+/// Takes the pieces out again, or where they have been edited since, the hooks that call us.
+pub fn remove(text: &str, client: Client, pieces: &[String]) -> Result<String> {
+    let (bom, body) = split_bom(text);
+    let cut =
+        |body: String, piece: &String| body.contains(piece).then(|| body.replacen(piece, "", 1));
+    let exact = pieces.iter().rev().try_fold(body.to_owned(), cut);
+    let is_sound = |rest: &String| !rest.contains(&client.command()) && tree(rest).is_ok();
+    let rest = exact
+        .filter(is_sound)
+        .map_or_else(|| prune(body, client), Ok)?;
+    Ok(format!("{bom}{rest}"))
+}
+
+fn all_hooks(client: Client) -> Map<String, Value> {
+    let entries = client.entries().into_iter();
+    (entries.map(|(event, entry)| (event.to_owned(), json!([entry])))).collect()
+}
+
+/// Where this event's entry goes, and its text. `None` if the event calls us already.
+fn insertion(
+    text: &str,
+    client: Client,
+    event: &str,
+    entry: Value,
+) -> Result<Option<(usize, String)>> {
+    let parsed = parse_to_ast(text, &Default::default(), &syntax()).map_err(invalid)?;
+    let misshapen = |what: &str, shape: &str| Error::new(format!("{what} is not a JSON {shape}"));
+    let Some(ast::Value::Object(root)) = &parsed.value else {
+        return Err(misshapen("it", "object"));
+    };
+    let (at, depth, is_alone, member) = match member(root, "hooks") {
+        None => {
+            let member = format!("\"hooks\": {:#}", Value::from(all_hooks(client)));
+            (root.start(), 1, root.properties.is_empty(), member)
+        }
+        Some(ast::Value::Object(hooks)) => match member(hooks, event) {
+            None => {
+                let member = format!("\"{event}\": {:#}", json!([entry]));
+                (hooks.start(), 2, hooks.properties.is_empty(), member)
+            }
+            Some(ast::Value::Array(list)) if list.text(text).contains(&client.command()) => {
+                return Ok(None);
+            }
+            Some(ast::Value::Array(list)) => (
+                list.start(),
+                3,
+                list.elements.is_empty(),
+                format!("{entry:#}"),
+            ),
+            Some(_) => return Err(misshapen(&format!("hooks.{event}"), "array")),
+        },
+        Some(_) => return Err(misshapen("hooks", "object")),
+    };
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let unit = tree(text)?.single_indent_text();
+    let break_at = |depth| format!("{newline}{}", unit.as_deref().unwrap_or("  ").repeat(depth));
+    let lines = member.lines().map(|line| {
+        let bare = line.trim_start();
+        break_at(depth + (line.len() - bare.len()) / 2) + bare
+    });
+    // As the first member, it needs no comma on a line of the user's.
+    let end = if is_alone {
+        break_at(depth - 1)
+    } else {
+        ",".to_owned()
+    };
+    Ok(Some((at + 1, lines.chain([end]).collect())))
+}
+
+/// Of two with one name, a client reads the later.
+fn member<'a, 't>(object: &'a ast::Object<'t>, name: &str) -> Option<&'a ast::Value<'t>> {
+    let found = (object.properties.iter()).rfind(|member| member.name.as_str() == name);
+    found.map(|member| &member.value)
+}
+
+fn prune(text: &str, client: Client) -> Result<String> {
+    if !text.contains(&client.command()) {
+        return Ok(text.to_owned());
+    }
+    let root = tree(text)?;
+    let is_ours = |hook: &CstNode| {
+        (hook.to_serde_value()).is_some_and(|hook| hook["command"] == client.command())
+    };
+    let Some(member) = root.object_value().and_then(|root| root.get("hooks")) else {
+        return Ok(text.to_owned());
+    };
+    let events = || {
+        member
+            .object_value()
+            .map(|hooks| hooks.properties())
+            .unwrap_or_default()
+    };
+    for event in events() {
+        let entries = || {
+            event
+                .array_value()
+                .map(|list| list.elements())
+                .unwrap_or_default()
+        };
+        let had_entries = !entries().is_empty();
+        for entry in entries() {
+            let hooks = entry
+                .as_object()
+                .and_then(|entry| entry.array_value("hooks"));
+            let hooks = hooks.map(|hooks| hooks.elements()).unwrap_or_default();
+            if !hooks.is_empty() && hooks.iter().all(is_ours) {
+                entry.remove();
+            } else {
+                hooks.into_iter().filter(is_ours).for_each(CstNode::remove);
+            }
+        }
+        if had_entries && entries().is_empty() {
+            event.remove();
+        }
+    }
+    if member.object_value().is_some() && events().is_empty() {
+        member.remove();
+    }
+    Ok(root.to_string())
+}
+
+fn split_bom(text: &str) -> (&str, &str) {
+    text.strip_prefix(BOM)
+        .map_or(("", text), |body| (BOM, body))
+}
+
+fn tree(text: &str) -> Result<CstRootNode> {
+    CstRootNode::parse(text, &syntax()).map_err(invalid)
+}
+
+/// Comments and trailing commas pass, and plain mistakes do not.
+fn syntax() -> ParseOptions {
+    ParseOptions {
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    }
+}
+
+fn invalid(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("it is not valid JSON ({cause})"))
+}
