@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test agent-test local-model install uninstall bench man
+.PHONY: build debug demo managers test model-test agent-test local-model install uninstall bench concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -69,6 +69,12 @@ bench:
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
 	$(MAKE) -s install DESTDIR= PREFIX="$$prefix" >/dev/null && \
 	BENCH_PREFIX="$$prefix" $(CARGO) bench --locked -q --profile dev --bench speed -- $(ROWS)
+
+# REPOS names two or more clones. It needs no crate, so rustc alone builds it in seconds.
+concerns-eval:
+	@mkdir -p "$$CARGO_TARGET_DIR"
+	@rustc --edition 2024 -O benches/concerns/main.rs -o "$$CARGO_TARGET_DIR/concerns-eval"
+	@"$$CARGO_TARGET_DIR/concerns-eval" $(REPOS)
 
 man: debug
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \

@@ -56,36 +56,41 @@ pub fn weakest_cut(edits: &[Edit], links: &[Vec<f64>], files: &[usize]) -> Optio
         let found = links.get(a.max(b)).and_then(|row| row.get(a.min(b)));
         found.copied().unwrap_or_default()
     };
-    let mut pairs = Vec::new();
-    for (at, &a) in files.iter().enumerate() {
-        for (other, &b) in files.iter().enumerate().take(at) {
+    // The sum of the links between each two groups. A bond outweighs any number of them.
+    const BOND: f64 = 1e9;
+    let mut sums = Vec::new();
+    for &a in files {
+        let strength = |&b: &usize| {
             let is_bound = signals::is_test_of(edits.get(a)?, edits.get(b)?);
-            pairs.push((if is_bound { f64::INFINITY } else { link(a, b) }, at, other));
+            Some(if is_bound { BOND } else { link(a, b) })
+        };
+        sums.push(files.iter().map(strength).collect::<Option<Vec<_>>>()?);
+    }
+    let mut groups: Vec<Vec<usize>> = files.iter().map(|file| vec![*file]).collect();
+    while groups.len() > 2 {
+        let mut best = (f64::NEG_INFINITY, 0, 1);
+        for (b, (row, group)) in sums.iter().zip(&groups).enumerate() {
+            for (a, (sum, other)) in row.iter().zip(&groups).enumerate().take(b) {
+                let mean = sum / (group.len() * other.len()) as f64;
+                if mean > best.0 {
+                    best = (mean, a, b);
+                }
+            }
+        }
+        let (_, a, b) = best;
+        let (members, row) = (groups.remove(b), sums.remove(b));
+        groups.get_mut(a)?.extend(members);
+        for (sum, more) in sums.get_mut(a)?.iter_mut().zip(row) {
+            *sum += more;
+        }
+        for row in &mut sums {
+            let more = row.remove(b);
+            *row.get_mut(a)? += more;
         }
     }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut owners: Vec<usize> = (0..files.len()).collect();
-    let mut groups = files.len();
-    for (strength, a, b) in pairs {
-        let (a, b) = (*owners.get(a)?, *owners.get(b)?);
-        if a == b {
-            continue;
-        }
-        if groups == 2 && strength.is_finite() {
-            let sides = [a, b].map(|group| {
-                let members = files
-                    .iter()
-                    .zip(&owners)
-                    .filter(|(_, owner)| **owner == group);
-                members.map(|(file, _)| *file).collect::<Vec<_>>()
-            });
-            let signals = signals::cut(edits, &link, sides.each_ref().map(Vec::as_slice));
-            return Some(Cut { sides, signals });
-        }
-        for owner in owners.iter_mut().filter(|owner| **owner == b) {
-            *owner = a;
-        }
-        groups -= 1;
-    }
-    None
+    let sides: [Vec<usize>; 2] = groups.try_into().ok()?;
+    (*sums.first()?.get(1)? < BOND / 2.0).then(|| Cut {
+        signals: signals::cut(edits, &link, sides.each_ref().map(Vec::as_slice)),
+        sides,
+    })
 }
