@@ -29,6 +29,13 @@ pub fn enclosing_git() -> Option<u32> {
     None
 }
 
+/// That git's command line, or nothing where it cannot be seen.
+pub fn enclosing_git_words() -> Vec<String> {
+    enclosing_git()
+        .and_then(describe)
+        .map_or_else(Vec::new, |process| process.words)
+}
+
 /// Returns when the process has ended, or after `patience`. With no process to watch, it allows a push some seconds.
 pub fn wait_for_exit(id: Option<u32>, patience: Duration) {
     let started = Instant::now();

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use super::atomic::Tangle;
 use super::flight::{Flight, TOKEN_VARIABLE};
 use super::prepared::Prepared;
 use super::{Capture, SQUASH_VARIABLE, WORD_VARIABLES};
@@ -31,8 +32,14 @@ pub struct Outcome {
 }
 
 impl Capture<'_> {
-    /// Calls `on_wait` if another call has the turn for long.
-    pub fn commit(&mut self, call: &Call<'_>, given: Words, on_wait: impl Fn()) -> Result<Outcome> {
+    /// Calls `on_wait` if another call has the turn for long, and `refuses` if the change mixes concerns.
+    pub fn commit(
+        &mut self,
+        call: &Call<'_>,
+        given: Words,
+        on_wait: impl Fn(),
+        refuses: impl Fn(&Tangle) -> bool,
+    ) -> Result<Outcome> {
         let mut git = user_git();
         git.arg("commit").args(call.arguments);
         if given.is_empty() && !self.is_enabled() {
@@ -48,6 +55,17 @@ impl Capture<'_> {
             self.take_turn(on_wait)?
         };
         let has_given = !given.is_empty();
+        let tangle = if call.is_dry_run {
+            None
+        } else {
+            self.before_commit(call.arguments, &mut git)
+        };
+        if tangle.is_some_and(|tangle| refuses(&tangle)) {
+            return Ok(Outcome {
+                code: 1,
+                words_dropped: has_given,
+            });
+        }
         let mut flight = Flight {
             token: short_hash(&self.env.unique_name()),
             words: has_given.then_some(given),

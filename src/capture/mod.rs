@@ -1,5 +1,6 @@
 //! Binding an author's words to their commit, in a hook or in `ultragit commit`.
 
+pub mod atomic;
 pub mod commit;
 mod flight;
 pub mod hook;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::capture::Capture;
+use crate::capture::atomic::Tangle;
 use crate::cli::Args;
 use crate::config::split_list;
 use crate::env::Env;
@@ -95,4 +96,31 @@ pub fn finish_killed_commits(repo: &Repo, env: &Env) {
     if Capture::has_flights(repo) {
         Capture::new(repo, env).land_abandoned_flights();
     }
+}
+
+/// Tells of a commit that mixes concerns, and returns whether that stops it.
+pub fn refuses(tangle: &Tangle) -> bool {
+    let count = tangle.concerns.len();
+    ui::remark(if tangle.blocks {
+        format!("[ultragit] Not committed: this change looks like {count} separate concerns.")
+    } else {
+        format!("[ultragit] This commit looks like {count} separate concerns.")
+    });
+    for (number, concern) in (1..).zip(&tangle.concerns) {
+        ui::remark(format_args!("  {number}. {}", concern.files.join(", ")));
+    }
+    ui::remark(match (tangle.commands.is_empty(), tangle.blocks) {
+        (true, _) => "Commit each on its own.",
+        (false, true) => "To split it, run from the top of the tree, with your own messages:",
+        (false, false) => "To split it, run next from the top of the tree, with your own messages:",
+    });
+    for command in &tangle.commands {
+        ui::remark(format_args!("    {command}"));
+    }
+    ui::remark(if tangle.blocks {
+        "If it is one concern, run the same commit with ULTRAGIT_ATOMIC=off in front."
+    } else {
+        "If it is one concern, do nothing. ULTRAGIT_ATOMIC=off skips this check."
+    });
+    tangle.blocks
 }

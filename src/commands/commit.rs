@@ -34,9 +34,12 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
     };
 
     let mut capture = Capture::new(&repo, env);
-    let outcome = capture.commit(&call, words, || {
-        ui::remark("[ultragit] Waiting for another ultragit commit in this worktree.")
-    });
+    let outcome = capture.commit(
+        &call,
+        words,
+        || ui::remark("[ultragit] Waiting for another ultragit commit in this worktree."),
+        super::capture::refuses,
+    );
     super::capture::report(&capture);
     let outcome = outcome?;
     if outcome.code == 0

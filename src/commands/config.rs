@@ -11,7 +11,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::redact::redact;
-use crate::ui;
+use crate::{setup, ui};
 
 #[derive(Serialize)]
 struct Row {
@@ -106,7 +106,15 @@ fn change(
         Some(value) => repo.set_config(&key.git_name(), value).map(|()| true)?,
         None => repo.unset_config(&key.git_name())?,
     };
-    let now = row(&Config::load(repo, env), key);
+    let loaded = Config::load(repo, env);
+    if key.name == "atomic" && repo.work_tree().is_some() {
+        let lines = match loaded.config.checks_concerns() {
+            true => setup::atomic::install(repo, env, false)?,
+            false => setup::atomic::remove(repo)?,
+        };
+        super::status::print_lines(&lines)?;
+    }
+    let now = row(&loaded, key);
     match value {
         None if !changed => ui::remark(format_args!("{} was not set there.", now.key)),
         Some(value) if is_shared && key.needs_consent(&value) => {

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::SUCCESS;
+use super::{FAILURE, SUCCESS};
 use crate::capture::Capture;
 use crate::cli::{Args, verbs};
 use crate::config::Config;
@@ -25,23 +25,31 @@ pub fn main() -> ExitCode {
                 SUCCESS
             }));
         }
-        hook(args, env).unwrap_or_else(|error| ui::hook_warning(&error));
-        Ok(SUCCESS)
+        Ok(hook(args, env).unwrap_or_else(|error| {
+            ui::hook_warning(&error);
+            SUCCESS
+        }))
     })
 }
 
-fn hook(args: &Args, env: &Env) -> Result<()> {
+fn hook(args: &Args, env: &Env) -> Result<u8> {
     let words = args.words();
     let name = words
         .first()
         .ok_or_else(|| Error::usage("no hook was named").hint("see: git ultragit hook -h"))?;
     if env.disabled() {
-        return Ok(());
+        return Ok(SUCCESS);
     }
     let repo = Repo::discover(env)?;
     let mut capture = Capture::new(&repo, env);
+    let mut code = SUCCESS;
     let outcome = match name.as_str() {
         _ if !capture.is_enabled() => Ok(()),
+        "pre-commit" => capture.pre_commit().map(|tangle| {
+            if tangle.is_some_and(|tangle| super::capture::refuses(&tangle)) {
+                code = FAILURE;
+            }
+        }),
         "prepare-commit-msg" => capture.prepare_commit_msg(),
         "pre-push" => {
             if agents::are_wired(&repo)
@@ -62,7 +70,7 @@ fn hook(args: &Args, env: &Env) -> Result<()> {
     };
     capture.tolerate(outcome);
     super::capture::report(&capture);
-    Ok(())
+    Ok(code)
 }
 
 /// The user's own checks run even when Ultragit is turned off, or its files are broken.

@@ -17,7 +17,14 @@ pub fn main() -> ExitCode {
 fn status(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     repo.require_work_tree("status")?;
-    let outcome = setup::status::run(&repo, env, shims::CAPTURE);
+    let mut hooks = shims::CAPTURE.to_vec();
+    if crate::config::Config::load_quickly(&repo, env)
+        .config
+        .checks_concerns()
+    {
+        hooks.push(shims::PRE_COMMIT);
+    }
+    let outcome = setup::status::run(&repo, env, &hooks);
     if args.has("json") {
         ui::json(&outcome)?;
     } else {

@@ -1,6 +1,7 @@
 //! The shell commands that commit each concern on its own.
 
 use super::Concern;
+use crate::git::ObjectId;
 use crate::process::shell_quote;
 
 /// Commits each concern's files as they are in the working tree. Run from its top.
@@ -15,7 +16,38 @@ pub fn split_commands(concerns: &[Concern]) -> Vec<String> {
             pathspecs(&concern.files)
         )
     };
-    concerns.iter().map(command).collect()
+    if_printable(concerns.iter().map(command).collect())
+}
+
+/// Commits each concern's files as they are in `staged`, and never touches the working tree.
+pub fn split_staged_commands(concerns: &[Concern], staged: ObjectId) -> Vec<String> {
+    let files: Vec<_> = concerns
+        .iter()
+        .flat_map(|concern| concern.files.clone())
+        .collect();
+    let unstage = format!("git reset -q -- {}", pathspecs(&files));
+    let command = |concern: &Concern| {
+        format!(
+            "git reset -q {staged} -- {} && {}",
+            pathspecs(&concern.files),
+            commit(concern)
+        )
+    };
+    if_printable(
+        [unstage]
+            .into_iter()
+            .chain(concerns.iter().map(command))
+            .collect(),
+    )
+}
+
+/// No commands are better than ones that name the wrong file once printed.
+fn if_printable(commands: Vec<String>) -> Vec<String> {
+    let is_garbled = |c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER;
+    if commands.iter().any(|command| command.contains(is_garbled)) {
+        return Vec::new();
+    }
+    commands
 }
 
 fn commit(concern: &Concern) -> String {

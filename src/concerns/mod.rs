@@ -14,7 +14,7 @@ mod weights;
 use serde::Serialize;
 
 use crate::git::{CommitId, Patch, Repo};
-pub use commands::split_commands;
+pub use commands::{split_commands, split_staged_commands};
 use edit::{Edit, Side};
 use role::Role;
 

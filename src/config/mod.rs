@@ -95,6 +95,10 @@ impl Config {
         self.is_on("autoSync")
     }
 
+    pub fn checks_concerns(&self) -> bool {
+        self.get("atomic").is_some_and(|mode| mode != "off")
+    }
+
     pub fn notes_ref(&self) -> &str {
         self.get("noteref").unwrap_or_default()
     }

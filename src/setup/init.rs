@@ -58,6 +58,10 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);
+    // Read again, since what was just applied may have turned it on.
+    if config.checks_concerns() || Config::load_quickly(repo, env).config.checks_concerns() {
+        lines.extend(super::atomic::install(repo, env, options.dry_run)?);
+    }
     lines.extend(sync::at_init(repo, env, &config, record, options));
     lines.extend(model::announce(repo, env, &config, options.dry_run));
     Ok(Outcome {

@@ -1,6 +1,7 @@
 //! Setting a repository up, checking it, and leaving it as we found it.
 
 mod agents;
+pub mod atomic;
 mod consent;
 pub mod ephemeral;
 mod exclude;

@@ -107,10 +107,16 @@ impl Manager {
             Tool::Husky => (self.config.join(hook.name), false),
             _ => (self.config.clone(), true),
         };
+        // The bare word "pre-commit" is in nearly every manager's config.
+        let name = if hook.decides {
+            format!("hook {}", hook.name)
+        } else {
+            hook.name.to_owned()
+        };
         let text = files::read(&file, files::MIB).ok().flatten();
         text.and_then(|text| script::strip(&text).ok())
             .is_some_and(|text| {
-                script::calls_us(&text) && (!needs_name || text.contains_str(hook.name))
+                script::calls_us(&text) && (!needs_name || text.contains_str(&name))
             })
     }
 
@@ -118,13 +124,7 @@ impl Manager {
     pub fn snippet(&self, hooks: &[Hook]) -> String {
         let each = |entry: &dyn Fn(&Hook) -> String| hooks.iter().map(entry).collect();
         let is = |extension: &str| self.config.extension().is_some_and(|own| own == extension);
-        let run = |hook: &Hook| {
-            format!(
-                "git ultragit hook {} {{0}} || {}",
-                hook.name,
-                hook.on_failure()
-            )
-        };
+        let run = |hook: &Hook| hook.call_with("{0}");
         match self.tool {
             Tool::Husky => each(&|hook| format!("# in the file {}\n{}\n", hook.name, hook.call())),
             Tool::Lefthook if is("toml") => each(&|hook| {

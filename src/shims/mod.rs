@@ -62,6 +62,13 @@ pub const POST_MERGE: Hook = Hook {
     idle: &[],
 };
 
+pub const PRE_COMMIT: Hook = Hook {
+    name: "pre-commit",
+    reads_stdin: false,
+    decides: true,
+    idle: &[],
+};
+
 /// The hooks that every installation has.
 pub const CAPTURE: &[Hook] = &[POST_COMMIT, PREPARE_COMMIT_MSG, POST_REWRITE];
 
@@ -71,19 +78,35 @@ pub const ALL: &[Hook] = &[
     POST_REWRITE,
     PRE_PUSH,
     POST_MERGE,
+    PRE_COMMIT,
 ];
 
 impl Hook {
     /// The line with which somebody else's script can call us.
     pub fn call(&self) -> String {
+        self.call_with("\"$@\"")
+    }
+
+    fn call_with(&self, arguments: &str) -> String {
+        // Git exits with 1 for an unknown verb, which would read as our refusal.
+        let guard = if self.decides {
+            "! command -v git-ultragit-hook >/dev/null || "
+        } else {
+            ""
+        };
         format!(
-            "git ultragit hook {} \"$@\" || {}",
+            "{guard}git ultragit hook {} {arguments} || {}",
             self.name,
             self.on_failure()
         )
     }
 
+    /// Only status 1 is a refusal; any other is a crash of ours.
     fn on_failure(&self) -> &'static str {
-        if self.decides { "exit" } else { "true" }
+        if self.decides {
+            "[ $? -ne 1 ] || exit 1"
+        } else {
+            "true"
+        }
     }
 }

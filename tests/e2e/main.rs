@@ -3,6 +3,7 @@
 
 mod absorb;
 mod annotate;
+mod atomic;
 mod clients;
 mod commit;
 mod config;

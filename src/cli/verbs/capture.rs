@@ -90,6 +90,7 @@ pub const HOOK: Verb = Verb {
     description: &[
         "Takes the arguments and stdin that git gave the hook NAME. It writes the commit and its context to one job file, starts a detached worker unless one is running, and returns.",
         "A fault of Ultragit's own gives one warning, an entry in .git/ultragit/failed.log and exit status 0, so git goes on.",
+        "With atomic = warn or block, pre-commit says when the staged change mixes concerns. Only its block exits with 1.",
     ],
     actions: &[],
     flags: &[Flag::switch(

@@ -1,0 +1,175 @@
+//! A commit that mixes concerns is noticed, and the printed commands split it.
+
+use crate::harness::{Outcome, Repo};
+
+const PRICE: &str =
+    "def price(items):\n    total = sum(item.cost for item in items)\n    return total\n";
+const TAXED: &str = "def price(items, tax_rate):\n    total = sum(item.cost for item in items)\n    return total * (1 + tax_rate)\n";
+const TAX_TEST: &str = "def test_tax():\n    assert price([], tax_rate=0.2) == 0\n";
+const DEPLOY: &str = "deploy's [1].yml";
+
+fn project(mode: &str) -> Repo {
+    let repo = Repo::ready();
+    repo.stage("src/billing.py", PRICE);
+    repo.stage(DEPLOY, "replicas: 2\nregion: north\n");
+    repo.commit("Start");
+    repo.ultragit(&["config", "set", "atomic", mode]).ok();
+    repo
+}
+
+fn tangled(mode: &str) -> Repo {
+    let repo = project(mode);
+    repo.write("src/billing.py", TAXED);
+    repo.write(DEPLOY, "replicas: 2\nregion: south\n");
+    repo
+}
+
+fn stage_all(repo: &Repo) {
+    repo.git(&["add", "-A"]).ok();
+}
+
+/// Runs the printed commands, and checks that they made one commit of each concern.
+fn split(repo: &Repo, said: &Outcome, billing: &str) {
+    let commands = said
+        .stderr
+        .lines()
+        .filter(|line| line.starts_with("    git "));
+    let script = commands.collect::<Vec<_>>().join("\n");
+    repo.call("sh", &["-ec", &script]).ok();
+    let mut commits = ["HEAD", "HEAD~"].map(|rev| {
+        repo.git(&["show", "--format=", "--name-only", rev])
+            .ok()
+            .text()
+    });
+    commits.sort();
+    assert_eq!(commits, [DEPLOY, billing], "{script}");
+    assert_eq!(
+        repo.git(&["log", "-1", "--format=%s", "HEAD~2"])
+            .ok()
+            .text(),
+        "Start"
+    );
+}
+
+fn status(repo: &Repo) -> String {
+    repo.git(&["status", "--porcelain"]).ok().stdout
+}
+
+#[test]
+fn a_blocked_commit_is_split_and_unstaged_work_stays_unstaged() {
+    let repo = tangled("block");
+    repo.write("tests/test_billing.py", TAX_TEST);
+    stage_all(&repo);
+    let unfinished = format!("{TAXED}# unfinished\n");
+    repo.write("src/billing.py", &unfinished);
+    let said = repo
+        .git(&["commit", "-m", "Both"])
+        .fails(1)
+        .stderr_has("ULTRAGIT_ATOMIC=off");
+    split(&repo, &said, "src/billing.py\ntests/test_billing.py");
+    assert_eq!(
+        repo.git(&["show", "HEAD:src/billing.py"]).ok().stdout,
+        TAXED
+    );
+    assert_eq!(repo.read("src/billing.py"), unfinished);
+    assert_eq!(status(&repo), " M src/billing.py\n");
+}
+
+#[test]
+fn commit_all_and_commit_of_paths_are_checked_with_or_without_hooks() {
+    let plain: &[&str] = &["commit"];
+    let hookless: &[&str] = &["-c", "core.hooksPath=/dev/null", "ultragit", "commit"];
+    for verb in [plain, hookless] {
+        let repo = tangled("block");
+        repo.git(verb)
+            .args(&["-am", "Both"])
+            .fails(1)
+            .stderr_has("2 separate concerns");
+        repo.stage("later.txt", "for another commit\n");
+        let said = repo
+            .git(verb)
+            .args(&["-m", "Both", "--", "src", "*.yml"])
+            .fails(1);
+        split(&repo, &said, "src/billing.py");
+        assert_eq!(status(&repo), "A  later.txt\n");
+    }
+}
+
+#[test]
+fn a_warning_comes_once_and_its_commands_split_the_commit_just_made() {
+    let repo = tangled("warn");
+    stage_all(&repo);
+    let said = repo.ultragit(&["commit", "-m", "Both"]).ok();
+    assert_eq!(said.stderr.matches("separate concerns").count(), 1);
+    split(&repo, &said, "src/billing.py");
+    assert_eq!(status(&repo), "");
+}
+
+#[test]
+fn code_with_its_test_and_docs_is_one_concern() {
+    let repo = project("block");
+    repo.stage("src/billing.py", TAXED);
+    repo.stage("tests/test_billing.py", TAX_TEST);
+    repo.stage("CHANGELOG.md", "- Invoices include VAT.\n");
+    repo.git(&["commit", "-m", "Tax"])
+        .ok()
+        .never_says("concern");
+}
+
+#[test]
+fn the_override_amends_fixups_and_squashed_merges_pass() {
+    let repo = tangled("block");
+    stage_all(&repo);
+    let start = repo.rev("HEAD");
+    let back = || repo.git(&["reset", "--soft", &start]).ok();
+    for args in [
+        ["--amend", "--no-edit"],
+        ["--fixup", "HEAD"],
+        ["-m", "fixup! Start"],
+    ] {
+        repo.git(&["commit"]).args(&args).ok().never_says("concern");
+        back();
+    }
+    repo.git(&["commit", "-m", "Not an --amend"]).fails(1);
+    repo.git(&["commit", "-m", "Both"])
+        .env("ULTRAGIT_ATOMIC", "off")
+        .ok();
+    let both = repo.rev("HEAD");
+    repo.git(&["reset", "--hard", &start]).ok();
+    repo.git(&["merge", "--squash", &both]).ok();
+    repo.git(&["commit", "-m", "Squashed"])
+        .ok()
+        .never_says("concern");
+}
+
+#[test]
+fn a_crash_of_ours_never_blocks_and_a_corrupt_cache_is_rebuilt() {
+    let repo = tangled("block");
+    repo.git(&["commit", "-am", "Both"]).fails(1);
+    for file in std::fs::read_dir(repo.shared_state("cache")).unwrap() {
+        std::fs::write(file.unwrap().path(), "{").unwrap();
+    }
+    repo.git(&["commit", "-am", "Both"]).fails(1).warns(0);
+    repo.executable(".git/broken/git-ultragit-hook", "#!/bin/sh\nexit 134\n");
+    let script = "PATH=$PWD/.git/broken:$PATH git commit -am Both";
+    repo.call("sh", &["-c", script]).ok();
+}
+
+#[test]
+fn the_hook_is_there_only_while_atomic_is_on() {
+    let repo = Repo::ready();
+    let is_hooked = || {
+        let configured = repo.read(".git/config").contains("pre-commit");
+        configured || repo.path(".git/hooks/pre-commit").exists()
+    };
+    assert!(!is_hooked());
+    repo.config("ultragit.atomic", "warn");
+    repo.ultragit(&["init"]).ok();
+    assert!(is_hooked());
+    repo.ultragit(&["config", "set", "atomic", "off"]).ok();
+    assert!(!is_hooked());
+    repo.ultragit(&["config", "set", "atomic", "block"]).ok();
+    assert!(is_hooked());
+    repo.ultragit(&["uninstall"]).ok();
+    assert!(!is_hooked());
+}
