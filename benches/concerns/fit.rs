@@ -64,7 +64,7 @@ fn cut_signals(model: &Model, case: &Case) -> Option<[f64; CUT_SIGNALS]> {
 
 /// The detector flags a change when this exceeds its threshold.
 pub fn suspicion(model: &Model, case: &Case) -> f64 {
-    cut_signals(model, case).map_or(f64::NEG_INFINITY, |signals| score(&model.cut, &signals))
+    cut_signals(model, case).map_or(f64::NEG_INFINITY, |signals| model.suspicion(&signals))
 }
 
 /// Each project counts the same, and clean cases are weighted to the sizes of tangled ones.

@@ -21,8 +21,8 @@ use std::io::{Error, Result};
 
 use cases::Case;
 
-/// Thresholds aim a little under the 10% allowed, since a new project differs.
-const FALSE_ALARMS: f64 = 0.08;
+/// Thresholds aim under the 10% allowed, since a new project differs.
+const FALSE_ALARMS: f64 = 0.07;
 
 type Measure<'a> = &'a dyn Fn(&Case) -> f64;
 type Clean = fn(&Case) -> bool;

@@ -173,7 +173,7 @@ impl Project {
         while let Some(at) = open.pop_first().filter(|_| history.len() < HISTORY_DEPTH) {
             let commit = &self.commits[at];
             open.extend(&commit.parents);
-            if commit.parents.len() < 2 {
+            if commit.parents.len() == 1 {
                 history.push(&commit.paths);
             }
         }

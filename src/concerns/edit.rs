@@ -98,7 +98,7 @@ fn stems(word: &[u8]) -> impl Iterator<Item = u32> {
     word.chunk_by(|a, b| {
         *a != b'_' && *b != b'_' && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     })
-    .filter(|piece| piece.len() > 2)
+    .filter(|piece| piece.len() > 2 && !piece.eq_ignore_ascii_case(b"test"))
     .map(|piece| piece.strip_suffix(b"s").unwrap_or(piece))
     .map(|piece| hash(piece.get(..5).unwrap_or(piece)))
 }

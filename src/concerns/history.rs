@@ -47,7 +47,8 @@ pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
 fn log(repo: &Repo, range: &str) -> Vec<Vec<u32>> {
     let listing = repo
         .git(["log", "--no-merges", "--no-renames", "--no-show-signature"])
-        .args(["--name-only", "-z", "--format=%x01"])
+        // A first commit holds everything, and so links nothing.
+        .args(["--min-parents=1", "--name-only", "-z", "--format=%x01"])
         .args([&format!("-{HISTORY_DEPTH}"), range, "--"])
         .env("GIT_NO_LAZY_FETCH", "1")
         .unattended(PATIENCE)

@@ -32,6 +32,14 @@ impl Model {
         edits.iter().enumerate().map(row).collect()
     }
 
+    pub fn suspicion(&self, cut: &[f64; CUT_SIGNALS]) -> f64 {
+        if signals::is_plainly_two(cut) {
+            f64::INFINITY
+        } else {
+            score(&self.cut, cut)
+        }
+    }
+
     /// The concerns, as places in `edits`.
     pub fn groups(&self, edits: &[Edit]) -> Vec<Vec<usize>> {
         let links = self.links(edits);
@@ -39,7 +47,7 @@ impl Model {
         while let Some(mut files) = open.pop() {
             files.sort_unstable();
             match weakest_cut(edits, &links, &files) {
-                Some(cut) if score(&self.cut, &cut.signals) > self.threshold => {
+                Some(cut) if self.suspicion(&cut.signals) > self.threshold => {
                     open.extend(cut.sides);
                 }
                 _ => groups.push(files),

@@ -3,8 +3,8 @@
 use super::edit::{Edit, Set, hash};
 use super::role::{Role, pieces};
 
-pub const LINK_SIGNALS: usize = 34;
-pub const CUT_SIGNALS: usize = 12;
+pub const LINK_SIGNALS: usize = 38;
+pub const CUT_SIGNALS: usize = 14;
 
 fn flag(holds: bool) -> f64 {
     f64::from(u8::from(holds))
@@ -22,6 +22,10 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
     let within = |part: &Set, whole: &Set| part.shared(whole) / (part.size() + 1.0);
     let growth = |edit: &Edit| (edit.added as f64 - edit.removed as f64) / edit.size().max(1.0);
     let ((folder_a, _, kind_a), (folder_b, _, kind_b)) = (pieces(&a.path), pieces(&b.path));
+    // Sharing nothing means more, and a like shape less, the more both edits say.
+    let said = a.delta.size().min(b.delta.size());
+    let is_apart = flag(a.words.shared(&b.words) + a.stems.shared(&b.stems) == 0.0);
+    let apart = is_apart * said.min(8.0).ln_1p();
     let together = a.commits.shared(&b.commits);
     let rarer = a.commits.size().min(b.commits.size());
     [
@@ -37,6 +41,9 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
         either(&|a, b| a.scope.shared(&b.words)).ln_1p(),
         either(&|a, b| within(&a.scope_stems, &b.stems)).sqrt(),
         either(&|a, b| within(&a.words, &b.vocabulary)),
+        apart,
+        apart * both(&|edit| edit.role == Role::Source),
+        apart * flag(together == 0.0),
         // Names.
         either(&|a, b| flag(b.words.has(hash(a.topic.as_bytes())))),
         either(&|a, b| within(&a.topic_stems, &b.stems)),
@@ -60,7 +67,8 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
         both(&|edit| edit.is_created) + both(&|edit| edit.is_deleted),
         both(&|edit| edit.added == edit.removed),
         one(&|edit| edit.delta.size() == 0.0),
-        a.marks.cosine(&b.marks),
+        a.marks.cosine(&b.marks) / (1.0 + said),
+        a.marks.cosine(&b.marks) * (1.0 - is_apart),
         (growth(a) - growth(b)).abs(),
         a.size().min(b.size()).ln_1p(),
         a.size().max(b.size()).ln_1p(),
@@ -95,12 +103,28 @@ pub fn cut(
     let hunks = [0, 1].map(|side| files(side).map(|edit| edit.hunks).sum::<usize>() as f64);
     let has = |side, role| files(side).any(|edit| edit.role == role);
     let all = |side, role| files(side).all(|edit| edit.role == role);
+    let is_related = |a: &Edit, b: &Edit| a.words.shared(&b.words) + a.stems.shared(&b.stems) > 0.0;
+    let are_strangers = !files(0).any(|a| files(1).any(|b| is_related(a, b)));
+    let has_code =
+        |side| files(side).any(|edit| edit.role == Role::Source && edit.words.size() >= 3.0);
+    let is_tested = |side| {
+        files(side).any(|a| {
+            files(side).any(|b| {
+                is_test_of(a, b)
+                    || (a.role == Role::Test
+                        && b.role == Role::Source
+                        && a.novel.shared(&b.novel) > 0.0)
+            })
+        })
+    };
     let least = |[a, b]: [f64; 2]| a.min(b).ln_1p();
     let most = |[a, b]: [f64; 2]| a.max(b).ln_1p();
     [
         1.0,
         across.iter().copied().reduce(f64::max).unwrap_or_default(),
         mean(&across),
+        flag(are_strangers && has_code(0) && has_code(1)),
+        flag(is_tested(0) && is_tested(1)),
         mean(&inside),
         flag(inside.is_empty()),
         ((left.len() + right.len()) as f64).ln(),
@@ -114,4 +138,10 @@ pub fn cut(
                 || (all(1, Role::Test) && !has(0, Role::Test)),
         ),
     ]
+}
+
+/// Each side is code with its own test, and they share no word: too rare in history to be learnt.
+pub fn is_plainly_two(cut: &[f64; CUT_SIGNALS]) -> bool {
+    let [_, _, _, strangers, tested, ..] = *cut;
+    strangers * tested > 0.0
 }

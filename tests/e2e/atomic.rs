@@ -117,6 +117,19 @@ fn code_with_its_test_and_docs_is_one_concern() {
 }
 
 #[test]
+fn two_features_are_told_apart_and_each_keeps_its_test() {
+    let repo = project("block");
+    repo.stage("src/billing.py", TAXED);
+    repo.stage("tests/test_billing.py", TAX_TEST);
+    repo.stage("src/auth.py", "def logout(session):\n    session.clear()\n");
+    repo.stage("tests/test_auth.py", "def test_logout():\n    logout({})\n");
+    repo.git(&["commit", "-m", "Both"])
+        .fails(1)
+        .stderr_has(". src/auth.py, tests/test_auth.py\n")
+        .stderr_has(". src/billing.py, tests/test_billing.py\n");
+}
+
+#[test]
 fn the_override_amends_fixups_and_squashed_merges_pass() {
     let repo = tangled("block");
     stage_all(&repo);
