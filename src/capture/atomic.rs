@@ -1,7 +1,8 @@
 //! `atomic = warn|block`: whether the commit about to be made mixes concerns.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bstr::ByteSlice;
@@ -149,10 +150,16 @@ impl Capture<'_> {
         let scratch =
             tempfile::tempdir_in(folder).map_err(|cause| Error::io("write to", folder, &cause))?;
         let copy = scratch.path().join("index");
-        files::write(
-            &copy,
-            &files::read(&index, 1024 * files::MIB)?.unwrap_or_default(),
-        )?;
+        // Git trusts a file's size and time only if it is older than the index, so keep that time.
+        let keep = || {
+            let written = fs::metadata(&index)?.modified()?;
+            fs::copy(&index, &copy)?;
+            fs::File::options()
+                .write(true)
+                .open(&copy)?
+                .set_modified(written)
+        };
+        keep().map_err(|cause| Error::io("copy", &index, &cause))?;
         let before = self.tree_of(&copy)?;
         let update = self.repo.git(["update-index", "--remove", "-z", "--stdin"]);
         update.env(INDEX, &copy).input(whole).run()?;
@@ -191,7 +198,7 @@ impl Capture<'_> {
         self.repo.head()
     }
 
-    fn index(&self) -> Result<std::path::PathBuf> {
+    fn index(&self) -> Result<PathBuf> {
         let index = self
             .env
             .path(INDEX)

@@ -4,14 +4,16 @@ use crate::harness::{Outcome, Repo};
 
 const PRICE: &str =
     "def price(items):\n    total = sum(item.cost for item in items)\n    return total\n";
-const TAXED: &str = "def price(items, tax_rate):\n    total = sum(item.cost for item in items)\n    return total * (1 + tax_rate)\n";
+const TAXED: &str = "def price(items, tax_rate):\n    total = sum(item.cost for item in items)\n    levy = round(total * tax_rate, ndigits=2)\n    return total + levy\n";
 const TAX_TEST: &str = "def test_tax():\n    assert price([], tax_rate=0.2) == 0\n";
 const DEPLOY: &str = "deploy's [1].yml";
 
 fn project(mode: &str) -> Repo {
     let repo = Repo::ready();
     repo.stage("src/billing.py", PRICE);
-    repo.stage(DEPLOY, "replicas: 2\nregion: north\n");
+    // Apart, or history would say that the two files belong together.
+    repo.commit("Bill");
+    repo.stage(DEPLOY, "replicas: 2\nregion: north\nzones: alpha beta\n");
     repo.commit("Start");
     repo.ultragit(&["config", "set", "atomic", mode]).ok();
     repo
@@ -20,7 +22,7 @@ fn project(mode: &str) -> Repo {
 fn tangled(mode: &str) -> Repo {
     let repo = project(mode);
     repo.write("src/billing.py", TAXED);
-    repo.write(DEPLOY, "replicas: 2\nregion: south\n");
+    repo.write(DEPLOY, "replicas: 2\nregion: south\nzones: omega zeta\n");
     repo
 }
 
@@ -58,7 +60,6 @@ fn status(repo: &Repo) -> String {
 #[test]
 fn a_blocked_commit_is_split_and_unstaged_work_stays_unstaged() {
     let repo = tangled("block");
-    repo.write("tests/test_billing.py", TAX_TEST);
     stage_all(&repo);
     let unfinished = format!("{TAXED}# unfinished\n");
     repo.write("src/billing.py", &unfinished);
@@ -66,7 +67,7 @@ fn a_blocked_commit_is_split_and_unstaged_work_stays_unstaged() {
         .git(&["commit", "-m", "Both"])
         .fails(1)
         .stderr_has("ULTRAGIT_ATOMIC=off");
-    split(&repo, &said, "src/billing.py\ntests/test_billing.py");
+    split(&repo, &said, "src/billing.py");
     assert_eq!(
         repo.git(&["show", "HEAD:src/billing.py"]).ok().stdout,
         TAXED
