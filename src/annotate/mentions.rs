@@ -29,8 +29,20 @@ pub fn mentions(sentence: &str) -> Vec<Mention<'_>> {
     let is_part = |c: char| c.is_alphanumeric() || "_:./-#`(".contains(c);
     let words = sentence
         .split(|c| !is_part(c))
-        .flat_map(|word| word.split_inclusive('('));
+        .flat_map(|word| word.split_inclusive('('))
+        .flat_map(split_after_path);
     words.filter_map(mention).take(LIMIT).collect()
+}
+
+/// `tls.rs:limit`, `tls.rs::limit` and `tls.rs#limit` name a file and something in it.
+fn split_after_path(word: &str) -> Vec<&str> {
+    match word
+        .split_once([':', '#'])
+        .filter(|(path, _)| path.contains('.'))
+    {
+        Some((path, rest)) => vec![path, rest],
+        None => vec![word],
+    }
 }
 
 fn mention(word: &str) -> Option<Mention<'_>> {
@@ -39,11 +51,6 @@ fn mention(word: &str) -> Option<Mention<'_>> {
         .trim_end_matches(['.', ':', '`', '(', '-'])
         .trim_start_matches(['`', ':', '#'])
         .trim_start_matches("./");
-    // `src/tls.rs:12` names the file.
-    let text = text
-        .rsplit_once(':')
-        .filter(|(_, line)| line.starts_with(|c: char| c.is_ascii_digit()))
-        .map_or(text, |(path, _)| path);
     let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
     let is_code =
         is_marked || has_inner_capital || text.contains(['_', '/']) || segments(text).count() > 1;
@@ -73,6 +80,16 @@ mod tests {
                 "limit",
                 "Pool::new"
             ]
+        );
+        let texts = |text| {
+            mentions(text)
+                .iter()
+                .map(|mention| mention.text)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            texts("src/tls.rs::limit, a.py#size"),
+            ["src/tls.rs", "limit", "a.py", "size"]
         );
         assert_eq!(
             sentences("One. Two; three\r\n- four.rs"),

@@ -17,10 +17,17 @@ pub struct Overlay<'r> {
 
 impl<'r> Overlay<'r> {
     pub fn new(store: Store<'r>) -> Result<Self> {
-        store.repair()?;
+        // Git may copy notes at any moment, so a snapshot counts only if a repair after it finds nothing to do.
+        let mut stored = store.snapshot()?;
+        for _ in 0..3 {
+            store.repair()?;
+            if std::mem::replace(&mut stored, store.snapshot()?).tip() == stored.tip() {
+                break;
+            }
+        }
         Ok(Self {
             store,
-            stored: store.snapshot()?,
+            stored,
             new: BTreeMap::new(),
             unreadable: RefCell::default(),
         })

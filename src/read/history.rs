@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::Reader;
-use super::trace::{Trace, Tracer, patch_of};
+use super::trace::{Trace, Tracer};
 use crate::error::{Error, Result};
 use crate::files::{self, MIB};
 use crate::git::{Blamed, CommitId, ObjectId, Repo};
@@ -125,21 +127,7 @@ impl Reader<'_> {
                 tip: self.tip,
                 ..cached
             },
-            None => std::thread::scope(|scope| {
-                let (location, tip) = (self.repo.location(), self.tip);
-                let blame = scope.spawn(move || conditions.blame(&location.open()?, tip, path));
-                let mut history = History {
-                    tip,
-                    conditions: conditions.hash.clone(),
-                    blame: Vec::new(),
-                    traces: BTreeMap::new(),
-                };
-                self.trace_file(&tracer, &outline.path, &mut history);
-                history.blame = blame
-                    .join()
-                    .map_err(|_| Error::new("git blame was cut short"))??;
-                Ok::<_, Error>(history)
-            })?,
+            None => self.fresh_history(path, &tracer, &outline.path, conditions)?,
         };
         for path in history
             .blame
@@ -148,13 +136,61 @@ impl Reader<'_> {
             .chain([outline.path.clone()])
             .collect::<BTreeSet<_>>()
         {
-            self.trace_file(&tracer, &path, &mut history);
+            for (commit, regions) in self.untraced(&path, &history) {
+                self.trace(&tracer, commit, &regions, false, &mut history);
+            }
         }
         self.trace_moves(&tracer, outline, &mut history);
         for commit in &conditions.ignored {
             let traces = history.traces.get_mut(commit).into_iter().flatten();
             traces.for_each(|(_, trace)| *trace = Trace::default());
         }
+        Ok(history)
+    }
+
+    /// Blames on one thread and traces on another. The first joins in the tracing when it is done.
+    fn fresh_history(
+        &self,
+        path: &Path,
+        tracer: &Tracer<'_>,
+        name: &str,
+        conditions: &Conditions,
+    ) -> Result<History> {
+        let (location, tip) = (self.repo.location(), self.tip);
+        let mut history = History {
+            tip,
+            conditions: conditions.hash.clone(),
+            blame: Vec::new(),
+            traces: BTreeMap::new(),
+        };
+        let (candidates, next) = (
+            OnceLock::<Vec<(CommitId, Vec<Region>)>>::new(),
+            AtomicUsize::new(0),
+        );
+        let trace_some = |repo: &Repo| {
+            let taken =
+                std::iter::from_fn(|| candidates.wait().get(next.fetch_add(1, Ordering::Relaxed)));
+            taken
+                .filter_map(|(commit, regions)| {
+                    Some((*commit, tracer.trace_commit(repo, *commit, regions, false)?))
+                })
+                .collect::<Vec<_>>()
+        };
+        let (ours, theirs) = std::thread::scope(|scope| {
+            let blame = scope.spawn(|| {
+                let repo = location.open()?;
+                Ok::<_, Error>((conditions.blame(&repo, tip, path)?, trace_some(&repo)))
+            });
+            candidates.get_or_init(|| self.untraced(name, &history));
+            (trace_some(self.repo), blame.join())
+        });
+        let (blame, theirs) = theirs.map_err(|_| Error::new("git blame was cut short"))??;
+        history.blame = blame;
+        history.traces.extend(
+            ours.into_iter()
+                .chain(theirs)
+                .map(|(commit, trace)| (commit, BTreeMap::from([(name.to_owned(), trace)]))),
+        );
         Ok(history)
     }
 
@@ -177,22 +213,31 @@ impl Reader<'_> {
             .any(|id| id == old)
     }
 
-    fn trace_file(&self, tracer: &Tracer<'_>, path: &str, history: &mut History) {
-        for commit in self.index.find(Key::File(path), PER_FILE) {
-            if !history
+    /// The commits with something to say about this file that are not traced yet, and their regions in it.
+    fn untraced(&self, path: &str, history: &History) -> Vec<(CommitId, Vec<Region>)> {
+        let is_new = |commit: &CommitId| {
+            !history
                 .traces
-                .get(&commit)
+                .get(commit)
                 .is_some_and(|traces| traces.contains_key(path))
-                && let Some(note) = self.note_in_history(commit)
-            {
-                let regions: Vec<&Region> = note
-                    .regions
-                    .iter()
-                    .filter(|region| region.file == path)
-                    .collect();
-                self.trace(tracer, commit, &regions, false, history);
-            }
-        }
+        };
+        let notes = self
+            .index
+            .find(Key::File(path), PER_FILE)
+            .into_iter()
+            .filter(is_new)
+            .filter_map(|commit| Some((commit, self.note_in_history(commit)?)));
+        notes
+            .map(|(commit, note)| {
+                (
+                    commit,
+                    note.regions
+                        .into_iter()
+                        .filter(|region| region.file == path)
+                        .collect(),
+                )
+            })
+            .collect()
     }
 
     /// Definitions that came here from other files.
@@ -226,12 +271,13 @@ impl Reader<'_> {
                 home.as_ref()
                     .is_none_or(|home| home.named(&region.ast_anchor.name).is_empty())
             };
-            let regions: Vec<&Region> = note
+            let regions: Vec<Region> = note
                 .regions
                 .iter()
                 .filter(|region| {
                     names.contains(region.ast_anchor.name.as_str()) && has_left(region)
                 })
+                .cloned()
                 .collect();
             regions
                 .chunk_by(|a, b| a.file == b.file)
@@ -243,22 +289,21 @@ impl Reader<'_> {
         &self,
         tracer: &Tracer<'_>,
         commit: CommitId,
-        regions: &[&Region],
+        regions: &[Region],
         is_other_file: bool,
         history: &mut History,
     ) {
-        let Some(path) = regions.first().map(|region| &region.file) else {
-            return;
-        };
         // A failure is not remembered: a partial clone may get the blobs later.
-        if let Some(patch) = patch_of(self.repo, commit, path) {
-            let trace = history
+        if let Some((region, trace)) =
+            regions
+                .first()
+                .zip(tracer.trace_commit(self.repo, commit, regions, is_other_file))
+        {
+            history
                 .traces
                 .entry(commit)
                 .or_default()
-                .entry(path.clone())
-                .or_default();
-            tracer.trace(&patch, regions, is_other_file, trace);
+                .insert(region.file.clone(), trace);
         }
     }
 }

@@ -132,14 +132,16 @@ impl<'a> Tracer<'a> {
         Self { outline, unique }
     }
 
-    /// Adds what is left of these regions, which the patch made. `is_other_file` asks for a closer likeness.
-    pub fn trace(
+    /// What is left of a commit's regions in one file. `is_other_file` asks for a closer likeness.
+    pub fn trace_commit(
         &self,
-        patch: &Patch,
-        regions: &[&Region],
+        repo: &Repo,
+        commit: CommitId,
+        regions: &[Region],
         is_other_file: bool,
-        trace: &mut Trace,
-    ) {
+    ) -> Option<Trace> {
+        let patch = &patch_of(repo, commit, &regions.first()?.file)?;
+        let mut trace = Trace::default();
         let last = patch.hunks.last().map_or(0, |hunk| hunk.new.end);
         let lines: Vec<&[u8]> = patch.new.lines().take(last).collect();
         for region in regions {
@@ -191,6 +193,7 @@ impl<'a> Tracer<'a> {
                 _ => {}
             }
         }
+        Some(trace)
     }
 }
 

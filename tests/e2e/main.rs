@@ -14,6 +14,7 @@ mod filter;
 mod harmless;
 mod harness;
 mod help;
+mod layers;
 mod layouts;
 mod limits;
 mod managers;
