@@ -1,3 +1,4 @@
+# shellcheck disable=SC2043 # There may be just one root.
 for ultragit_root in @ROOTS@; do
 	[ -d "$ultragit_root/@HOOK@.d" ] || continue
 	ultragit_runner=@PROGRAM@

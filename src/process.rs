@@ -70,6 +70,24 @@ pub fn detach(command: &mut Command) -> Result<Child> {
     command.spawn().map_err(|cause| cannot_run(command, &cause))
 }
 
+/// As [`detach`], but returns before the program is loaded, and loads it only once
+/// git has had time to finish. Both would otherwise add to the user's wait.
+pub fn detach_lazily(command: &mut Command) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    // SAFETY: only plain system calls run between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::setsid();
+            // This closes the pipe on which `spawn` waits for the exec.
+            if libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, 0) == 0 {
+                libc::usleep(15_000);
+            }
+            Ok(())
+        });
+    }
+    detach(command).map(drop)
+}
+
 /// Leaves the terminal, so that the child cannot prompt and a signal to our group misses it.
 pub fn new_session(command: &mut Command) {
     #[cfg(unix)]

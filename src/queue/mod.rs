@@ -6,7 +6,7 @@ mod job;
 mod seen;
 
 use std::path::{Path, PathBuf};
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::env::Env;
@@ -87,12 +87,17 @@ impl<'r> Queue<'r> {
         if self.worker_is_running() {
             Ok(())
         } else {
-            self.start(&["--worker"], env).map(drop)
+            process::detach_lazily(self.annotate(env)?.arg("--worker"))
         }
     }
 
-    /// Starts `annotate` in the background. It runs in the git folder, since a worktree may vanish.
+    /// Starts `annotate` in the background.
     pub fn start(&self, args: &[&str], env: &Env) -> Result<Child> {
-        process::detach(process::verb("annotate", self.repo.common_dir(), env)?.args(args))
+        process::detach(self.annotate(env)?.args(args))
+    }
+
+    /// It runs in the git folder, since a worktree may vanish.
+    fn annotate(&self, env: &Env) -> Result<Command> {
+        process::verb("annotate", self.repo.common_dir(), env)
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Matcher;
-use super::print::{Bag, Line, Print, Renames, hash};
+use super::bag::{Bag, Line, Renames, hash};
+use super::print::Print;
 use crate::git::CommitId;
 use crate::note::Context;
 use crate::notes::Overlay;

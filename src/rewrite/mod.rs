@@ -3,6 +3,7 @@
 //! A reason belongs to the lines that it was written for. Where git vouches for a
 //! rewrite, a context follows unless its change is gone; elsewhere only content decides.
 
+mod bag;
 mod claim;
 mod print;
 mod rebase;

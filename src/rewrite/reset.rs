@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::bag::{Bag, Line};
 use super::claim::Claim;
-use super::print::{Bag, Line, Print};
+use super::print::Print;
 use super::run::LONGEST;
 use super::{Match, Matcher, is_revert, matches};
 use crate::error::Result;

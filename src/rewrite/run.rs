@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::bag::Bag;
 use super::claim::Claim;
-use super::print::{Bag, Print};
+use super::print::Print;
 use super::{Match, Matcher, matches};
 use crate::error::Result;
 use crate::git::CommitId;

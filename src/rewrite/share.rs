@@ -6,7 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Matcher;
-use super::print::{Bag, Print, hash};
+use super::bag::{Bag, hash};
+use super::print::Print;
 use crate::git::CommitId;
 use crate::note::Context;
 use crate::notes::Overlay;

@@ -1,11 +1,11 @@
 //! The private hooks path: everything in `.git/.githooks/`, with `core.hooksPath` pointing there.
 
+mod setting;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-
-use super::git_config::{Edit, Setting};
+use super::git_config::Edit;
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
 use super::{Level, Line};
@@ -17,13 +17,10 @@ use crate::git::Repo;
 use crate::parts::{self, Kind, Manifest, Overlay};
 use crate::shims::private::{Displaced, Stub, is_stub};
 use crate::shims::{self, Hook, script};
+use setting::{
+    HOOKS_PATH, INCLUDE, INCLUDED, adopt_settings, displaced, displaced_folder, hooks_path,
+};
 
-const HOOKS_PATH: &str = "core.hooksPath";
-/// Survives a move of the repository, but leads nowhere from a linked worktree.
-const RELATIVE: &str = ".git/.githooks/hooks";
-/// So linked worktrees include a file with the absolute path.
-const INCLUDE: &str = "includeIf.gitdir:./worktrees/.path";
-const INCLUDED: &str = "worktrees.config";
 const REFRESH: &str = "run: git ultragit init";
 
 #[derive(Debug, Clone, Default)]
@@ -290,96 +287,6 @@ fn load_or_warn(plan: &mut Plan) -> Option<Manifest> {
         );
         None
     })
-}
-
-/// The record and the manifest each know the previous value, so losing one loses nothing.
-fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> Result<()> {
-    for entry in repo.config_entries()? {
-        let value = entry.value.unwrap_or_default();
-        let (key, previous) = match entry.key.as_str() {
-            "core.hookspath" if is_ours(&value) && !entry.origin.ends_with(INCLUDED) => (
-                HOOKS_PATH,
-                manifest.previous_hooks_path.iter().cloned().collect(),
-            ),
-            key if key.eq_ignore_ascii_case(INCLUDE) && value.ends_with(INCLUDED) => {
-                (INCLUDE, Vec::new())
-            }
-            _ => continue,
-        };
-        record
-            .settings
-            .entry(key.to_owned())
-            .or_insert(Setting { value, previous });
-    }
-    Ok(())
-}
-
-/// The value that `core.hooksPath` would have without us: the repository's own, else a global one.
-fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
-    let values = |scope: &[&str]| -> Result<Vec<PathBuf>> {
-        let output = repo
-            .git(["config", "--null", "--type=path"])
-            .args(scope)
-            .args(["--get-all", HOOKS_PATH])
-            .output()?
-            .stdout;
-        Ok(output
-            .strip_suffix(b"\0")
-            .into_iter()
-            .flat_map(|all| all.split_str("\0"))
-            .map(files::path_from_bytes)
-            .collect())
-    };
-    let is_theirs = |path: &PathBuf| !is_ours(&path.to_string_lossy());
-    let saved = || {
-        let previous = record.settings.get(HOOKS_PATH)?.previous.last()?;
-        Some(
-            previous
-                .strip_prefix("~/")
-                .zip(std::env::home_dir())
-                .map_or_else(|| previous.into(), |(rest, home)| home.join(rest)),
-        )
-    };
-    let local = values(&["--local"])?.pop().and_then(|path| {
-        if is_theirs(&path) {
-            Some(path)
-        } else {
-            saved()
-        }
-    });
-    Ok(local
-        .or(values(&[])?.into_iter().rfind(is_theirs))
-        .map_or(Displaced::Default, Displaced::At))
-}
-
-fn displaced_folder(repo: &Repo, displaced: &Displaced) -> PathBuf {
-    match displaced {
-        Displaced::Default => repo.common_dir().join("hooks"),
-        // Git appends `/NAME` to the value, even to an empty one.
-        Displaced::At(path) if path.as_os_str().is_empty() => PathBuf::from("/"),
-        Displaced::At(path) => repo.work_tree().unwrap_or(repo.git_dir()).join(path),
-    }
-}
-
-fn hooks_path(repo: &Repo) -> String {
-    // In a submodule, or with a separate git folder, `.git` is a file.
-    let is_usual =
-        repo.common_dir().ends_with(".git") && repo.config_path("core.worktree").is_none();
-    let is_beside = repo.git_dir() != repo.common_dir()
-        || repo
-            .work_tree()
-            .is_some_and(|top| top.join(".git").is_dir());
-    if is_usual && is_beside {
-        RELATIVE.to_owned()
-    } else {
-        folder(repo).to_string_lossy().into_owned()
-    }
-}
-
-fn is_ours(hooks_path: &str) -> bool {
-    hooks_path == RELATIVE
-        || hooks_path.ends_with("/.githooks/hooks") && hooks_path.contains(".git/")
-        || holds_stub(&Path::new(hooks_path).join("post-commit"))
 }
 
 fn holds_stub(path: &Path) -> bool {
