@@ -28,7 +28,7 @@ managers:
 
 # ULTRAGIT_TEST_GIT=/path/to/git picks the git that the tests run.
 test:
-	$(CARGO) test --locked
+	$(CARGO) test --locked --no-fail-fast
 
 # Random rewrites, checked against an oracle. TMPDIR=/dev/shm makes it faster.
 SEEDS ?= 1000

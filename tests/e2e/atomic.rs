@@ -8,21 +8,31 @@ const TAXED: &str = "def price(items, tax_rate):\n    total = sum(item.cost for 
 const TAX_TEST: &str = "def test_tax():\n    assert price([], tax_rate=0.2) == 0\n";
 const DEPLOY: &str = "deploy's [1].yml";
 
-fn project(mode: &str) -> Repo {
-    let repo = Repo::ready();
+fn start(repo: &Repo, mode: &str) {
     repo.stage("src/billing.py", PRICE);
     // Apart, or history would say that the two files belong together.
     repo.commit("Bill");
     repo.stage(DEPLOY, "replicas: 2\nregion: north\nzones: alpha beta\n");
     repo.commit("Start");
     repo.ultragit(&["config", "set", "atomic", mode]).ok();
+}
+
+/// Leaves two unrelated edits in the working tree.
+pub fn tangle(repo: &Repo, mode: &str) {
+    start(repo, mode);
+    repo.write("src/billing.py", TAXED);
+    repo.write(DEPLOY, "replicas: 2\nregion: south\nzones: omega zeta\n");
+}
+
+fn project(mode: &str) -> Repo {
+    let repo = Repo::ready();
+    start(&repo, mode);
     repo
 }
 
 fn tangled(mode: &str) -> Repo {
-    let repo = project(mode);
-    repo.write("src/billing.py", TAXED);
-    repo.write(DEPLOY, "replicas: 2\nregion: south\nzones: omega zeta\n");
+    let repo = Repo::ready();
+    tangle(&repo, mode);
     repo
 }
 
@@ -186,4 +196,26 @@ fn the_hook_is_there_only_while_atomic_is_on() {
     assert!(is_hooked());
     repo.ultragit(&["uninstall"]).ok();
     assert!(!is_hooked());
+}
+
+#[test]
+fn an_edit_event_names_the_concerns_and_how_to_split_them() {
+    let repo = tangled("off");
+    let event = || repo.ultragit(&["workflow", "--event", "file.edited"]);
+    let report = event().arg("--json").ok().json();
+    let mut files: Vec<String> = report["concerns"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|concern| concern["files"].to_string())
+        .collect();
+    files.sort();
+    assert_eq!(
+        files,
+        [format!("[{DEPLOY:?}]"), r#"["src/billing.py"]"#.to_owned()]
+    );
+    event()
+        .ok()
+        .says("2 separate concerns")
+        .says("To commit them apart");
 }

@@ -139,3 +139,24 @@ fn a_rebase_keeps_its_notes(manager: Manager, repo: &Repo) {
     rebase("-i").env("GIT_SEQUENCE_EDITOR", fold).ok();
     is_followed(&["one", "two"], "squash");
 }
+
+#[test]
+fn the_atomic_check_blocks_beside_each_manager_and_theirs_still_does() {
+    for manager in [Husky, Lefthook, PreCommit, Prek] {
+        for init in [PLAIN, EPHEMERAL] {
+            let Some(repo) = manager.project() else {
+                return;
+            };
+            manager.install(&repo);
+            repo.ultragit(init).ok();
+            crate::atomic::tangle(&repo, "block");
+            repo.git(&["commit", "-am", "Both"])
+                .fails(1)
+                .says("ULTRAGIT_ATOMIC=off");
+            repo.git(&["commit", "-am", "Both"])
+                .env("ULTRAGIT_ATOMIC", "off")
+                .ok();
+            check_blocks(&repo);
+        }
+    }
+}
