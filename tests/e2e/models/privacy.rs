@@ -178,3 +178,37 @@ fn a_loopback_server_is_never_reached_through_a_proxy() {
         .ok();
     assert_eq!((world.server.count(), proxy.count()), (1, 0));
 }
+
+#[test]
+fn any_other_server_is_reached_through_the_proxy() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", proxy.local_addr().unwrap());
+    let (sender, requests) = std::sync::mpsc::channel();
+    // It refuses every tunnel, so nothing leaves the machine.
+    std::thread::spawn(move || {
+        for mut stream in proxy.incoming().flatten() {
+            let head: Vec<String> = BufReader::new(&stream)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let _ = sender.send(head.join("\n"));
+            let _ = stream.write_all(b"HTTP/1.1 403 Forbidden\r\n\r\n");
+        }
+    });
+    let repo = crate::harness::Repo::plain();
+    repo.config("ultragit.provider", "openai");
+    repo.config("ultragit.baseUrl", "https://models.invalid/v1");
+    repo.ultragit(&["auth", "check"])
+        .env("HTTPS_PROXY", address)
+        .env("OPENAI_API_KEY", "a-test-key")
+        .fails(1)
+        .says("proxy");
+    let request = requests.try_recv().unwrap();
+    assert!(
+        request.starts_with("CONNECT models.invalid:443") && !request.contains("a-test-key"),
+        "{request}"
+    );
+}
