@@ -9,6 +9,7 @@ use super::{Hook, script};
 const HEAD: &str = include_str!("../../hooks-templates/private.sh");
 const INPUT: &str = include_str!("../../hooks-templates/private-input.sh");
 const DISPLACED: &str = include_str!("../../hooks-templates/private-displaced.sh");
+const PLAIN_PARTS: &str = include_str!("../../hooks-templates/private-plain-parts.sh");
 const PARTS: &str = include_str!("../../hooks-templates/private-parts.sh");
 const LFS: &str = include_str!("../../hooks-templates/private-lfs.sh");
 
@@ -61,6 +62,11 @@ impl Stub<'_> {
             fill(DISPLACED).replace("@DISPLACED@", displaced),
             fill(if self.name == super::PRE_PUSH.name {
                 LFS
+            } else {
+                ""
+            }),
+            fill(if self.roots.is_empty() {
+                PLAIN_PARTS
             } else {
                 ""
             }),

@@ -157,7 +157,7 @@ fn a_part_that_cannot_run_is_named_with_the_cause() {
         ("#!/bin/sh\r\ntrue\r\n", "CRLF"),
         ("#!/usr/bin/env sh\r\ntrue\r\n", "CRLF"),
         ("\u{feff}#!/bin/sh\ntrue\n", "byte order mark"),
-        ("#!/no/such/shell\n", "/no/such/shell"),
+        ("#!/no/such/shell\n", "interpreter"),
         ("#!/usr/bin/env no-such-shell\n", "interpreter"),
     ] {
         repo.executable(&path, script);
@@ -208,4 +208,30 @@ fn bad_names_are_refused() {
         .fails(1)
         .says("no part named");
     refresh(&repo).args(&["--overlay", "sideways"]).fails(2);
+}
+
+#[test]
+fn the_hook_and_the_runner_agree_on_order_and_environment() {
+    let repo = ephemeral();
+    for name in ["b", "B", "a c", "a-b", "_", "é", "backup~", ".hidden"] {
+        part(&repo, OWN, name, &format!("'{name}'=${{LC_ALL-unset}}"));
+    }
+    refresh(&repo).ok();
+    for (script, locale) in [
+        ("unset LC_ALL", "unset"),
+        ("export LC_ALL=C.UTF-8", "C.UTF-8"),
+    ] {
+        let expected = ["B", "_", "a c", "a-b", "b", "é"]
+            .map(|name| format!("{name}={locale}"))
+            .join(" ");
+        for start in [
+            "git commit -q --allow-empty -m Try",
+            "bash .git/.githooks/hooks/pre-commit",
+            "git ultragit parts run pre-commit",
+        ] {
+            repo.write(".git/ran", "");
+            repo.call("sh", &["-c", &format!("{script}; {start}")]).ok();
+            assert_eq!(ran(&repo), expected, "{start}");
+        }
+    }
 }
