@@ -42,7 +42,7 @@ pub fn annotated(sandbox: &Sandbox, count: usize) -> Result<Repo<'_>> {
             let time = jiff::Timestamp::from_second(seconds(step))?.to_string();
             let commit = commit?;
             let (mut path, note) = (commit.clone(), note(&commit, &time));
-            path.insert(4, '/');
+
             path.insert(2, '/');
             writeln!(
                 stream,

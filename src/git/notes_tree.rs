@@ -1,7 +1,7 @@
 //! The tree of a notes commit: a map from commit to blob.
 //!
 //! libgit2's own notes code never fans out and misses entries in a tree of mixed
-//! depth. We read every depth, write at `aa/bb/rest`, and remove the other depths.
+//! depth. We read every depth, write at `aa/rest`, and remove the other depths.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,9 @@ use git2::{ObjectType, Tree};
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 
-const FAN_OUT: usize = 2;
+/// One level, where git would use two past 65,000 notes: both ends of a push read
+/// every folder of the parent's tree, and a second level means a folder for each note.
+const FAN_OUT: usize = 1;
 /// Git itself would need billions of notes to fan out further.
 const DEEPEST: usize = 4;
 const BLOB: i32 = 0o100644;
