@@ -27,8 +27,9 @@ managers:
 	scripts/hook-managers.sh "$$ULTRAGIT_MANAGERS"
 
 # ULTRAGIT_TEST_GIT=/path/to/git picks the git that the tests run.
+# The targets are named, or cargo would also link each binary as a test that holds nothing.
 test:
-	$(CARGO) test --locked --no-fail-fast
+	$(CARGO) test --locked --no-fail-fast --lib --test e2e
 
 # Random rewrites, checked against an oracle. TMPDIR=/dev/shm makes it faster.
 SEEDS ?= 1000
