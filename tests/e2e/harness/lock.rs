@@ -10,13 +10,17 @@ use file_lock::{FileLock, FileOptions};
 ///
 /// It also ends if this process opens and closes the file, so do not `settle` under it.
 #[must_use = "the lock ends when this is dropped"]
-pub struct Held(FileLock);
+pub struct Held {
+    _lock: FileLock,
+}
 
 impl Held {
     pub fn take(path: &Path) -> Self {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         let options = FileOptions::new().write(true).create(true);
-        Self(FileLock::lock(path, true, options).unwrap())
+        Self {
+            _lock: FileLock::lock(path, true, options).unwrap(),
+        }
     }
 }
 

@@ -9,15 +9,12 @@
 //!
 //! `ULTRAGIT_TEST_GIT` names the git under test; the default is the one on `PATH`.
 
-// No single topic needs the whole harness.
-#![allow(dead_code, unused_imports)]
-
 mod call;
 mod lock;
 mod repo;
 mod sandbox;
 
-pub use call::{Call, Outcome, Running};
+pub use call::{Call, Outcome};
 pub use lock::{Held, holder};
 pub use repo::{NOTES_REF, Repo};
 pub use sandbox::{Sandbox, git_at_least, has_reftable};
