@@ -9,6 +9,7 @@ pub mod commands;
 mod absorb;
 mod agents;
 mod annotate;
+mod cache;
 mod capture;
 mod catchup;
 mod cli;

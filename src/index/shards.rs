@@ -1,26 +1,34 @@
 //! The index on disk: 256 files of `KEY COMMIT` lines, chosen by the key's first byte.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{Read, Seek, SeekFrom};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::files::{self, Lock};
+use crate::cache;
+use crate::files::Lock;
 use crate::git::CommitId;
 
 /// Raised whenever the keys change, which has the index rebuilt.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+const STATE: &str = "state";
 
 /// Written last, so that it never promises lines that are not there.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     version: u32,
     tip: Option<CommitId>,
-    sizes: BTreeMap<String, u64>,
+    shards: BTreeMap<String, Saved>,
+}
+
+/// The part of a shard's file that counts. A crash may leave more after it.
+#[derive(Default, Clone, Copy, Serialize, Deserialize)]
+struct Saved {
+    size: usize,
+    checksum: u32,
 }
 
 pub struct Shards {
@@ -31,27 +39,14 @@ pub struct Shards {
 
 impl Shards {
     pub fn open(folder: &Path) -> Self {
-        let is_whole = |state: &State| {
-            let has_lines = |(name, size): (&String, &u64)| {
-                ends_line_at(&folder.join(name), *size).unwrap_or(false)
-            };
-            state.version == VERSION && state.sizes.iter().all(has_lines)
-        };
-        let state = files::read_json(&folder.join("state.json"))
-            .ok()
-            .flatten()
-            .filter(is_whole)
-            .unwrap_or_default();
+        let state = cache::load::<State>(&folder.join(STATE));
         Self {
             folder: folder.to_owned(),
-            state,
+            state: state
+                .filter(|state| state.version == VERSION)
+                .unwrap_or_default(),
             unsaved: BTreeMap::new(),
         }
-    }
-
-    pub fn open_to_write(folder: &Path) -> (Self, Option<Lock>) {
-        let lock = Lock::take(&folder.with_extension("lock"), Duration::from_secs(30)).ok();
-        (Self::open(folder), lock)
     }
 
     pub fn tip(&self) -> Option<CommitId> {
@@ -62,70 +57,69 @@ impl Shards {
         self.state = State::default();
     }
 
+    /// Whether every file is as it was written.
+    pub fn is_intact(&self) -> bool {
+        let mut names = self.state.shards.keys();
+        names.all(|name| self.saved_lines(name).is_some())
+    }
+
     pub fn add(&mut self, key: &str, commit: CommitId) {
         *self.unsaved.entry(shard(key).to_owned()).or_default() += &format!("{key} {commit}\n");
     }
 
-    /// Moves the new lines from memory to disk.
-    pub fn flush(&mut self, _lock: &Lock) -> Result<()> {
+    /// Moves the new lines from memory to disk. What fails stays in memory.
+    pub fn flush(&mut self, _lock: &Lock) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
         while let Some(unsaved) = self.unsaved.first_entry() {
-            let (name, lines) = (unsaved.key(), unsaved.get());
-            let path = self.folder.join(name);
-            match self.state.sizes.contains_key(name) {
-                // The empty line ends one that a crash may have torn.
-                true => files::append(&path, format!("\n{lines}").as_bytes())?,
-                false => files::write(&path, lines.as_bytes())?,
-            }
-            self.state.sizes.insert(
-                name.clone(),
-                path.metadata().map_or(u64::MAX, |file| file.len()),
-            );
+            let (name, lines) = (unsaved.key(), unsaved.get().as_bytes());
+            let saved = self.state.shards.entry(name.clone()).or_default();
+            let mut file = File::options()
+                .create(true)
+                .append(true)
+                .open(self.folder.join(name))?;
+            file.set_len(saved.size as u64)?;
+            file.write_all(lines)?;
+            let mut checksum = crc32fast::Hasher::new_with_initial(saved.checksum);
+            checksum.update(lines);
+            saved.size += lines.len();
+            saved.checksum = checksum.finalize();
             unsaved.remove();
         }
         Ok(())
     }
 
-    pub fn save(&mut self, tip: Option<CommitId>, lock: &Lock) -> Result<()> {
+    pub fn save(&mut self, tip: Option<CommitId>, lock: &Lock) -> io::Result<()> {
         self.flush(lock)?;
         (self.state.version, self.state.tip) = (VERSION, tip);
-        files::write_json(&self.folder.join("state.json"), &self.state)
+        cache::store(&self.folder.join(STATE), &self.state);
+        Ok(())
     }
 
-    pub fn find(&self, key: &str, limit: usize) -> Vec<CommitId> {
+    /// The key's commits, last added first; `None` when its file is damaged.
+    pub fn find(&self, key: &str, limit: usize) -> Option<Vec<CommitId>> {
         let name = shard(key);
-        let saved = self
-            .state
-            .sizes
-            .get(name)
-            .and_then(|_| std::fs::read(self.folder.join(name)).ok())
-            .unwrap_or_default();
-        let unsaved = self
-            .unsaved
-            .get(name)
-            .map_or(&[][..], |lines| lines.as_bytes());
-        let finder = bstr::FinderReverse::new(key);
-        let commits = [unsaved, &saved].into_iter().flat_map(|mut text| {
-            let finder = &finder;
-            let lines = std::iter::from_fn(move || {
-                let (before, line) = text.split_at_checked(finder.rfind(text)?)?;
-                text = before;
-                line.lines().next()
-            });
-            lines.filter_map(|line| CommitId::parse(line.get(key.len()..)?.to_str().ok()?.trim()))
+        let saved = self.saved_lines(name)?;
+        let unsaved = self.unsaved.get(name).map_or("", String::as_str);
+        let start = format!("{key} ");
+        let commits = [unsaved.as_bytes(), &saved].into_iter().flat_map(|text| {
+            text.rfind_iter(&start).filter_map(|at| {
+                let commit = text.get(at + start.len()..)?.lines().next()?;
+                CommitId::parse(commit.to_str().ok()?)
+            })
         });
         let mut seen = HashSet::new();
-        commits
-            .filter(|commit| seen.insert(*commit))
-            .take(limit)
-            .collect()
+        let once_each = commits.filter(|commit| seen.insert(*commit));
+        Some(once_each.take(limit).collect())
     }
-}
 
-/// A power cut can leave a file short, or of the right length and full of zeros.
-fn ends_line_at(path: &Path, size: u64) -> std::io::Result<bool> {
-    let (mut file, mut last) = (std::fs::File::open(path)?, [0]);
-    file.seek(SeekFrom::Start(size.saturating_sub(1)))?;
-    file.read_exact(&mut last).map(|()| last == *b"\n")
+    fn saved_lines(&self, name: &str) -> Option<Vec<u8>> {
+        let Some(saved) = self.state.shards.get(name).filter(|saved| saved.size > 0) else {
+            return Some(Vec::new());
+        };
+        let mut lines = fs::read(self.folder.join(name)).ok()?;
+        lines.truncate(saved.size);
+        (crc32fast::hash(&lines) == saved.checksum).then_some(lines)
+    }
 }
 
 fn shard(key: &str) -> &str {

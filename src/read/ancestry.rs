@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::files;
+use crate::cache;
 use crate::git::{CommitId, Repo};
 
 const FILE: &str = "cache/ancestry";
@@ -23,10 +23,9 @@ impl Ancestry {
             let mut stored: Vec<u64> = listed.iter().flatten().copied().map(key).collect();
             stored.sort_unstable();
             if listed.is_ok() {
-                let mut bytes =
-                    format!("{tip} {} {}\n", repo.history_version(), stored.len()).into_bytes();
+                let mut bytes = format!("{tip} {}\n", repo.history_version()).into_bytes();
                 bytes.extend(stored.iter().flat_map(|key| key.to_be_bytes()));
-                let _ = files::write(&repo.shared_state(FILE), &bytes);
+                cache::write(&repo.shared_state(FILE), bytes);
             }
             Self {
                 stored,
@@ -37,7 +36,7 @@ impl Ancestry {
     }
 
     fn from_cache(repo: &Repo, tip: CommitId) -> Option<Self> {
-        let bytes = std::fs::read(repo.shared_state(FILE)).ok()?;
+        let bytes = cache::read(&repo.shared_state(FILE))?;
         let (header, body) = bstr::ByteSlice::split_once_str(&bytes[..], "\n")?;
         let stored: Vec<u64> = body
             .as_chunks()
@@ -45,10 +44,9 @@ impl Ancestry {
             .iter()
             .map(|key| u64::from_be_bytes(*key))
             .collect();
-        let (old, rest) = std::str::from_utf8(header).ok()?.split_once(' ')?;
-        let old = CommitId::parse(old).filter(|old| {
-            repo.has_commit(*old) && rest == format!("{} {}", repo.history_version(), stored.len())
-        })?;
+        let (old, version) = std::str::from_utf8(header).ok()?.split_once(' ')?;
+        let old = CommitId::parse(old)
+            .filter(|old| repo.has_commit(*old) && version == repo.history_version())?;
         let only = |from, hidden| {
             Some(
                 repo.walk(&[from], &[hidden], DRIFT)

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::history::{Conditions, History};
 use super::subject::{Subject, committed_text};
 use super::{Entry, Reader, Section, Span};
+use crate::cache;
 use crate::error::Result;
-use crate::files;
 use crate::git::CommitId;
 use crate::note::{ContextLevel, Note, Region, short_hash};
 use crate::regions::outline::{Outline, words};
@@ -52,14 +52,11 @@ impl Reader<'_> {
             self.notes.tip().map(String::from),
             conditions.hash
         );
-        let cache = |kind: &str| {
+        let file = |kind: &str| {
             self.repo
-                .shared_state(&format!("cache/{kind}-{}.json", short_hash(&subject.path)))
+                .shared_state(&format!("cache/{kind}-{}", short_hash(&subject.path)))
         };
-        if let Some(whole) = files::read_json::<Whole>(&cache("entries"))
-            .ok()
-            .flatten()
-            .filter(|whole| whole.key == key)
+        if let Some(whole) = cache::load::<Whole>(&file("entries")).filter(|whole| whole.key == key)
         {
             return Ok(whole);
         }
@@ -88,13 +85,13 @@ impl Reader<'_> {
                 (path, *blob),
                 then.as_ref().unwrap_or(&now),
                 &conditions,
-                files::read_json(&cache("history")).ok().flatten(),
+                cache::load(&file("history")),
             )?;
             self.fill(&mut whole, shares(&history, &line_map, &now));
             whole.paths = history.paths();
-            let _ = files::write_compact_json(&cache("history"), &history);
+            cache::store(&file("history"), &history);
         }
-        let _ = files::write_compact_json(&cache("entries"), &whole);
+        cache::store(&file("entries"), &whole);
         Ok(whole)
     }
 

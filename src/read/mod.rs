@@ -82,7 +82,7 @@ pub struct Focus {
 pub struct Reader<'r> {
     repo: &'r Repo,
     notes: Snapshot<'r>,
-    index: Index,
+    index: Index<'r>,
     tip: CommitId,
     ancestry: OnceCell<Ancestry>,
 }

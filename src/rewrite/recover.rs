@@ -28,8 +28,8 @@ const CLOCK_SLACK: i64 = 2 * 24 * 3600;
 const DISTINCTIVE: usize = 3;
 
 /// What a recovery needs, gathered once for all of its commits.
-pub struct Search {
-    pub index: Index,
+pub struct Search<'r> {
+    pub index: Index<'r>,
     /// The last moves of each worktree's `HEAD`.
     pub moves: Vec<Vec<Move>>,
     /// Commits that are or were on a remote.
@@ -41,8 +41,8 @@ pub struct Search {
     children: OnceCell<HashMap<CommitId, Vec<CommitId>>>,
 }
 
-impl Search {
-    pub fn new(index: Index, moves: Vec<Vec<Move>>, new_commits: usize) -> Self {
+impl<'r> Search<'r> {
+    pub fn new(index: Index<'r>, moves: Vec<Vec<Move>>, new_commits: usize) -> Self {
         let limit = (CANDIDATES + new_commits).min(MOST_CANDIDATES);
         Self {
             index,

@@ -20,7 +20,7 @@ pub struct Batch<'r> {
     pub(super) config: &'r Config,
     pub(super) notes: Overlay<'r>,
     pub(super) matcher: Matcher<'r>,
-    pub(super) search: Option<Search>,
+    pub(super) search: Option<Search<'r>>,
     /// Commits whose past has been looked into.
     pub(super) examined: HashSet<CommitId>,
     /// Whether the rewrite being followed is one that no hook saw.

@@ -164,7 +164,7 @@ impl Batch<'_> {
                 .is_none_or(|note| note.provenance.operation == Operation::Backfill)
     }
 
-    pub(super) fn start_search(&mut self, new_commits: usize) -> Result<&Search> {
+    pub(super) fn start_search(&mut self, new_commits: usize) -> Result<&Search<'_>> {
         let search = match self.search.take() {
             Some(search) => search,
             None => {

@@ -16,7 +16,7 @@ const MOST_PER_FILE: usize = 5;
 pub struct Earlier<'r> {
     repo: &'r Repo,
     commit: &'r Commit,
-    notes: Option<(Snapshot<'r>, Index)>,
+    notes: Option<(Snapshot<'r>, Index<'r>)>,
     blamed: usize,
     told: HashSet<String>,
 }

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use super::{NONE, Project};
+use bstr::ByteSlice;
+
+use super::{ASSUMPTION, NONE, Project, function};
 
 #[test]
 fn a_rewrite_or_a_new_note_shows_at_once() {
@@ -74,7 +76,17 @@ fn any_cache_file_may_be_deleted_or_damaged() {
         assert!(!files.is_empty());
         for file in files {
             let whole = fs::read(&file).unwrap();
-            for damaged in [&whole[..whole.len() / 2], &vec![0; whole.len()]] {
+            let altered = |at: usize| {
+                let mut bytes = whole.clone();
+                bytes[at] ^= 1;
+                bytes
+            };
+            for damaged in [
+                whole[..whole.len() / 2].to_vec(),
+                vec![0; whole.len()],
+                altered(3),
+                altered(whole.len() / 2),
+            ] {
                 forget(&file);
                 fs::write(&file, damaged).unwrap();
                 assert_eq!(p.reading("src/tls.rs"), before, "{file:?}");
@@ -82,5 +94,36 @@ fn any_cache_file_may_be_deleted_or_damaged() {
             fs::remove_file(&file).unwrap();
             assert_eq!(p.reading("src/tls.rs"), before, "{file:?}");
         }
+    }
+}
+
+#[test]
+fn altered_words_in_a_cache_are_never_shown() {
+    let p = Project::pooled();
+    assert_eq!(p.why("src/pool.rs"), ["pooled"]);
+    let mut altered = 0;
+    for file in fs::read_dir(p.shared_state("cache")).unwrap() {
+        let file = file.unwrap().path();
+        let whole = fs::read(&file).unwrap();
+        altered += usize::from(whole.contains_str("pooled"));
+        fs::write(file, whole.replace("pooled", "fooled")).unwrap();
+    }
+    assert!(altered > 0);
+    assert_eq!(p.why("src/pool.rs"), ["pooled"]);
+}
+
+#[test]
+fn notes_added_to_a_damaged_or_torn_index_are_found_with_the_old() {
+    for damage in [
+        r#"tr 0-9a-f 1-9a-f0 <"$file" >new; mv new "$file""#,
+        r#"printf 0123 >>"$file""#,
+    ] {
+        let p = Project::pooled();
+        p.dependent("src/tls.rs");
+        p.sh(&format!(
+            "cd .git/ultragit/index; for file in ??; do {damage}; done"
+        ));
+        p.assume("src/retry.rs", &function("retry"), ASSUMPTION);
+        assert_eq!(p.dependents("src/tls.rs").len(), 2, "{damage}");
     }
 }
