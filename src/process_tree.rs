@@ -1,5 +1,7 @@
 //! Waiting for the git command that ran a hook, since git has no hook for after a push.
 
+use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// The nearest process above this one that is git, other than `git ultragit` or `git hook`.
@@ -58,50 +60,45 @@ struct Process {
     words: Vec<String>,
 }
 
-/// From `/proc` where there is one, else from `ps`.
 fn describe(id: u32) -> Option<Process> {
-    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-    let line = if std::path::Path::new("/proc/self/stat").exists() {
-        let stat = text(std::fs::read(format!("/proc/{id}/stat")).ok()?);
-        let fields: Vec<&str> = stat
-            .rsplit_once(')')?
-            .1
-            .split_whitespace()
-            .take(2)
-            .collect();
-        format!(
-            "{}\0{}",
-            fields.join("\0"),
-            text(std::fs::read(format!("/proc/{id}/cmdline")).ok()?)
-        )
+    let fields = if Path::new("/proc/self/stat").exists() {
+        from_proc(id)?
     } else {
-        let listing = std::process::Command::new("ps")
-            .args([
-                "-o",
-                "state=",
-                "-o",
-                "ppid=",
-                "-o",
-                "command=",
-                "-p",
-                &id.to_string(),
-            ])
-            .output()
-            .ok()?;
-        text(listing.stdout)
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join("\0")
+        from_ps(id)?
     };
-    let mut fields = line.split('\0');
-    let (has_ended, parent) = (
-        fields.next()?.starts_with('Z'),
-        fields.next()?.parse().ok()?,
-    );
+    let ([state, parent], words) = fields.split_first_chunk()?;
     Some(Process {
         id,
-        parent,
-        has_ended,
-        words: fields.map(str::to_owned).collect(),
+        parent: parent.parse().ok()?,
+        has_ended: state.starts_with('Z'),
+        words: words.to_vec(),
     })
+}
+
+/// The state, the parent, and then the command line.
+fn from_proc(id: u32) -> Option<Vec<String>> {
+    let read = |name: &str| {
+        let bytes = std::fs::read(format!("/proc/{id}/{name}")).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let (stat, command) = (read("stat")?, read("cmdline")?);
+    // They follow the program's name, which is in brackets and may hold anything.
+    let fields = stat.rsplit_once(')')?.1.split_whitespace().take(2);
+    Some(
+        fields
+            .chain(command.split('\0'))
+            .map(str::to_owned)
+            .collect(),
+    )
+}
+
+/// The same where there is no `/proc`.
+fn from_ps(id: u32) -> Option<Vec<String>> {
+    let listing = Command::new("ps")
+        .args(["-o", "state=", "-o", "ppid=", "-o", "command=", "-p"])
+        .arg(id.to_string())
+        .output()
+        .ok()?;
+    let text = String::from_utf8_lossy(&listing.stdout);
+    Some(text.split_whitespace().map(str::to_owned).collect())
 }

@@ -138,23 +138,19 @@ impl<'r> Stack<'r> {
 
 /// Changed lines must all be one commit's. New lines go to the one commit of the branch beside them.
 fn target(owners: &[Option<usize>], hunk: &Hunk) -> Option<usize> {
-    let candidates: HashSet<Option<usize>> = match hunk.old.is_empty() {
-        false => owners.get(hunk.old.clone())?.iter().copied().collect(),
-        true => hunk
-            .old
-            .start
-            .checked_sub(1)
-            .into_iter()
-            .chain([hunk.old.start])
+    let candidates: HashSet<Option<usize>> = if hunk.old.is_empty() {
+        let beside = hunk.old.start.saturating_sub(1)..=hunk.old.start;
+        beside
             .filter_map(|line| *owners.get(line)?)
             .map(Some)
-            .collect(),
+            .collect()
+    } else {
+        owners.get(hunk.old.clone())?.iter().copied().collect()
     };
-    candidates
-        .iter()
-        .next()
-        .copied()
-        .filter(|_| candidates.len() == 1)?
+    match Vec::from_iter(candidates)[..] {
+        [only] => only,
+        _ => None,
+    }
 }
 
 /// A hunk's new lines; for a removal, the line before the gap.

@@ -9,8 +9,7 @@ use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::ui;
-use crate::ui::note::span;
-use crate::ui::text::count;
+use crate::ui::text::{count, span};
 
 pub fn main() -> ExitCode {
     super::run(&verbs::ABSORB, absorb)
@@ -22,16 +21,13 @@ fn absorb(args: &Args, env: &Env) -> Result<u8> {
     if args.has("undo") {
         args.forbid(&["base", "force", "dry-run", "and-rebase"], "--undo")?;
         let head = absorb::undo(&repo)?;
-        let message = format!(
-            "Back at {}; the absorbed changes are staged again.",
-            head.short()
-        );
-        return if args.has("json") {
-            ui::json(&serde_json::json!({"head": head}))
-        } else {
-            ui::line(message)
-        }
-        .map(|()| SUCCESS);
+        super::json_or(args, &serde_json::json!({"head": head}), || {
+            let head = head.short();
+            ui::line(format_args!(
+                "Back at {head}; the absorbed changes are staged again."
+            ))
+        })?;
+        return Ok(SUCCESS);
     }
     let base = args
         .value("base")
@@ -44,12 +40,8 @@ fn absorb(args: &Args, env: &Env) -> Result<u8> {
         and_rebase: args.has("and-rebase"),
     };
     let outcome = absorb::run(&repo, &super::settings(&repo, env)?.config, env, &options)?;
-    if args.has("json") {
-        ui::json(&outcome)
-    } else {
-        print(&outcome, options.dry_run)
-    }
-    .map(|()| SUCCESS)
+    super::json_or(args, &outcome, || print(&outcome, options.dry_run))?;
+    Ok(SUCCESS)
 }
 
 fn print(outcome: &Outcome, dry_run: bool) -> Result<()> {

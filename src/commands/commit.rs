@@ -16,7 +16,7 @@ pub fn main() -> ExitCode {
 }
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
-    let words = super::capture::words(args, env)?;
+    let words = super::words::from_flags(args, env)?;
     let repo = Repo::discover(env)?;
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {

@@ -47,12 +47,7 @@ fn config(args: &Args, env: &Env) -> Result<u8> {
             change(&repo, env, Key::find(key)?, Some(value), args.has("shared"))?
         }
         ("unset", [key]) => change(&repo, env, Key::find(key)?, None, args.has("shared"))?,
-        _ => {
-            return Err(
-                Error::usage(format!("wrong number of arguments for 'config {action}'"))
-                    .hint("see: git ultragit config -h"),
-            );
-        }
+        _ => return Err(super::wrong_arguments("config", action)),
     }
     Ok(SUCCESS)
 }
@@ -112,7 +107,7 @@ fn change(
             true => setup::atomic::install(repo, env, false)?,
             false => setup::atomic::remove(repo)?,
         };
-        super::status::print_lines(&lines)?;
+        ui::checklist::print(&lines)?;
     }
     let now = row(&loaded, key);
     match value {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::SUCCESS;
-use super::capture::WORD_FLAGS;
+use super::words;
 use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::git::Repo;
 use crate::note::Words;
 use crate::pending::{Pending, Waiting};
 use crate::ui;
-use crate::ui::note::Page;
+use crate::ui::Page;
 
 pub fn main() -> ExitCode {
     super::run(&verbs::CONTEXT, context)
@@ -24,14 +24,10 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
     super::capture::finish_killed_commits(&repo, env);
     let pending = Pending::new(&repo);
     let (words, message) = if action == Some("set") {
-        set(
-            &pending,
-            super::capture::words(args, env)?,
-            args.has("clear"),
-        )?
+        set(&pending, words::from_flags(args, env)?, args.has("clear"))?
     } else {
         args.forbid(
-            &[&WORD_FLAGS[..], &["clear"]].concat(),
+            &[&words::FLAGS[..], &["clear"]].concat(),
             "'context show'; use 'context set'",
         )?;
         (pending.peek()?, None)

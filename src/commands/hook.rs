@@ -13,22 +13,13 @@ use crate::parts::{self, Manifest};
 use crate::{agents, files, forge, ui};
 
 pub fn main() -> ExitCode {
-    // Even a bug of ours must not fail git's operation.
-    std::panic::set_hook(Box::new(|panic| {
-        ui::hook_warning(&Error::new(format!("internal error: {panic}")).hint("please report it"));
-        std::process::exit(SUCCESS.into());
-    }));
+    super::succeed_on_panic(ui::hook_warning);
     super::run(&verbs::HOOK, |args, env| {
-        if args.has("parts") {
-            return Ok(run_parts(args, env).unwrap_or_else(|error| {
-                ui::hook_warning(&error);
-                SUCCESS
-            }));
-        }
-        Ok(hook(args, env).unwrap_or_else(|error| {
-            ui::hook_warning(&error);
-            SUCCESS
-        }))
+        let body = if args.has("parts") { run_parts } else { hook };
+        // No fault of ours may fail git's operation.
+        Ok(body(args, env)
+            .inspect_err(ui::hook_warning)
+            .unwrap_or(SUCCESS))
     })
 }
 

@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use super::status::print_lines;
 use super::{FAILURE, SUCCESS};
 use crate::agents::{self, Client};
 use crate::cli::{Args, verbs};
@@ -46,7 +45,7 @@ fn init(args: &Args, env: &Env) -> Result<u8> {
         outcome.test = serde_json::from_str(&note).ok();
         return ui::json(&outcome).map(|()| code);
     }
-    print_lines(&outcome.lines)?;
+    ui::checklist::print(&outcome.lines)?;
     if !note.is_empty() {
         ui::line(format_args!("\n{note}"))?;
     }

@@ -18,14 +18,17 @@ pub mod show;
 pub mod status;
 pub mod sync;
 pub mod uninstall;
+mod words;
 pub mod workflow;
 
 use std::process::ExitCode;
 
+use serde::Serialize;
+
 use crate::cli::{Args, Verb, help};
 use crate::config::{Config, Loaded};
 use crate::env::Env;
-use crate::error::{Kind, Result};
+use crate::error::{Error, Kind, Result};
 use crate::git::Repo;
 use crate::notes::Store;
 use crate::{catchup, ui};
@@ -66,6 +69,28 @@ fn finish(outcome: Result<u8>) -> ExitCode {
     }))
 }
 
+/// For callers to whom a failure is an order to stop: even a bug of ours only warns.
+fn succeed_on_panic(warn: fn(&Error)) {
+    std::panic::set_hook(Box::new(move |panic| {
+        warn(&Error::new(format!("internal error: {panic}")).hint("please report it"));
+        std::process::exit(SUCCESS.into());
+    }));
+}
+
+/// Prints the value for `--json`, and else the form for a person.
+fn json_or(args: &Args, value: &impl Serialize, print: impl FnOnce() -> Result<()>) -> Result<()> {
+    if args.has("json") {
+        ui::json(value)
+    } else {
+        print()
+    }
+}
+
+fn wrong_arguments(verb: &str, action: &str) -> Error {
+    Error::usage(format!("wrong number of arguments for '{verb} {action}'"))
+        .hint(format!("see: git ultragit {verb} -h"))
+}
+
 /// The settings for a verb, which stops at a broken value and mentions an unknown key.
 fn settings(repo: &Repo, env: &Env) -> Result<Loaded> {
     let loaded = Config::load(repo, env).checked()?;
@@ -79,11 +104,10 @@ fn open_to_read(env: &Env) -> Result<(Repo, Config)> {
     let quick = Config::load_quickly(&repo, env);
     // Only git's own listing says which file holds a bad setting.
     let config = if quick.faults.is_empty() && quick.warnings.is_empty() {
-        quick
+        quick.config
     } else {
-        settings(&repo, env)?
-    }
-    .config;
+        settings(&repo, env)?.config
+    };
     capture::finish_killed_commits(&repo, env);
     catchup::before_reading(&repo, &config, env)
         .unwrap_or_else(|error| vec![error])

@@ -51,12 +51,7 @@ fn manage(args: &Args, env: &Env) -> Result<u8> {
                 );
             }
         }
-        _ => {
-            return Err(
-                Error::usage(format!("wrong number of arguments for 'parts {action}'"))
-                    .hint("see: git ultragit parts -h"),
-            );
-        }
+        _ => return Err(super::wrong_arguments("parts", action)),
     }
     Ok(SUCCESS)
 }

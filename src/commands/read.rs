@@ -7,11 +7,11 @@ use crate::cli::{Args, verbs};
 use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::git::Repo;
+use crate::git::{CommitId, Repo};
 use crate::pending::Pending;
 use crate::read::{Focus, Reader, Reading, Span, Subject, budget, changes, repository_path};
 use crate::ui;
-use crate::ui::note::Page;
+use crate::ui::Page;
 
 pub fn main() -> ExitCode {
     super::run(&verbs::READ, |args, env| {
@@ -123,7 +123,7 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
 fn checked_reader<'r>(
     repo: &'r Repo,
     config: &'r Config,
-    tip: crate::git::CommitId,
+    tip: CommitId,
     args: &Args,
 ) -> Result<Reader<'r>> {
     let reader = Reader::new(repo, config, tip)?;

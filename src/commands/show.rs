@@ -6,10 +6,9 @@ use super::SUCCESS;
 use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::{Error, Result};
-
 use crate::notes::Store;
 use crate::ui;
-use crate::ui::note::Page;
+use crate::ui::Page;
 
 pub fn main() -> ExitCode {
     super::run(&verbs::SHOW, show)

@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::status::print_lines;
 use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
 use crate::env::Env;
@@ -26,7 +25,7 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
             &["remote", "fetch-only", "background", "after"],
             &format!("sync {action}"),
         )?;
-        return manage(action, args.has("json"), env);
+        return manage(action, args, env);
     }
     if let Some(push) = args.number::<u32>("after")? {
         process_tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
@@ -43,15 +42,11 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
     let synced = sync.run(|| catchup::before_reading(&repo, &config, env).map(drop));
     sync.outcome.warnings.iter().for_each(ui::warn);
     synced?;
-    if args.has("json") {
-        ui::json(&sync.outcome)
-    } else {
-        print(&sync.outcome)
-    }
-    .map(|()| SUCCESS)
+    super::json_or(args, &sync.outcome, || print(&sync.outcome))?;
+    Ok(SUCCESS)
 }
 
-fn manage(action: &str, as_json: bool, env: &Env) -> Result<u8> {
+fn manage(action: &str, args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     let choose = |sharing| -> Result<_> {
         let config = super::settings(&repo, env)?.config;
@@ -63,11 +58,7 @@ fn manage(action: &str, as_json: bool, env: &Env) -> Result<u8> {
         "disable" => choose(Sharing::Off)?,
         _ => setup::status::of_sync(&repo, env),
     };
-    if as_json {
-        ui::json(&outcome)?;
-    } else {
-        print_lines(&outcome.lines)?;
-    }
+    super::json_or(args, &outcome, || ui::checklist::print(&outcome.lines))?;
     Ok(if outcome.ok { SUCCESS } else { FAILURE })
 }
 

@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use super::SUCCESS;
-use super::status::print_lines;
 use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::Result;
@@ -21,7 +20,7 @@ fn uninstall(args: &Args, env: &Env) -> Result<u8> {
         ui::json(&outcome)?;
         return Ok(SUCCESS);
     }
-    print_lines(&outcome.lines)?;
+    ui::checklist::print(&outcome.lines)?;
     ui::line(if !outcome.was_installed {
         "Ultragit is not installed here. Nothing was changed."
     } else if outcome.dry_run {

@@ -64,7 +64,7 @@ impl Reader<'_> {
         let now = Outline::new(&subject.path, subject.text.clone());
         let section = |found: &crate::syntax::Definition| Section {
             name: found.name.clone(),
-            is_member: matches!(found.kind, "field" | "variant"),
+            is_member: super::is_member(found),
             span: Span {
                 start: found.start,
                 end: found.end,
@@ -97,9 +97,9 @@ impl Reader<'_> {
 
     fn fill(&self, whole: &mut Whole, shares: BTreeMap<CommitId, Share>) {
         let mut owners: BTreeMap<u32, &String> = BTreeMap::new();
-        whole.sections.iter().for_each(|section| {
-            owners.extend(section.span.lines().map(|line| (line, &section.name)))
-        });
+        for section in &whole.sections {
+            owners.extend(section.span.lines().map(|line| (line, &section.name)));
+        }
         let mut dated = Vec::new();
         for (commit, share) in shares
             .into_iter()
@@ -138,6 +138,7 @@ impl Reader<'_> {
     }
 }
 
+/// `line_map` says where each committed line is now.
 fn shares(history: &History, line_map: &[Option<u32>], now: &Outline) -> BTreeMap<CommitId, Share> {
     let current = |line: u32| *line_map.get((line as usize).checked_sub(1)?)?;
     let mut shares: BTreeMap<CommitId, Share> = BTreeMap::new();
@@ -170,10 +171,7 @@ fn shares(history: &History, line_map: &[Option<u32>], now: &Outline) -> BTreeMa
         share.paths.insert(run.path.clone());
     }
     for (commit, traces) in &history.traces {
-        for (path, trace) in traces
-            .iter()
-            .filter(|(_, trace)| !trace.lines.is_empty() || !trace.definitions.is_empty())
-        {
+        for (path, trace) in traces.iter().filter(|(_, trace)| !trace.is_empty()) {
             let share = shares.entry(*commit).or_default();
             share
                 .lines
@@ -190,6 +188,7 @@ fn shares(history: &History, line_map: &[Option<u32>], now: &Outline) -> BTreeMa
     shares
 }
 
+/// The part of a note that bears on these lines. `owners` names the definition around each line.
 fn entry(
     commit: CommitId,
     time: i64,

@@ -100,7 +100,7 @@ impl History {
             .traces
             .values()
             .flatten()
-            .filter(|(_, trace)| !trace.lines.is_empty() || !trace.definitions.is_empty());
+            .filter(|(_, trace)| !trace.is_empty());
         self.blame
             .iter()
             .map(|run| &run.path)
@@ -245,7 +245,7 @@ impl Reader<'_> {
         let names: BTreeSet<&str> = outline
             .definitions
             .iter()
-            .filter(|found| !matches!(found.kind, "field" | "variant"))
+            .filter(|found| !super::is_member(found))
             .map(|found| found.name.as_str())
             .collect();
         let commits: BTreeSet<CommitId> = names

@@ -5,10 +5,14 @@ pub mod budget;
 pub mod changes;
 mod dependents;
 mod entries;
+pub mod filter;
+mod focus;
 mod history;
 mod reliance;
+mod span;
 mod subject;
 mod trace;
+mod written;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -16,15 +20,18 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::index::Index;
 use crate::note::{Context, ContextLevel, Note, Region};
 use crate::notes::{Snapshot, Store};
 use crate::regions::outline::is_named;
-use crate::syntax::short_name;
+
+use crate::syntax::Definition;
 use ancestry::Ancestry;
 pub use dependents::Dependent;
+pub use focus::Focus;
+pub use span::Span;
 pub use subject::{Subject, repository_path};
 
 /// The answer about one file.
@@ -56,26 +63,24 @@ pub struct Entry {
     pub regions: Vec<Region>,
 }
 
-/// Counted from 1, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
+impl Entry {
+    /// Whether it says more than the commit's subject.
+    pub fn has_reasons(&self) -> bool {
+        !self.contexts.is_empty() || self.regions.iter().any(|region| region.intent.is_some())
+    }
 }
 
 /// A definition of the file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Section {
     pub name: String,
+    /// Whether it is a field or a variant.
     pub is_member: bool,
     pub span: Span,
 }
 
-/// Which part of the file is asked about.
-#[derive(Default)]
-pub struct Focus {
-    pub anchor: Option<String>,
-    pub lines: Vec<Span>,
+fn is_member(definition: &Definition) -> bool {
+    matches!(definition.kind, "field" | "variant")
 }
 
 /// The notes, as one commit's history sees them.
@@ -163,109 +168,5 @@ impl<'r> Reader<'r> {
             .contains(commit)
             .then(|| self.notes.get(commit).ok().flatten())
             .flatten()
-    }
-}
-
-impl Span {
-    pub fn lines(self) -> std::ops::RangeInclusive<u32> {
-        self.start..=self.end
-    }
-
-    pub fn contains(self, line: u32) -> bool {
-        self.lines().contains(&line)
-    }
-
-    pub fn overlap(self, other: Self) -> Option<Self> {
-        let (start, end) = (self.start.max(other.start), self.end.min(other.end));
-        (start <= end).then_some(Self { start, end })
-    }
-
-    /// The runs in ascending line numbers.
-    fn of(lines: impl IntoIterator<Item = u32>) -> Vec<Self> {
-        let mut spans: Vec<Self> = Vec::new();
-        for line in lines {
-            match spans.last_mut().filter(|last| last.end + 1 == line) {
-                Some(last) => last.end = line,
-                None => spans.push(Self {
-                    start: line,
-                    end: line,
-                }),
-            }
-        }
-        spans
-    }
-}
-
-impl Entry {
-    fn narrow(&mut self, wanted: &[Span], sections: &[Section]) {
-        self.lines = self
-            .lines
-            .iter()
-            .flat_map(|span| wanted.iter().filter_map(|wanted| span.overlap(*wanted)))
-            .collect();
-        let is_shown = |name: &String| {
-            sections.iter().any(|section| {
-                section.name == *name
-                    && self
-                        .lines
-                        .iter()
-                        .any(|span| span.overlap(section.span).is_some())
-            })
-        };
-        let hidden: Vec<String> = self
-            .anchors
-            .extract_if(.., |name| !is_shown(name))
-            .collect();
-        self.regions
-            .retain(|region| !hidden.contains(&region.ast_anchor.name));
-    }
-}
-
-impl Focus {
-    /// `None` for the whole file.
-    fn spans(&self, subject: &Subject, sections: &[Section]) -> Result<Option<Vec<Span>>> {
-        let (path, length) = (&subject.path, subject.length());
-        if let Some(past) = self.lines.iter().find(|span| span.start > length) {
-            return Err(Error::new(format!(
-                "{path} has only {length} lines, so it has no line {}",
-                past.start
-            )));
-        }
-        let Some(anchor) = &self.anchor else {
-            return Ok((!self.lines.is_empty()).then(|| self.lines.clone()));
-        };
-        let named: Vec<Span> = sections
-            .iter()
-            .filter(|section| is_named(&section.name, anchor))
-            .map(|section| section.span)
-            .collect();
-        if named.is_empty() {
-            let near = near_misses(
-                anchor,
-                sections
-                    .iter()
-                    .flat_map(|section| [section.name.as_str(), short_name(&section.name)]),
-            );
-            let hint = match (near.is_empty(), sections.is_empty()) {
-                (false, _) => format!("did you mean: {}", near.join(", ")),
-                (_, true) => {
-                    "no definitions are known in this file; choose lines with -L A,B".to_owned()
-                }
-                _ => "leave the anchor out to read the whole file".to_owned(),
-            };
-            return Err(
-                Error::new(format!("{path} has no definition named '{anchor}'")).hint(hint),
-            );
-        }
-        let is_chosen = |line: &u32| {
-            self.lines.is_empty() || self.lines.iter().any(|span| span.contains(*line))
-        };
-        Ok(Some(Span::of(
-            named
-                .into_iter()
-                .flat_map(Span::lines)
-                .filter(is_chosen)
-                .collect::<BTreeSet<_>>(),
-        )))
     }
 }

@@ -8,8 +8,8 @@ use bstr::ByteSlice;
 
 use super::changes::uncommitted;
 use super::subject::working_text;
-use super::trace::{patch_of, written};
-use crate::git::{CommitId, ObjectId, Repo, Status};
+use super::written::{patch_of, written};
+use crate::git::{Change, CommitId, FILE_LIMIT, Hunk, ObjectId, Repo, Status};
 use crate::note::Region;
 use crate::regions::outline::{Outline, occurrences, words};
 use crate::regions::{FILE, HUNK};
@@ -17,6 +17,11 @@ use crate::syntax::short_name;
 
 /// How many changed files are searched for code that has moved.
 const SEARCHED: usize = 200;
+/// The percent of its words that code must keep to count as still there: as an edit to a
+/// definition, as lines outside any, and as a definition with another name.
+const KEPT_OF_EDIT: usize = 34;
+const KEPT_OF_HUNK: usize = 50;
+const KEPT_OF_RENAMED: usize = 80;
 
 /// A tree, or the working tree over it.
 pub struct Version<'r> {
@@ -48,7 +53,7 @@ impl<'r> Version<'r> {
                 .filter(|_| self.is_working && is_plain)
                 .map(|top| working_text(&top.join(path)));
             match on_disk {
-                Some(Ok(Some(text))) if text.len() as u64 <= crate::git::FILE_LIMIT => {
+                Some(Ok(Some(text))) if text.len() as u64 <= FILE_LIMIT => {
                     Some(Outline::new(path, text))
                 }
                 Some(Ok(None)) if !self.repo.is_sparse() => None,
@@ -71,7 +76,7 @@ impl<'r> Version<'r> {
         let patch = patch_of(self.repo, commit, &region.file).unwrap_or_default();
         let lines: Vec<&[u8]> = patch.new.lines().collect();
         let written = written(&patch, &lines, region);
-        let is_inside = |hunk: &&crate::git::Hunk| {
+        let is_inside = |hunk: &&Hunk| {
             hunk.new.start <= region.lines.end as usize
                 && region.lines.start as usize <= hunk.new.end + 1
         };
@@ -100,7 +105,7 @@ impl<'r> Version<'r> {
         };
         let find = |outline: Rc<Outline>| {
             let Some(name) = name else {
-                return keeps(&outline, 1, u32::MAX, &(&all - &replaced), 50)
+                return keeps(&outline, 1, u32::MAX, &(&all - &replaced), KEPT_OF_HUNK)
                     .then(|| (outline.path.clone(), None));
             };
             let mut same = outline
@@ -109,11 +114,12 @@ impl<'r> Version<'r> {
                 .filter(|found| found.name == name)
                 .peekable();
             let found = match same.peek() {
-                Some(_) => same.find(|found| keeps(&outline, found.start, found.end, &brought, 34)),
+                Some(_) => same
+                    .find(|found| keeps(&outline, found.start, found.end, &brought, KEPT_OF_EDIT)),
                 None => outline.definitions.iter().rfind(|found| {
                     all.len() > 4
                         && found.kind == region.ast_anchor.kind
-                        && keeps(&outline, found.start, found.end, &all, 80)
+                        && keeps(&outline, found.start, found.end, &all, KEPT_OF_RENAMED)
                 }),
             };
             found.map(|found| (outline.path.clone(), Some(found.name.clone())))
@@ -143,7 +149,7 @@ impl<'r> Version<'r> {
         changes.sort_by_key(|change| (change.old_path != file, change.status != Status::Added));
         let has_name = |id: Option<ObjectId>, name: &str| {
             let text = id
-                .and_then(|id| self.repo.blob(id, crate::git::FILE_LIMIT).ok()?)
+                .and_then(|id| self.repo.blob(id, FILE_LIMIT).ok()?)
                 .unwrap_or_default();
             occurrences(&text, short_name(name)).next().is_some()
         };
@@ -151,7 +157,7 @@ impl<'r> Version<'r> {
             Outline::in_tree(self.repo, then, path)
                 .is_some_and(|outline| !outline.named(name).is_empty())
         };
-        let is_home = |change: &crate::git::Change| {
+        let is_home = |change: &Change| {
             change.old_path == file
                 || name.is_some_and(|name| {
                     has_name(change.new, name) && !was_there(&change.old_path, name)

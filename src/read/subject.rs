@@ -31,10 +31,9 @@ pub fn repository_path(repo: &Repo, typed: &Path) -> Result<PathBuf> {
         .map_err(|cause| Error::io("find", typed, &cause))?
         .components()
     {
-        if part == Component::ParentDir {
-            _ = full.pop()
-        } else {
-            full.push(part)
+        match part {
+            Component::ParentDir => _ = full.pop(),
+            _ => full.push(part),
         }
     }
     // The way to the working tree may lead through a symlink.

@@ -1,9 +1,12 @@
 //! Printing. Results go to stdout and remarks to stderr.
 
+pub mod checklist;
+mod groups;
 pub mod markdown;
-pub mod note;
+mod note;
+mod page;
 pub mod pager;
-pub mod reading;
+mod reading;
 pub mod text;
 pub mod workflow;
 
@@ -15,6 +18,7 @@ use serde::Serialize;
 
 use crate::env::Env;
 use crate::error::{Error, Result, describe};
+pub use page::Page;
 pub use text::plain;
 
 pub const BOLD: Style = Style::new().bold();

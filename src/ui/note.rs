@@ -1,51 +1,54 @@
-//! A note for a person to read. The author's words stand behind a bar; inferred text is marked.
+//! The parts of a note, for a person.
 
 use anstyle::Style;
 
-use super::text::wrap;
-use super::{BOLD, CYAN, DIM, GREEN, YELLOW, paint};
-use crate::note::{Context, Note, Region, Source};
-
-/// Lines of output, wrapped to a width.
-pub struct Page {
-    pub text: String,
-    pub(super) width: usize,
-}
+use super::text::{one_line, place, span};
+use super::{BOLD, CYAN, DIM, Page, paint};
+use crate::note::{Context, Note, Provenance, Region, Source};
+use crate::regions::{FILE, HUNK};
 
 impl Page {
-    pub fn new(width: usize) -> Self {
-        Self {
-            text: String::new(),
-            width,
+    /// All of a note, as `show` prints it.
+    pub fn note(&mut self, note: &Note) {
+        self.headline(0, &note.commit, &note.summary, "");
+        for context in &note.contexts {
+            self.gap();
+            self.context(2, context);
+            let mut about = format!("context {}, {:.10}", context.id, context.timestamp);
+            if context.origin != note.commit {
+                about += &format!(", written for {:.8}", context.origin);
+            }
+            self.authored(2, "", &about, DIM);
         }
+        let mut file = None;
+        for region in &note.regions {
+            if file.replace(&region.file) != Some(&region.file) {
+                self.gap();
+                self.line(2, paint(CYAN, one_line(&region.file)));
+            }
+            self.region(region);
+        }
+        self.gap();
+        for concern in &note.cross_cutting {
+            self.inferred(2, "across regions", &concern.description);
+        }
+        self.field(2, "", "", &origin(&note.provenance), DIM);
     }
 
-    /// A line that is already painted.
-    pub fn line(&mut self, indent: usize, line: impl AsRef<str>) {
-        self.text += format!("{:indent$}{}", "", line.as_ref()).trim_end();
-        self.text.push('\n');
-    }
-
-    /// Wrapped text after a label, each line behind `margin`.
-    pub fn field(&mut self, indent: usize, margin: &str, label: &str, text: &str, style: Style) {
-        let label = if label.is_empty() {
-            String::new()
+    /// The summary and the authors' words.
+    pub fn log_entry(&mut self, note: &Note) {
+        let aside = if note.is_enriched() {
+            "(summary inferred)"
         } else {
-            format!("{label}: ")
+            ""
         };
-        let room = self.width.saturating_sub(indent + 2 + label.len()).max(24);
-        for (index, line) in wrap(text, room).iter().enumerate() {
-            let lead = if index == 0 {
-                paint(DIM, &label)
-            } else {
-                " ".repeat(label.len())
-            };
-            self.line(indent, format!("{margin}{lead}{}", paint(style, line)));
+        self.headline(0, &note.commit, &note.summary, aside);
+        for context in &note.contexts {
+            self.context(2, context);
         }
     }
 
     pub fn context(&mut self, indent: usize, context: &Context) {
-        let bar = paint(GREEN, "│ ");
         let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
         for (label, text) in [
             ("Why", &context.reasoning),
@@ -54,12 +57,28 @@ impl Page {
             ("Tags", &tags),
         ] {
             if let Some(text) = text {
-                self.field(indent, &bar, label, text, Style::new());
+                self.authored(indent, label, text, Style::new());
             }
         }
     }
 
-    /// What was inferred about a region.
+    fn region(&mut self, region: &Region) {
+        let lines = span(region.lines.start, region.lines.end);
+        match region.ast_anchor.kind.as_str() {
+            FILE => {}
+            HUNK => self.line(4, paint(DIM, lines)),
+            kind => {
+                let name = paint(BOLD, one_line(&region.ast_anchor.name));
+                self.line(
+                    4,
+                    name + &paint(DIM, one_line(&format!("  {kind}, {lines}"))),
+                );
+            }
+        }
+        self.findings(6, region);
+    }
+
+    /// What a model found about a region.
     pub fn findings(&mut self, indent: usize, region: &Region) {
         for (label, text) in [
             ("intent", &region.intent),
@@ -71,147 +90,29 @@ impl Page {
             }
         }
         for constraint in &region.constraints {
+            let text = &constraint.text;
             match constraint.source {
-                Source::Author => self.field(
-                    indent,
-                    &paint(GREEN, "│ "),
-                    "Must hold (author)",
-                    &constraint.text,
-                    Style::new(),
-                ),
-                Source::Inferred => self.inferred(indent, "constraint", &constraint.text),
+                Source::Author => self.authored(indent, "Must hold (author)", text, Style::new()),
+                Source::Inferred => self.inferred(indent, "constraint", text),
             }
         }
-        for dependency in region
-            .semantic_dependencies
-            .iter()
-            .filter(|dependency| dependency.context.is_none())
-        {
+        let dependencies = region.semantic_dependencies.iter();
+        for dependency in dependencies.filter(|dependency| dependency.context.is_none()) {
             let on = place(&dependency.file, dependency.anchor.as_deref());
-            self.inferred(
-                indent,
-                "dependency",
-                &format!("{on}: {}", dependency.nature),
-            );
+            let text = format!("{on}: {}", dependency.nature);
+            self.inferred(indent, "dependency", &text);
         }
-    }
-
-    pub fn inferred(&mut self, indent: usize, label: &str, text: &str) {
-        self.field(
-            indent,
-            &paint(DIM, "~ "),
-            &format!("Inferred {label}"),
-            text,
-            Style::new().italic(),
-        );
-    }
-
-    /// The first line of a commit: its short name and what it did.
-    pub fn headline(&mut self, indent: usize, commit: &str, summary: &str, aside: &str) {
-        let short: String = commit.chars().take(8).collect();
-        let aside = if aside.is_empty() {
-            String::new()
-        } else {
-            paint(DIM, format_args!("  {aside}"))
-        };
-        self.line(
-            indent,
-            format!(
-                "{} {}{aside}",
-                paint(YELLOW, short),
-                paint(BOLD, one_line(summary))
-            ),
-        );
-    }
-
-    /// All of a note, as `show` prints it.
-    pub fn note(&mut self, note: &Note) {
-        self.headline(0, &note.commit, &note.summary, "");
-        for context in &note.contexts {
-            self.line(0, "");
-            self.context(2, context);
-            let origin = if context.origin == note.commit {
-                String::new()
-            } else {
-                format!(", written for {:.8}", context.origin)
-            };
-            self.line(
-                2,
-                paint(GREEN, "│ ")
-                    + &paint(
-                        DIM,
-                        one_line(&format!(
-                            "context {}, {:.10}{origin}",
-                            context.id, context.timestamp
-                        )),
-                    ),
-            );
-        }
-        for regions in note.regions.chunk_by(|a, b| a.file == b.file) {
-            self.line(0, "");
-            self.line(
-                2,
-                paint(
-                    CYAN,
-                    one_line(regions.first().map_or("", |region| &region.file)),
-                ),
-            );
-            for region in regions {
-                let (anchor, lines) = (&region.ast_anchor, &region.lines);
-                match anchor.kind.as_str() {
-                    "file" => {}
-                    "hunk" => self.line(4, paint(DIM, span(lines.start, lines.end))),
-                    kind => self.line(
-                        4,
-                        paint(BOLD, one_line(&anchor.name))
-                            + &paint(
-                                DIM,
-                                one_line(&format!("  {kind}, {}", span(lines.start, lines.end))),
-                            ),
-                    ),
-                }
-                self.findings(6, region);
-            }
-        }
-        self.line(0, "");
-        for concern in &note.cross_cutting {
-            self.inferred(2, "across regions", &concern.description);
-        }
-        let operation = serde_json::to_value(note.provenance.operation).unwrap_or_default();
-        let sources: Vec<String> = note
-            .provenance
-            .derived_from
-            .iter()
-            .map(|commit| format!("{commit:.8}"))
-            .collect();
-        let sources = if sources.is_empty() {
-            String::new()
-        } else {
-            format!(" of {}", sources.join(", "))
-        };
-        let footer = format!(
-            "{}{sources}; annotator {}",
-            operation.as_str().unwrap_or_default(),
-            note.provenance.annotator
-        );
-        self.field(2, "", "", &footer, DIM);
     }
 }
 
-/// `max_sessions (src/tls.rs)`, or just the file.
-pub fn place(file: &str, anchor: Option<&str>) -> String {
-    one_line(&anchor.map_or_else(|| file.to_owned(), |anchor| format!("{anchor} ({file})")))
-}
-
-pub fn span(start: u32, end: u32) -> String {
-    if start == end {
-        format!("line {start}")
-    } else {
-        format!("lines {start}-{end}")
+/// `amend of 2b11cbca; annotator local`
+fn origin(provenance: &Provenance) -> String {
+    let operation = serde_json::to_value(provenance.operation).unwrap_or_default();
+    let mut text = operation.as_str().unwrap_or_default().to_owned();
+    let mut before = " of ";
+    for commit in &provenance.derived_from {
+        text += &format!("{before}{commit:.8}");
+        before = ", ";
     }
-}
-
-/// Text from a note must not start a line of its own, where it could pass for ours.
-pub fn one_line(text: &str) -> String {
-    text.replace('\n', " ")
+    format!("{text}; annotator {}", provenance.annotator)
 }

@@ -1,31 +1,25 @@
 //! A reading for a person: warnings first, then the reasons, by definition.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use anstyle::Style;
 
-use super::note::{Page, one_line, place, span};
-use super::text::count;
-use super::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint};
+use super::groups::{self, Group};
+use super::text::{count, one_line, place, span};
+use super::{BOLD, CYAN, DIM, Page, RED, YELLOW, paint};
 use crate::note::Source;
-use crate::read::{Dependent, Entry, Reading, Section, Span};
+use crate::read::{Dependent, Entry, Reading};
 
 /// How many commits with only a subject are listed for one definition.
 const SUBJECTS: usize = 3;
 /// The same for a file with no definitions.
 const SUBJECTS_OF_FILE: usize = 20;
 
-/// Neighbouring definitions with the same commits behind them.
-struct Group<'a> {
-    sections: Vec<Option<&'a Section>>,
-    entries: Vec<&'a Entry>,
-}
-
 impl Page {
     pub fn reading(&mut self, reading: &Reading) {
         self.line(0, paint(CYAN.bold(), one_line(&reading.file)));
         if !reading.dependents.is_empty() {
-            self.line(0, "");
+            self.gap();
             self.line(0, paint(BOLD, "Relied on by"));
             reading
                 .dependents
@@ -33,11 +27,11 @@ impl Page {
                 .for_each(|dependent| self.dependent(dependent));
         }
         let mut told = HashSet::new();
-        let mut groups = groups(reading);
+        let mut groups = groups::of(reading);
         // In a long file, bare subjects would bury the few reasons.
-        groups.sort_by_key(|group| !group.entries.iter().copied().any(is_rich));
+        groups.sort_by_key(|group| !group.entries.iter().any(|entry| entry.has_reasons()));
         for group in groups {
-            self.line(0, "");
+            self.gap();
             if reading.sections.is_empty() {
                 self.group(&group, SUBJECTS_OF_FILE, &mut told);
             } else {
@@ -62,12 +56,12 @@ impl Page {
             remarks.push(format!("Left out for the budget: {}.", parts.join(", ")));
         }
         if !remarks.is_empty() {
-            self.line(0, "");
+            self.gap();
             self.field(0, "", "", &remarks.join(" "), DIM);
         }
     }
 
-    pub fn dependent(&mut self, dependent: &Dependent) {
+    fn dependent(&mut self, dependent: &Dependent) {
         let state = if dependent.stale {
             paint(RED.bold(), "  changed since (stale)")
         } else {
@@ -80,9 +74,7 @@ impl Page {
         self.line(2, paint(BOLD, who));
         self.line(4, format!("relies on {}{state}", paint(BOLD, what)));
         match dependent.source {
-            Source::Author => {
-                self.field(4, &paint(GREEN, "│ "), "", &dependent.nature, Style::new())
-            }
+            Source::Author => self.authored(4, "", &dependent.nature, Style::new()),
             Source::Inferred => self.inferred(4, "assumption", &dependent.nature),
         }
         let about = paint(
@@ -97,15 +89,10 @@ impl Page {
 
     /// The assumptions that a change touches, and what to do about them.
     pub fn touched(&mut self, dependents: &[Dependent]) {
+        let touched = count(dependents.len(), "recorded assumption");
         self.line(
             0,
-            paint(
-                RED.bold(),
-                format_args!(
-                    "This change touches {}:",
-                    count(dependents.len(), "recorded assumption")
-                ),
-            ),
+            paint(RED.bold(), format!("This change touches {touched}:")),
         );
         dependents
             .iter()
@@ -129,7 +116,7 @@ impl Page {
 
     /// As many of the group's names as fit on a line.
     fn heading(&mut self, group: &Group<'_>) {
-        let named: Vec<&Section> = group.sections.iter().flatten().copied().collect();
+        let named = &group.sections;
         let Some(first) = named.first() else {
             return self.line(0, paint(BOLD, "Outside definitions"));
         };
@@ -156,9 +143,9 @@ impl Page {
     }
 
     fn group<'a>(&mut self, group: &Group<'a>, subjects: usize, told: &mut HashSet<&'a str>) {
-        let named: Vec<&Section> = group.sections.iter().flatten().copied().collect();
+        let named = &group.sections;
         let (rich, mut bare): (Vec<&Entry>, Vec<&Entry>) =
-            group.entries.iter().partition(|entry| is_rich(entry));
+            group.entries.iter().partition(|entry| entry.has_reasons());
         // The oldest stays, since it usually says what the code is for.
         let hidden = bare.len().saturating_sub(subjects);
         if hidden > 0 {
@@ -198,80 +185,11 @@ impl Page {
                 .for_each(|region| self.findings(4, region));
         }
         if hidden > 0 {
+            let others = count(hidden, "other commit");
             self.line(
                 2,
-                paint(
-                    DIM,
-                    format_args!(
-                        "and {} with no recorded reason",
-                        count(hidden, "other commit")
-                    ),
-                ),
+                paint(DIM, format!("and {others} with no recorded reason")),
             );
         }
     }
-}
-
-/// Whether it says more than the commit's subject.
-fn is_rich(entry: &Entry) -> bool {
-    !entry.contexts.is_empty() || entry.regions.iter().any(|region| region.intent.is_some())
-}
-
-fn groups(reading: &Reading) -> Vec<Group<'_>> {
-    // Fields are told with their type.
-    let mut owners: BTreeMap<u32, usize> = BTreeMap::new();
-    for (index, section) in reading
-        .sections
-        .iter()
-        .enumerate()
-        .filter(|(_, section)| !section.is_member)
-    {
-        owners.extend(section.span.lines().map(|line| (line, index)));
-    }
-    let mut by_section: BTreeMap<Option<usize>, Vec<&Entry>> = BTreeMap::new();
-    for entry in &reading.entries {
-        let mut places: Vec<Option<usize>> = entry
-            .lines
-            .iter()
-            .copied()
-            .flat_map(Span::lines)
-            .map(|line| owners.get(&line).copied())
-            .collect();
-        places.sort_unstable();
-        places.dedup();
-        // Gaps between definitions, and the frame of an impl or class, are not worth a mention of their own.
-        let span_of = |place: Option<usize>| Some(reading.sections.get(place?)?.span);
-        let frames = |outer: Option<usize>, inner: Option<usize>| {
-            outer != inner
-                && span_of(inner).is_some_and(|inner| {
-                    span_of(outer).is_none_or(|outer| outer.contains(inner.start) && outer != inner)
-                })
-        };
-        for &place in places
-            .iter()
-            .filter(|outer| !places.iter().any(|inner| frames(**outer, *inner)))
-        {
-            by_section.entry(place).or_default().push(entry);
-        }
-    }
-    let mut groups: Vec<Group<'_>> = Vec::new();
-    for (place, entries) in by_section {
-        let section = place.and_then(|index| reading.sections.get(index));
-        let is_same = |group: &&mut Group<'_>| {
-            group.sections.iter().all(Option::is_some)
-                && group
-                    .entries
-                    .iter()
-                    .map(|entry| entry.commit)
-                    .eq(entries.iter().map(|entry| entry.commit))
-        };
-        match groups.last_mut().filter(is_same) {
-            Some(group) => group.sections.push(section),
-            None => groups.push(Group {
-                sections: vec![section],
-                entries,
-            }),
-        }
-    }
-    groups
 }

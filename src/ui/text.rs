@@ -69,3 +69,21 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// `max_sessions (src/tls.rs)`, or just the file.
+pub fn place(file: &str, anchor: Option<&str>) -> String {
+    one_line(&anchor.map_or_else(|| file.to_owned(), |anchor| format!("{anchor} ({file})")))
+}
+
+pub fn span(start: u32, end: u32) -> String {
+    if start == end {
+        format!("line {start}")
+    } else {
+        format!("lines {start}-{end}")
+    }
+}
+
+/// Text from a note must not start a line of its own, where it could pass for ours.
+pub fn one_line(text: &str) -> String {
+    text.replace('\n', " ")
+}

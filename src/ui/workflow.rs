@@ -1,12 +1,11 @@
 //! A workflow report as an agent reads it: short, plain, and the most urgent first.
 
-use super::note::{Page, one_line, span};
-use super::plain;
-use super::text::count;
-use crate::concerns;
+use super::text::{count, one_line, span};
+use super::{Page, plain};
 use crate::read::{Reading, budget};
 use crate::workflow::told::Told;
 use crate::workflow::{Moment, Recovery, Report, State};
+use crate::{concerns, forge};
 
 /// The most that one event says, in bytes: about 2,000 tokens.
 const BUDGET: usize = 8000;
@@ -15,67 +14,68 @@ const REASON_TOKENS: usize = 700;
 const LISTED: usize = 8;
 const WIDTH: usize = 200;
 
-/// Leaves out what `told` has heard. A stuck operation and a subscription are always said.
+/// One thing to say.
+struct Block {
+    /// What it is remembered under. With none, it is said every time.
+    topic: Option<String>,
+    text: String,
+}
+
+/// Leaves out what `told` has heard.
 pub fn text(report: &Report, mut told: Option<&mut Told>) -> String {
-    let state = &report.state;
-    let is = |moments: &[Moment]| moments.contains(&report.moment);
-    let reviews = is(&[Moment::PostEdit]);
-    let file = report.reasons.as_ref().map_or("", |reading| &reading.file);
-    let blocks = [
-        (
-            Some(format!("guidance {:?}", report.moment)),
-            true,
-            clip(report.guidance.clone(), GUIDANCE_BYTES),
-        ),
-        (
-            None,
-            is(&[Moment::PostPush]),
-            state.pr.map(crate::forge::announcement).unwrap_or_default(),
-        ),
-        (
-            None,
-            true,
-            report
-                .recovery
-                .as_ref()
-                .map(|recovery| stuck(state, recovery))
-                .unwrap_or_default(),
-        ),
-        (Some("touched".to_owned()), reviews, touched(report)),
-        (
-            Some(format!("reasons {file}")),
-            !file.is_empty(),
-            report.reasons.as_ref().map(reasons).unwrap_or_default(),
-        ),
-        (Some("state".to_owned()), true, standing(state)),
-        (
-            Some("commits".to_owned()),
-            is(&[Moment::Start, Moment::PostEdit]),
-            commits(state),
-        ),
-        (Some("concerns".to_owned()), reviews, tangle(report)),
-        (Some("fixups".to_owned()), reviews, fixups(report)),
-    ];
-    let mut text = String::new();
-    for (topic, _, block) in blocks.into_iter().filter(|(_, applies, _)| *applies) {
-        let block = plain(block.trim_end());
-        // What does not fit now is not counted as said, and comes with the next event.
-        let room = BUDGET.saturating_sub(text.len() + 2);
-        let block = if text.len() <= GUIDANCE_BYTES + 100 {
-            clip(block, room)
-        } else {
-            block
+    let mut said = String::new();
+    for Block { topic, text } in blocks(report) {
+        let room = BUDGET.saturating_sub(said.len() + 2);
+        let mut text = plain(text.trim_end());
+        // The first block after the guidance is cut to fit, or it could never be said.
+        if said.len() <= GUIDANCE_BYTES + 100 {
+            text = clip(text, room);
+        }
+        // A later one that does not fit is not counted as said, and comes with the next event.
+        if text.len() > room {
+            continue;
+        }
+        let is_news = match (topic, told.as_deref_mut()) {
+            (Some(topic), Some(told)) => told.is_news(&topic, &text),
+            _ => true,
         };
-        if block.len() <= room
-            && topic
-                .zip(told.as_deref_mut())
-                .is_none_or(|(topic, told)| told.is_news(&topic, &block))
-            && !block.is_empty()
-        {
-            text += &(block + "\n\n");
+        if is_news && !text.is_empty() {
+            said += &(text + "\n\n");
         }
     }
-    text.trim_end().to_owned()
+    said.trim_end().to_owned()
+}
+
+fn blocks(report: &Report) -> Vec<Block> {
+    let (state, moment) = (&report.state, report.moment);
+    let once = |topic: &str, text| Block {
+        topic: Some(topic.to_owned()),
+        text,
+    };
+    let always = |text| Block { topic: None, text };
+    let guidance = clip(report.guidance.clone(), GUIDANCE_BYTES);
+    let mut blocks = vec![once(&format!("guidance {moment:?}"), guidance)];
+    if let (Moment::PostPush, Some(number)) = (moment, state.pr) {
+        blocks.push(always(forge::announcement(number)));
+    }
+    if let Some(recovery) = &report.recovery {
+        blocks.push(always(stuck(state, recovery)));
+    }
+    if moment == Moment::PostEdit {
+        blocks.push(once("touched", touched(report)));
+    }
+    if let Some(reading) = &report.reasons {
+        blocks.push(once(&format!("reasons {}", reading.file), reasons(reading)));
+    }
+    blocks.push(once("state", standing(state)));
+    if matches!(moment, Moment::Start | Moment::PostEdit) {
+        blocks.push(once("commits", commits(state)));
+    }
+    if moment == Moment::PostEdit {
+        blocks.push(once("concerns", tangle(report)));
+        blocks.push(once("fixups", fixups(report)));
+    }
+    blocks
 }
 
 fn standing(state: &State) -> String {

@@ -146,9 +146,7 @@ fn reasons(repo: &Repo, config: &Config, head: CommitId, file: &Path) -> Option<
         .inspect_err(|error| log::debug!("no reasons: {error}"))
         .ok()?;
     // A bare commit subject is not worth an agent's attention.
-    reading.entries.retain(|entry| {
-        !entry.contexts.is_empty() || entry.regions.iter().any(|region| region.intent.is_some())
-    });
+    reading.entries.retain(|entry| entry.has_reasons());
     Some(reading)
 }
 

@@ -7,7 +7,7 @@ mod retract;
 
 use std::process::ExitCode;
 
-use super::capture::WORD_FLAGS;
+use super::words;
 use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
 use crate::env::Env;
@@ -27,7 +27,7 @@ pub fn main() -> ExitCode {
 
 fn annotate(args: &Args, env: &Env) -> Result<u8> {
     let is_hook = HOOK_FLAGS.iter().any(|flag| args.has(flag));
-    let with_words = [&WORD_FLAGS[..], &["commit", "squash-sources", "no-store"]].concat();
+    let with_words = [&words::FLAGS[..], &["commit", "squash-sources", "no-store"]].concat();
     let (form, own, body): (&str, &[&str], Body) = match () {
         () if !args.operands.is_empty() => ("a RANGE", &["dry-run", "shard"], range::run),
         () if args.has("commit") && is_hook => (

@@ -15,7 +15,7 @@ use crate::note::{Note, Operation};
 use crate::notes::Store;
 use crate::provider::{self, Purpose};
 use crate::ui;
-use crate::ui::note::Page;
+use crate::ui::Page;
 use crate::worker::{self, Batch, model_lane};
 
 pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
@@ -36,7 +36,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     if args.has("no-store") {
         return preview(repo, &config, commit, args, env);
     }
-    let words = commands::capture::words(args, env)?;
+    let words = commands::words::from_flags(args, env)?;
     let (sources, mut faults) = capture::squash_sources(repo, args.value("squash-sources"), env);
     if !sources.is_empty() {
         // The sources' own notes may still be queued.
@@ -84,7 +84,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 
 fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {
     args.forbid(
-        &[&commands::capture::WORD_FLAGS[..], &["squash-sources"]].concat(),
+        &[&commands::words::FLAGS[..], &["squash-sources"]].concat(),
         "--no-store",
     )?;
     let note = match enriched(repo, config, commit, args, env)? {
@@ -99,14 +99,12 @@ fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &En
         .map_or_else(|| Note::empty(commit), |draft| draft.note),
     };
     let note = note.normalized();
-    let mut page = Page::new(ui::width(env));
-    page.note(&note);
-    if args.has("json") {
-        ui::json(&note)
-    } else {
+    commands::json_or(args, &note, || {
+        let mut page = Page::new(ui::width(env));
+        page.note(&note);
         ui::print(&page.text)
-    }
-    .map(|()| SUCCESS)
+    })?;
+    Ok(SUCCESS)
 }
 
 /// `None` when no model is in use, or the commit has nothing to send.

@@ -17,18 +17,12 @@ use crate::worker::model_lane::{Urgency, run_model_lane};
 /// What the hooks start.
 pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let mut report = worker::run_local_lane(repo, args.has("sync"))?;
-    match args.has("local") {
-        true => hand_over(repo, env)?,
-        false => run_model_lane(
-            repo,
-            env,
-            if args.has("sync") {
-                Urgency::Wait
-            } else {
-                Urgency::Background
-            },
-            &mut report,
-        )?,
+    if args.has("local") {
+        hand_over(repo, env)?;
+    } else if args.has("sync") {
+        run_model_lane(repo, env, Urgency::Wait, &mut report)?;
+    } else {
+        run_model_lane(repo, env, Urgency::Background, &mut report)?;
     }
     Ok(exit_code(&report.faults))
 }

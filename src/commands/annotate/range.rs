@@ -29,45 +29,27 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let mut tally = backfill::run(repo, &config, &commits, dry_run, || bar.inc(1))?;
     drop(bar);
 
-    let choice = if args.has("local") {
-        Ok(None)
-    } else {
-        provider::choose(&config, env, Purpose::Backfill)
-    };
-    let choice = choice
-        .map_err(|error| {
-            tally
+    let mut choice = None;
+    if !args.has("local") {
+        match provider::choose(&config, env, Purpose::Backfill) {
+            Ok(chosen) => choice = chosen,
+            Err(error) => tally
                 .faults
-                .push(error.hint("or leave the model out with --local"))
-        })
-        .ok()
-        .flatten();
-    if dry_run && !args.has("local") || choice.is_some() {
-        let commits = enrich_range::unenriched(repo, &config, &commits)?;
-        choice.iter().filter(|_| !dry_run).for_each(|choice| {
-            ui::remark(format_args!("Sending diffs to {}.", choice.annotator()))
-        });
-        let bar = ui::progress(
-            if dry_run { "Estimating" } else { "Enriching" },
-            commits.len(),
-        );
-        match choice.as_ref().filter(|_| !dry_run) {
-            Some(choice) => enrich_range::enrich(
-                repo,
-                &config,
-                &Model::new(choice, env)?,
-                &commits,
-                &mut tally,
-                || bar.inc(1),
-            )?,
-            None => enrich_range::estimate(repo, &config, &commits, &mut tally, || bar.inc(1))?,
+                .push(error.hint("or leave the model out with --local")),
+        }
+        if dry_run {
+            let commits = enrich_range::unenriched(repo, &config, &commits)?;
+            let bar = ui::progress("Estimating", commits.len());
+            enrich_range::estimate(repo, &config, &commits, &mut tally, || bar.inc(1))?;
+        } else if let Some(choice) = &choice {
+            let commits = enrich_range::unenriched(repo, &config, &commits)?;
+            ui::remark(format_args!("Sending diffs to {}.", choice.annotator()));
+            let model = Model::new(choice, env)?;
+            let bar = ui::progress("Enriching", commits.len());
+            enrich_range::enrich(repo, &config, &model, &commits, &mut tally, || bar.inc(1))?;
         }
     }
-    if args.has("json") {
-        ui::json(&tally)?
-    } else {
-        print(&tally, choice.as_ref(), dry_run)?
-    }
+    commands::json_or(args, &tally, || print(&tally, choice.as_ref(), dry_run))?;
     Ok(exit_code(&tally.faults))
 }
 

@@ -1,0 +1,51 @@
+//! Choosing notes by task, tag or text.
+
+use crate::note::Note;
+use crate::regions::outline::occurrences;
+
+/// Each list that is not empty must match, by any of its values, in any letter case.
+pub struct Filter {
+    pub tasks: Vec<String>,
+    pub tags: Vec<String>,
+    pub texts: Vec<String>,
+}
+
+impl Filter {
+    pub fn admits(&self, note: &Note) -> bool {
+        // PROJ-4 is not PROJ-42.
+        let has_word = |task: &str, word: &str| occurrences(task.as_bytes(), word).next().is_some();
+        matches(&self.tasks, tasks(note), has_word)
+            && matches(&self.tags, tags(note), |tag, wanted| tag == wanted)
+            && matches(&self.texts, texts(note), |text, part| text.contains(part))
+    }
+}
+
+fn matches<'a>(
+    wanted: &[String],
+    found: impl Iterator<Item = &'a String>,
+    test: impl Fn(&str, &str) -> bool,
+) -> bool {
+    let mut found = found.map(|text| text.to_lowercase());
+    wanted.is_empty() || found.any(|text| wanted.iter().any(|one| test(&text, &one.to_lowercase())))
+}
+
+fn tasks(note: &Note) -> impl Iterator<Item = &String> {
+    note.contexts.iter().flat_map(|context| &context.task)
+}
+
+fn tags(note: &Note) -> impl Iterator<Item = &String> {
+    let given = note.contexts.iter().flat_map(|context| &context.tags);
+    given.chain(note.regions.iter().flat_map(|region| &region.tags))
+}
+
+fn texts(note: &Note) -> impl Iterator<Item = &String> {
+    let (contexts, regions) = (note.contexts.iter(), note.regions.iter());
+    let said = contexts.flat_map(|context| [&context.reasoning, &context.dependencies]);
+    let inferred =
+        regions.flat_map(|region| [&region.intent, &region.reasoning, &region.risk_notes]);
+    [&note.summary]
+        .into_iter()
+        .chain(tasks(note))
+        .chain(tags(note))
+        .chain(said.chain(inferred).flatten())
+}
