@@ -24,7 +24,7 @@ fn absorb(args: &Args, env: &Env) -> Result<u8> {
         super::json_or(args, &serde_json::json!({"head": head}), || {
             let head = head.short();
             ui::line(format_args!(
-                "Back at {head}; the absorbed changes are staged again."
+                "Back at {head}; any absorbed hunks are staged again."
             ))
         })?;
         return Ok(SUCCESS);

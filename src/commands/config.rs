@@ -26,6 +26,9 @@ pub fn main() -> ExitCode {
 
 fn config(args: &Args, env: &Env) -> Result<u8> {
     let action = args.action(&verbs::CONFIG)?.unwrap_or("list");
+    if matches!(action, "list" | "get") {
+        args.forbid(&["shared"], &format!("'config {action}'"))?;
+    }
     let words = args.words();
     let repo = Repo::discover(env)?;
     match (action, words.get(1..).unwrap_or_default()) {
@@ -120,6 +123,9 @@ fn change(
                 "{} is also set in {}, which wins",
                 now.key, now.origin
             )));
+        }
+        Some(value) if key.name == "autoSync" && value == "true" => {
+            ui::remark("It needs hooks too. To add them, run: git ultragit sync enable")
         }
         _ => {}
     }

@@ -40,13 +40,7 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
             let mut page = Page::new(ui::width(env));
             page.context(0, &words.context_for("", |_| false));
             if !words.acknowledged.is_empty() {
-                page.field(
-                    0,
-                    "",
-                    "Acknowledges",
-                    &words.acknowledged.join(", "),
-                    ui::BOLD,
-                );
+                page.acknowledged(0, &words.acknowledged);
             }
             ui::print(&page.text)?;
         }

@@ -1,12 +1,13 @@
 //! `git ultragit log`
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::SUCCESS;
 use crate::cli::{Args, verbs};
 use crate::config::Config;
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::notes::Store;
 use crate::read::filter::Filter;
@@ -67,5 +68,12 @@ fn commits(repo: &Repo, config: &Config, args: &Args) -> Result<Vec<CommitId>> {
         let base = args.has("markdown").then(|| config.base(repo)).flatten();
         range.push(base.map_or("HEAD".to_owned(), |base| format!("{}..HEAD", base.commit)));
     }
-    repo.range_in(&range, &paths)
+    repo.range_in(&range, &paths).map_err(|error| {
+        match range.iter().find(|word| Path::new(word).exists()) {
+            Some(path) => Error::new(error.message).hint(format!(
+                "a path goes after --, as in: git ultragit log -- {path}"
+            )),
+            None => error,
+        }
+    })
 }

@@ -38,7 +38,7 @@ const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
 const FINDINGS: u8 = 3;
 
-const GET_NOTES: &str = "get the team's with: git ultragit sync --fetch-only; or make some with: git ultragit annotate HEAD";
+const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-only";
 
 /// Parses the command line, runs the verb and reports its error.
 fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
@@ -122,6 +122,8 @@ fn suggest_notes(repo: &Repo, config: &Config) {
         .snapshot()
         .is_ok_and(|notes| notes.is_empty())
     {
-        ui::remark(format_args!("This clone has no notes; {GET_NOTES}"));
+        ui::remark(format_args!(
+            "This clone has no notes.\n  {GET_NOTES}\n  or annotate its history with: git ultragit annotate --local HEAD"
+        ));
     }
 }

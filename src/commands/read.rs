@@ -86,11 +86,12 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
         ));
     }
     let (repo, config) = super::open_to_read(env)?;
-    let dependents = match args.words().first() {
-        Some(range) => {
-            let (base, tip) = changes::ends(&repo, range)?;
-            checked_reader(&repo, &config, tip, args)?.touched_since(base)?
-        }
+    let range = args.words().pop();
+    let ends = range
+        .map(|range| changes::ends(&repo, &range))
+        .transpose()?;
+    let dependents = match ends {
+        Some((base, tip)) => checked_reader(&repo, &config, tip, args)?.touched_since(base)?,
         None => {
             repo.require_work_tree("read --changes")?;
             let acknowledged = Pending::new(&repo)
@@ -109,7 +110,7 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
         ui::line("This change touches no recorded assumption.")?;
     } else {
         let mut page = Page::new(ui::width(env));
-        page.touched(&dependents);
+        page.touched(&dependents, ends.map(|(_, tip)| tip));
         ui::print(&page.text)?;
     }
     Ok(if args.has("exit-code") && !dependents.is_empty() {

@@ -17,16 +17,17 @@ pub fn main() -> ExitCode {
 fn show(args: &Args, env: &Env) -> Result<u8> {
     let (repo, config) = super::open_to_read(env)?;
     let commit = repo.resolve(args.words().first().map_or("HEAD", String::as_str))?;
-    super::suggest_notes(&repo, &config);
-    let note = Store::new(&repo, config.notes_ref())
-        .snapshot()?
-        .get(commit)?
-        .ok_or_else(|| {
-            let short = commit.short();
-            Error::new(format!("commit {short} has no note")).hint(format!(
-                "give it one with: git ultragit annotate --commit {short} --reasoning TEXT"
-            ))
-        })?;
+    let notes = Store::new(&repo, config.notes_ref()).snapshot()?;
+    let Some(note) = notes.get(commit)? else {
+        let short = commit.short();
+        let mut error = Error::new(format!("commit {short} has no note"));
+        if notes.is_empty() {
+            error = error.hint(super::GET_NOTES);
+        }
+        return Err(error.hint(format!(
+            "give it one with: git ultragit annotate --commit {short} --reasoning TEXT"
+        )));
+    };
     if args.has("json") {
         ui::json(&note)?;
     } else {

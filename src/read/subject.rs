@@ -63,6 +63,7 @@ impl Subject {
         if on_disk.as_ref().is_some_and(|file| file.is_dir())
             || committed.as_ref().is_some_and(|(_, id)| repo.is_tree(*id))
         {
+            let path = if path.is_empty() { "." } else { &path };
             return Err(Error::new(format!("{path} is a folder")).hint(format!(
                 "name a file, or see its commits with: git ultragit log -- {path}"
             )));

@@ -21,15 +21,13 @@ pub fn description(notes: &[Note]) -> String {
             .iter()
             .filter(|context| seen.insert(&context.id))
             .collect();
-        for reasoning in contexts
+        let reasons: Vec<&str> = contexts
             .iter()
-            .filter_map(|context| context.reasoning.as_ref())
-        {
-            changes.extend(
-                plain(reasoning)
-                    .lines()
-                    .map(|line| format!("  > {}", inline(line)).trim_end().to_owned() + "\n"),
-            );
+            .filter_map(|context| context.reasoning.as_deref())
+            .collect();
+        for line in plain(&reasons.join("\n\n")).lines() {
+            changes += format!("  > {}", inline(line)).trim_end();
+            changes.push('\n');
         }
         tasks.extend(
             contexts

@@ -1,10 +1,12 @@
 //! The parts of a note, for a person.
 
+use std::collections::BTreeSet;
+
 use anstyle::Style;
 
 use super::text::{one_line, place, span};
 use super::{BOLD, CYAN, DIM, Page, paint};
-use crate::note::{Context, Note, Provenance, Region, Source};
+use crate::note::{Context, Note, Operation, Provenance, Region, Source};
 use crate::regions::{FILE, HUNK};
 
 impl Page {
@@ -19,6 +21,11 @@ impl Page {
                 about += &format!(", written for {:.8}", context.origin);
             }
             self.authored(2, "", &about, DIM);
+            self.watched(note, context);
+        }
+        if !note.acknowledged.is_empty() {
+            self.gap();
+            self.acknowledged(2, &note.acknowledged);
         }
         let mut file = None;
         for region in &note.regions {
@@ -59,6 +66,39 @@ impl Page {
             if let Some(text) = text {
                 self.authored(indent, label, text, Style::new());
             }
+        }
+    }
+
+    pub fn acknowledged<'a>(&mut self, indent: usize, ids: impl IntoIterator<Item = &'a String>) {
+        let ids: Vec<&str> = ids.into_iter().map(String::as_str).collect();
+        self.field(indent, "", "Acknowledges", &ids.join(", "), BOLD);
+    }
+
+    /// What the names in a context's assumptions were resolved to.
+    fn watched(&mut self, note: &Note, context: &Context) {
+        let regions = note.regions.iter();
+        let watched: BTreeSet<String> = regions
+            .flat_map(|region| &region.semantic_dependencies)
+            .filter(|found| found.context.as_ref() == Some(&context.id))
+            .map(|found| {
+                format!(
+                    "{}, id {}",
+                    place(&found.file, found.anchor.as_deref()),
+                    found.id()
+                )
+            })
+            .collect();
+        for text in &watched {
+            self.field(2, "", "Watches", text, Style::new());
+        }
+        if watched.is_empty() && context.dependencies.is_some() {
+            self.field(
+                2,
+                "",
+                "Watches",
+                "nothing: no name or path was resolved",
+                DIM,
+            );
         }
     }
 
@@ -109,7 +149,10 @@ impl Page {
 fn origin(provenance: &Provenance) -> String {
     let operation = serde_json::to_value(provenance.operation).unwrap_or_default();
     let mut text = operation.as_str().unwrap_or_default().to_owned();
-    let mut before = " of ";
+    let mut before = match provenance.operation {
+        Operation::Recovered => " from ",
+        _ => " of ",
+    };
     for commit in &provenance.derived_from {
         text += &format!("{before}{commit:.8}");
         before = ", ";

@@ -7,6 +7,7 @@ use anstyle::Style;
 use super::groups::{self, Group};
 use super::text::{count, one_line, place, span};
 use super::{BOLD, CYAN, DIM, Page, RED, YELLOW, paint};
+use crate::git::CommitId;
 use crate::note::Source;
 use crate::read::{Dependent, Entry, Reading};
 
@@ -87,8 +88,8 @@ impl Page {
         );
     }
 
-    /// The assumptions that a change touches, and what to do about them.
-    pub fn touched(&mut self, dependents: &[Dependent]) {
+    /// The assumptions that a change touches, and what to do about them. `tip` is its last commit, once it is committed.
+    pub fn touched(&mut self, dependents: &[Dependent], tip: Option<CommitId>) {
         let touched = count(dependents.len(), "recorded assumption");
         self.line(
             0,
@@ -105,12 +106,12 @@ impl Page {
             0,
             "Check the code that relies on it. If that still holds, say so:",
         );
+        let verb = tip.map_or("context set".to_owned(), |tip| {
+            format!("annotate --commit {}", tip.short())
+        });
         self.line(
             2,
-            paint(
-                BOLD,
-                format_args!("git ultragit context set {}", ids.join(" ")),
-            ),
+            paint(BOLD, format!("git ultragit {verb} {}", ids.join(" "))),
         );
     }
 

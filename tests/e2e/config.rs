@@ -300,3 +300,19 @@ fn the_shared_file_cannot_redirect_notes_or_name_an_endpoint() {
         .stderr_has("warning:");
     assert!(!ran.stdout.contains("theirs"), "{ran}");
 }
+
+#[test]
+fn shared_is_refused_where_it_would_mean_nothing() {
+    let repo = Repo::plain();
+    repo.ultragit(&["config", "list", "--shared"]).fails(2);
+    repo.ultragit(&["config", "get", "--shared", "async"])
+        .fails(2);
+}
+
+#[test]
+fn setting_auto_sync_by_hand_names_the_missing_step() {
+    Repo::ready()
+        .ultragit(&["config", "set", "autoSync", "true"])
+        .ok()
+        .stderr_has("git ultragit sync enable");
+}

@@ -10,6 +10,7 @@ mod config;
 mod context;
 mod dispatcher;
 mod ephemeral;
+mod examples;
 mod filter;
 mod full_disk;
 mod harmless;

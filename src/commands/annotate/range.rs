@@ -61,7 +61,7 @@ fn print(tally: &Tally, choice: Option<&Choice>, dry_run: bool) -> Result<()> {
     };
     let (annotated, of) = (tally.annotated, count(tally.commits, "commit"));
     ui::line(format_args!(
-        "{did} {annotated} of {of}: {} had a note, {} need none.",
+        "{did} {annotated} of {of}: {} had a note, {} needed none.",
         tally.existing, tally.skipped
     ))?;
     let cost = format!(

@@ -116,3 +116,33 @@ fn an_acknowledgement_follows_its_commit_and_stays_on_its_branch() {
     p.raise_limit();
     assert!(p.warns_of(&[]));
 }
+
+#[test]
+fn the_printed_command_clears_the_finding() {
+    for range in [&[][..], &["HEAD~..HEAD"]] {
+        let p = Project::pooled();
+        p.raise_limit();
+        if !range.is_empty() {
+            p.save();
+        }
+        let text = p.ultragit(&["read", "--changes"]).args(range).ok().text();
+        p.sh(text.lines().last().unwrap());
+        assert!(!p.warns_of(range), "{text}");
+    }
+}
+
+#[test]
+fn show_lists_what_is_watched_and_what_was_acknowledged() {
+    let p = Project::pooled();
+    let id = id(&p);
+    let shown = p.ultragit(&["show"]).ok();
+    shown.stdout_has(&format!("max_sessions (src/tls.rs), id {id}"));
+    p.raise_limit();
+    p.ultragit(&["commit", "-qam", "Raise", "--ack", &id])
+        .args(&["--dependencies", "Assumes fair weather"])
+        .ok();
+    p.ultragit(&["show"])
+        .ok()
+        .stdout_has("Watches: nothing")
+        .stdout_has(&format!("Acknowledges: {id}"));
+}

@@ -102,3 +102,30 @@ fn words_stay_text_in_markdown() {
         .never_says("![a]")
         .never_says(" # Heading");
 }
+
+#[test]
+fn two_reasons_of_one_commit_are_two_paragraphs() {
+    let p = branch();
+    p.sh("git ultragit annotate --commit HEAD --reasoning later");
+    p.ultragit(&["log", "--markdown"])
+        .ok()
+        .stdout_has("  > for three\n  >\n  > later\n");
+}
+
+#[test]
+fn a_path_given_as_the_range_gets_the_right_form() {
+    branch()
+        .ultragit(&["log", "src/two.rs"])
+        .fails(1)
+        .stderr_has("git ultragit log -- src/two.rs");
+}
+
+#[test]
+fn the_advice_to_a_clone_without_notes_calls_no_model() {
+    Repo::plain()
+        .seeded()
+        .ultragit(&["log"])
+        .ok()
+        .stderr_has("sync --fetch-only")
+        .stderr_has("annotate --local HEAD");
+}
