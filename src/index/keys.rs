@@ -15,7 +15,7 @@ pub enum Key<'a> {
     Context(&'a str),
     /// The notes that retract it.
     Retracted(&'a str),
-    /// The notes with an author's or a model's words on this file.
+    /// The notes with an author's or a model's words, or an acknowledgement, on this file.
     File(&'a str),
     /// The same for a definition, in whatever file.
     Definition(&'a str),
@@ -28,7 +28,7 @@ pub enum Key<'a> {
     Acknowledges(&'a str),
     AnyDependency,
     AnyRetraction,
-    /// The notes with any context.
+    /// The notes with any context or acknowledgement: those that recovery carries.
     AnyContext,
     /// The notes of commits that a hook saw.
     Hooked,
@@ -72,12 +72,15 @@ pub fn of(note: &Note) -> HashSet<String> {
         );
     }
     keys.extend((note.provenance.operation != Operation::Backfill).then_some(Key::Hooked));
-    keys.extend(note.acknowledged.iter().map(|id| Key::Acknowledges(id)));
+    for id in &note.acknowledged {
+        keys.extend([Key::Acknowledges(id), Key::AnyContext]);
+    }
+    let has_something =
+        !note.contexts.is_empty() || !note.acknowledged.is_empty() || note.is_enriched();
     let told = note
         .regions
         .iter()
-        .filter(|_| !note.contexts.is_empty() || note.is_enriched())
-        .take(REGIONS_PER_NOTE);
+        .take(if has_something { REGIONS_PER_NOTE } else { 0 });
     keys.extend(told.flat_map(|region| {
         [
             Key::File(&region.file),

@@ -13,7 +13,7 @@ use crate::files::Lock;
 use crate::git::CommitId;
 
 /// Raised whenever the keys change, which has the index rebuilt.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const STATE: &str = "state";
 
 /// Written last, so that it never promises lines that are not there.

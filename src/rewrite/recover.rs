@@ -4,7 +4,7 @@
 //! number of new commits: the index names a bounded number of candidates for each.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::claim::Claim;
@@ -129,7 +129,7 @@ impl Matcher<'_> {
         let target = self.print(id)?;
         let files = target.lines.files();
         let mut best: Option<(_, Vec<Claim>)> = None;
-        let mut tried = HashSet::new();
+        let (mut tried, mut reviews) = (HashSet::new(), BTreeSet::new());
         for source in self.prints(&candidates) {
             let lines = source.lines_as(&target, self.repo);
             let source_id = source.commit.id;
@@ -170,6 +170,16 @@ impl Matcher<'_> {
                         .all(|source| source.commit.message == commit.message)
             });
             for (run, likeness) in runs {
+                // An acknowledgement is of one exact change, and may have no context to travel with.
+                let is_review = |source: &&Commit| {
+                    likeness.is_identical()
+                        && notes
+                            .get(source.id)
+                            .is_some_and(|note| !note.acknowledged.is_empty())
+                        && self.may_publish(search, source, &commit, likeness)
+                };
+                let sources = run.iter().map(|source| &source.commit);
+                reviews.extend(sources.filter(is_review).map(|source| source.id));
                 let mut claims = self.claims_of_run(notes, &run, &target);
                 claims.retain(|claim| {
                     // Work that was done and undone after the target was made is no part of it.
@@ -201,9 +211,16 @@ impl Matcher<'_> {
                 }
             }
         }
-        Ok(best
-            .map(|(_, claims)| matches(&claims, &target, Operation::Recovered))
-            .unwrap_or_default())
+        let claims = best.map(|(_, claims)| claims).unwrap_or_default();
+        let mut found = matches(&claims, &target, Operation::Recovered);
+        reviews.retain(|source| found.iter().all(|other| other.source != *source));
+        found.extend(reviews.into_iter().map(|source| Match {
+            source,
+            operation: Operation::Recovered,
+            contexts: Vec::new(),
+            is_unchanged: false,
+        }));
+        Ok(found)
     }
 
     /// Whether the commit has contexts, and their sources account for all of its change.

@@ -1,6 +1,6 @@
 //! The warning before the bug.
 
-use super::{ASSUMPTION, Project};
+use super::{ASSUMPTION, Project, function};
 use crate::harness::Repo;
 
 fn id(p: &Project) -> String {
@@ -145,4 +145,23 @@ fn show_lists_what_is_watched_and_what_was_acknowledged() {
         .ok()
         .stdout_has("Watches: nothing")
         .stdout_has(&format!("Acknowledges: {id}"));
+}
+
+#[test]
+fn an_acknowledgement_reaches_a_forges_squash_of_that_very_change() {
+    for (extra, warns) in [("true", false), ("sed -i.old s/8/16/ src/tls.rs", true)] {
+        let p = Project::pooled();
+        let id = id(&p);
+        p.sh("git switch -qc topic");
+        p.raise_limit();
+        p.ultragit(&["commit", "-qam", "Raise", "--ack", &id]).ok();
+        p.stage("src/more.rs", function("more") + &function("most"));
+        p.commit("More");
+        p.settle();
+        p.sh(&format!(
+            "git switch -q main; git merge -q --squash topic; {extra}
+             git -c core.hooksPath=/dev/null commit -qam 'Raise (#1)'; git branch -qD topic"
+        ));
+        assert_eq!(p.warns_of(&["HEAD"]), warns, "{extra}");
+    }
 }
