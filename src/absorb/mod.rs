@@ -112,9 +112,11 @@ pub fn run(repo: &Repo, config: &Config, env: &Env, options: &Options) -> Result
 pub fn undo(repo: &Repo) -> Result<CommitId> {
     refuse_mid_operation(repo)?;
     let path = repo.worktree_state(LAST_RUN);
-    let run: Run =
-        files::read_json(&path)?.ok_or_else(|| Error::new("there is no absorb to undo"))?;
-    if repo.head()? != Some(run.after) || repo.branch() != run.branch {
+    let head = repo.head()?;
+    // A killed run leaves its record with the branch unmoved, and so does a killed undo.
+    let run = files::read_json::<Run>(&path)?.filter(|run| head != Some(run.before));
+    let run = run.ok_or_else(|| Error::new("there is no absorb to undo"))?;
+    if head != Some(run.after) || repo.branch() != run.branch {
         let error = Error::new("the branch has moved since the last absorb");
         return Err(error.hint(format!(
             "to go back all the same, keeping your changes staged: git reset --soft {}",

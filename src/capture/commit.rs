@@ -107,6 +107,13 @@ impl Capture<'_> {
         };
         let landed = self.land(&flight, commit);
         drop(turn);
+        let is_kept = commit.is_some() && flight.is_saved(self.repo);
+        let landed = landed.map_err(|error| match is_kept {
+            true => {
+                error.hint("your words are kept; store them with: git ultragit annotate --drain")
+            }
+            false => error,
+        });
         let landed = self.tolerate(landed).is_some();
         if commit.is_some() && landed && !nested {
             let started = self.run_worker();
@@ -114,7 +121,7 @@ impl Capture<'_> {
         }
         Ok(Outcome {
             code: process::exit_code(status?),
-            words_dropped: has_given && (commit.is_none() || !landed),
+            words_dropped: has_given && (commit.is_none() || !landed && !is_kept),
         })
     }
 

@@ -52,12 +52,25 @@ impl Flight {
         let moves = repo.head_moves(200);
         let ours: Vec<_> = moves
             .iter()
-            .filter(|step| step.message.contains(&self.token))
+            .enumerate()
+            .filter(|(_, step)| step.message.contains(&self.token))
             .collect();
-        let start = ours.last()?.from;
-        ours.iter()
-            .find(|step| step.from == start && (Some(step.to) != start || ours.len() == 1))
-            .map(|step| step.to)
+        let start = ours.last()?.1.from;
+        let is_only = ours.len() == 1;
+        let (index, step) = ours
+            .into_iter()
+            .find(|(_, step)| step.from == start && (Some(step.to) != start || is_only))?;
+        // Git writes the reflog first, so one that was killed may never have moved the branch.
+        let next_start = match index.checked_sub(1) {
+            Some(newer) => moves.get(newer)?.from,
+            None => repo.head().ok()?,
+        };
+        (next_start != start || Some(step.to) == start).then_some(step.to)
+    }
+
+    /// Whether it is on disk, for a later process to finish.
+    pub fn is_saved(&self, repo: &Repo) -> bool {
+        path(repo, &self.token).exists()
     }
 }
 
@@ -77,9 +90,11 @@ impl Capture<'_> {
             if shown.is_some() || flight.earlier.is_some() {
                 let locked = pending.lock()?;
                 let now = locked.read(&mut self.warnings);
-                let is_ours = now
-                    .as_ref()
-                    .is_some_and(|now| now.commit_token.as_ref() == Some(&flight.token));
+                // Where it could not be written, the file is still as we found it.
+                let is_ours = now.as_ref().is_some_and(|now| match &now.commit_token {
+                    Some(token) => *token == flight.token,
+                    None => flight.earlier.as_ref() == Some(&now.words),
+                });
                 match (
                     flight.earlier.clone().filter(|_| commit.is_none()),
                     now.filter(|_| !is_ours),

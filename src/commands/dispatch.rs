@@ -74,10 +74,10 @@ fn install(prefix: Option<PathBuf>) -> Result<()> {
         })?
         .join("share");
     for (name, page) in man::pages() {
-        files::write(&share.join("man/man1").join(name), page.as_bytes())?;
+        files::replace(&share.join("man/man1").join(name), page.as_bytes(), None)?;
     }
     for (path, script) in completions::files() {
-        files::write(&share.join(path), script.as_bytes())?;
+        files::replace(&share.join(path), script.as_bytes(), None)?;
     }
     ui::line(format_args!(
         "Installed the man pages and completions in {}",

@@ -15,6 +15,9 @@ pub fn main() -> ExitCode {
 
 fn uninstall(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
+    if !args.has("dry-run") {
+        super::capture::finish_killed_commits(&repo, env);
+    }
     let outcome = setup::uninstall::run(&repo, env, args.has("dry-run"))?;
     if args.has("json") {
         ui::json(&outcome)?;

@@ -166,7 +166,7 @@ pub fn edit(top: &Path, key: &Key, value: Option<&str>) -> Result<bool> {
     if old.starts_with(BOM.as_bytes()) {
         text.insert_str(0, BOM);
     }
-    files::write(&top.join(FILE), text.as_bytes())?;
+    files::replace(&top.join(FILE), text.as_bytes(), None)?;
     Ok(text.as_bytes() != old)
 }
 

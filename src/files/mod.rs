@@ -1,6 +1,8 @@
 //! Whole-file reads with a limit, and writes that never leave half a file.
 
+mod claim;
 mod lock;
+mod replace;
 mod text;
 
 use std::fs;
@@ -11,7 +13,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+pub use claim::{Claim, remove_stale_lock};
 pub use lock::Lock;
+pub use replace::{is_temporary, probe, replace, sweep, sweep_abandoned, write, write_through};
 pub use text::{decode, script_flaw};
 
 pub const MIB: u64 = 1024 * 1024;
@@ -62,10 +66,14 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, &to_json(path, value)?)
+}
+
+pub fn to_json(path: &Path, value: &impl Serialize) -> Result<Vec<u8>> {
     let mut bytes = serde_json::to_vec_pretty(value)
-        .map_err(|cause| Error::new(format!("cannot encode {} ({cause})", path.display())))?;
+        .map_err(|cause| Error::io("encode", path, &cause.into()))?;
     bytes.push(b'\n');
-    write(path, &bytes)
+    Ok(bytes)
 }
 
 /// For caches, which nobody reads by eye.
@@ -74,35 +82,6 @@ pub fn write_compact_json(path: &Path, value: &impl Serialize) -> Result<()> {
         path,
         &serde_json::to_vec(value).map_err(|cause| Error::io("encode", path, &cause.into()))?,
     )
-}
-
-/// Replaces the file in one step, making its folder if need be and keeping its permissions.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(
-        path,
-        bytes,
-        fs::metadata(path).ok().map(|old| old.permissions()),
-    )
-}
-
-/// As [`write`], with the permissions given.
-pub fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let attempt = || -> io::Result<()> {
-        // Opened by us, not by tempfile, so that the user's umask applies.
-        let open = |name: &Path| fs::File::create_new(name);
-        let mut file = tempfile::Builder::new()
-            .prefix(".tmp")
-            .make_in(folder, open)?;
-        file.as_file_mut().write_all(bytes)?;
-        if let Some(permissions) = &permissions {
-            file.as_file().set_permissions(permissions.clone())?;
-        }
-        file.persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    in_folder(folder, attempt).map_err(|cause| Error::io("write to", path, &cause))
 }
 
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -166,6 +145,16 @@ pub fn list_json(folder: &Path) -> Vec<PathBuf> {
         .collect();
     paths.sort();
     paths
+}
+
+/// The files below the folder, at any depth.
+pub fn walk(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = |entry: fs::DirEntry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => walk(&entry.path()),
+        _ => vec![entry.path()],
+    };
+    entries.flat_map(files).collect()
 }
 
 pub fn executable_permissions() -> Option<fs::Permissions> {

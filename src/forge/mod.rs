@@ -64,7 +64,7 @@ pub fn subscription_file(git_dir: &std::path::Path) -> PathBuf {
 fn publish(repo: &Repo, number: Option<u64>) {
     let file = subscription_file(repo.git_dir());
     let _ = match number {
-        Some(number) => files::write(&file, format!("{number}\n").as_bytes()),
+        Some(number) => files::replace(&file, format!("{number}\n").as_bytes(), None),
         None => files::remove(&file).map(drop),
     };
 }

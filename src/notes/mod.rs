@@ -52,6 +52,14 @@ impl<'r> Store<'r> {
         })
     }
 
+    /// Removes the lock that a killed writer has left on the ref, as the next write would.
+    pub fn unlock(&self) -> Result<()> {
+        if Turn::is_unfinished(self.repo) {
+            Turn::take(self.repo, self.name)?;
+        }
+        Ok(())
+    }
+
     pub fn snapshot(&self) -> Result<Snapshot<'r>> {
         self.at(self.repo.read_ref(self.name)?)
     }
@@ -121,7 +129,7 @@ impl<'r> Store<'r> {
         &self,
         mut build: impl FnMut(&Snapshot<'r>) -> Result<Option<CommitId>>,
     ) -> Result<()> {
-        let turn = Turn::take(self.repo);
+        let turn = Turn::take(self.repo, self.name)?;
         loop {
             let now = self.snapshot()?;
             let Some(next) = build(&now)? else {
@@ -130,7 +138,7 @@ impl<'r> Store<'r> {
                     .for_each(|tip| self.remember_write(tip));
                 return Ok(());
             };
-            if turn.swap(self.name, now.tree.tip, next)? {
+            if turn.swap(now.tree.tip, next)? {
                 self.remember_write(next);
                 return Ok(());
             }

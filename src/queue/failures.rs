@@ -56,6 +56,13 @@ pub fn recent(repo: &Repo) -> Vec<Failure> {
 
 /// Why a background process that began after `start` failed.
 pub fn last_since(repo: &Repo, start: Timestamp) -> Error {
+    // Then it could not log its reason either.
+    let folder = repo.shared_state("");
+    if let Err(cause) = files::probe(&folder)
+        && folder.exists()
+    {
+        return Error::io("write to", repo.relative(&folder), &cause);
+    }
     let last = recent(repo)
         .pop()
         .filter(|failure| failure.time.as_second() >= start.as_second());

@@ -58,6 +58,20 @@ impl<'r> Queue<'r> {
         self.move_to("parked", job)
     }
 
+    /// No later try can read a job that a power cut has left short, so what remains of it goes to the log.
+    pub fn retire_if_cut_off(&self, job: &Path, error: &Error) -> Option<Error> {
+        let bytes = files::read(job, failures::QUOTE_LIMIT as u64).ok()??;
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_end_matches('\0');
+        let parsed = serde_json::from_str::<serde::de::IgnoredAny>(text);
+        let is_cut_off = parsed.is_err_and(|cause| cause.is_eof());
+        let error = error
+            .clone()
+            .hint("what was left of the job is in failed.log");
+        let is_logged = is_cut_off && failures::record_with(self.repo, &error, text);
+        (is_logged && files::remove(job).is_ok()).then_some(error)
+    }
+
     /// Gives the parked jobs another try.
     pub fn unpark(&self) -> Result<()> {
         self.parked()

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Content, Plan, entries};
@@ -70,19 +71,16 @@ pub fn install(
             &[("ultragit.atomic".to_owned(), "warn".to_owned())],
         )?;
     }
-    let bytes = serde_json::to_vec_pretty(&adapters)
-        .map_err(|cause| Error::new(format!("cannot encode {RECORD} ({cause})")))?;
+    // First, or a run that is killed would forget what it has put in.
     let path = repo.shared_state(RECORD);
-    let old = plan.read(&path)?;
-    let new = old.with(bytes);
-    plan.replace(&path, old, new);
-    Ok(())
+    plan.first(|plan| plan.write(&path, files::to_json(&path, &adapters)?))
 }
 
 pub fn remove(plan: &mut Plan) -> Result<()> {
     let repo = plan.repo;
     for adapter in recorded(plan) {
         for path in adapter.file.paths(repo) {
+            plan.sweep(path.parent().unwrap_or(&path));
             if let Err(error) = unwire(plan, &adapter, &path) {
                 let error = error.during(format_args!("{} is left alone", plan.name(&path)));
                 let line = Line::from_error(Level::Warning, TOPIC, error);
@@ -93,9 +91,8 @@ pub fn remove(plan: &mut Plan) -> Result<()> {
     let common = repo.common_dir();
     let linked = entries(&common.join("worktrees"));
     for git_dir in linked.iter().map(PathBuf::as_path).chain([common]) {
-        let path = forge::subscription_file(git_dir);
-        let old = plan.read(&path)?;
-        plan.replace(&path, old, Content::Absent);
+        plan.sweep(git_dir);
+        plan.put(&forge::subscription_file(git_dir), Content::Absent)?;
     }
     Ok(())
 }
@@ -147,8 +144,8 @@ fn wire(plan: &mut Plan, record: &mut Record, adapter: &mut Adapter, path: &Path
         (error.during(format_args!("cannot wire {title} in {shown}")))
             .hint("correct that file or move it away, then run init again")
     })?;
-    if old == Content::Absent {
-        adapter.is_new = true;
+    adapter.is_new |= old == Content::Absent;
+    if !old.bytes().contains_str(client.command()) {
         adapter.pieces.clear();
     }
     adapter.pieces.extend(pieces);

@@ -10,7 +10,7 @@ use crate::shims::PRE_COMMIT;
 
 pub fn install(repo: &Repo, env: &Env, dry_run: bool) -> Result<Vec<Line>> {
     let mut plan = Plan::new(repo, dry_run);
-    let record = Record::load(repo)?.or_else(|| dry_run.then(Record::default));
+    let record = Record::load_for(&mut plan).or_else(|| dry_run.then(Record::default));
     let Some(mut record) = record else {
         let line = Line::info(PRE_COMMIT.name, "A plain git commit is not checked yet");
         return Ok(vec![line.hint("install the hooks with: git ultragit init")]);
@@ -28,10 +28,10 @@ pub fn install(repo: &Repo, env: &Env, dry_run: bool) -> Result<Vec<Line>> {
 }
 
 pub fn remove(repo: &Repo) -> Result<Vec<Line>> {
-    let Some(mut record) = Record::load(repo)? else {
-        return Ok(Vec::new());
-    };
     let mut plan = Plan::new(repo, false);
+    let Some(mut record) = Record::load_for(&mut plan) else {
+        return plan.apply();
+    };
     let is_ours = |name: &str| name == PRE_COMMIT.name;
     route::leave_config(&mut plan, &mut record, is_ours)?;
     lefthook_local::remove_everywhere(&mut plan, &record, is_ours)?;

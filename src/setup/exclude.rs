@@ -47,6 +47,7 @@ pub fn add(plan: &mut Plan, record: &mut Record, paths: &[PathBuf]) -> Result<()
 }
 
 pub fn remove(plan: &mut Plan, record: &Record) -> Result<()> {
+    plan.sweep(&plan.repo.common_dir().join("info"));
     let file = plan.repo.common_dir().join("info/exclude");
     let old = plan.read(&file)?;
     let rest = script::strip(old.bytes()).map_err(|error| error.during(plan.name(&file)))?;

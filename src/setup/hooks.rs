@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::plan::{Content, Plan, Step, entries};
+use super::plan::{Content, Plan, entries};
 use super::record::Record;
 use super::{Level, Line, exclude};
 use crate::env::Env;
@@ -222,16 +222,14 @@ impl Installer<'_, '_> {
             self.plan.say(Line::from_error(Level::Warning, name, error));
         }
         let theirs = old.with(rest);
+        // A copy first and the wrapper last, so that the hook runs wherever this is cut short.
         match self.plan.read(&moved)? {
             Content::Absent => {
                 self.plan.make_folder(&aside);
-                self.plan.replace(path, old, theirs);
-                let (from, to) = (path.to_owned(), moved);
-                self.plan.push(Step::Move { from, to });
-                self.link_neighbours(&aside);
+                self.plan.replace(&moved, Content::Absent, theirs);
             }
-            // Its installer has put the same hook back over our wrapper.
-            earlier if earlier == theirs => self.plan.replace(path, old, Content::Absent),
+            // Its installer has put the same hook back over our wrapper, or init was killed.
+            earlier if earlier == theirs => {}
             _ => {
                 return Err(Error::new(format!(
                     "cannot move {shown} aside: {shown_moved} holds an earlier hook"
@@ -239,13 +237,13 @@ impl Installer<'_, '_> {
                 .hint("delete the one that you no longer need, then try again"));
             }
         }
+        self.link_neighbours(&aside);
         let wrapper = script::splice(script::wrapper(name).as_bytes(), block);
         let fate = match files::is_executable(path) {
             true => "runs from",
             false => "is not executable, and stays off in",
         };
-        self.plan
-            .replace(path, Content::Absent, Content::executable(wrapper));
+        self.plan.replace(path, old, Content::executable(wrapper));
         let what = format!("the {name} hook in {shown}; yours {fate} {shown_moved}");
         self.plan.announce(name, INSTALL, &what);
         Ok(())

@@ -61,6 +61,9 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     // Read again, since what was just applied may have turned it on.
     if config.checks_concerns() || Config::load_quickly(repo, env).config.checks_concerns() {
         lines.extend(super::atomic::install(repo, env, options.dry_run)?);
+        if !options.dry_run {
+            record = Record::load(repo)?.unwrap_or(record);
+        }
     }
     lines.extend(sync::at_init(repo, env, &config, record, options));
     lines.extend(model::announce(repo, env, &config, options.dry_run));
@@ -80,7 +83,7 @@ fn leave_mode<'a>(
     options: &Options,
 ) -> Result<(Plan<'a>, Vec<Line>)> {
     let repo = plan.repo;
-    if !matches!(options.mode, Some(Mode::Direct)) || !ephemeral::is_installed(repo) {
+    if !matches!(options.mode, Some(Mode::Direct)) || !ephemeral::has_traces(repo) {
         return Ok((plan, Vec::new()));
     }
     ephemeral::leave(&mut plan, record)?;

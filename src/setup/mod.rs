@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod atomic;
+mod config_file;
 mod consent;
 pub mod ephemeral;
 mod exclude;

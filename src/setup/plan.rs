@@ -1,10 +1,10 @@
 //! Changes to a repository, listed first and then made: all of them, or none.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 
-use super::{Level, Line};
+use super::{Level, Line, config_file};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::git::Repo;
@@ -78,6 +78,8 @@ pub enum Step {
         old: Vec<u8>,
         new: Vec<u8>,
     },
+    /// Removes the temporary files that a killed run has left in this folder.
+    Sweep(PathBuf),
     CreateNotesRef(String),
     /// Deletes these copies of remotes' notes.
     DeleteRefs(Vec<String>),
@@ -127,6 +129,28 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Gives the file these bytes, and keeps its permissions.
+    pub fn write(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+        let old = self.read(path)?;
+        let new = old.with(bytes);
+        self.replace(path, old, new);
+        Ok(())
+    }
+
+    /// Puts `new` in place of whatever is there.
+    pub fn put(&mut self, path: &Path, new: Content) -> Result<()> {
+        let old = self.read(path)?;
+        self.replace(path, old, new);
+        Ok(())
+    }
+
+    pub fn sweep(&mut self, folder: &Path) {
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        if entries.any(|entry| files::is_temporary(&entry.path())) {
+            self.push(Step::Sweep(folder.to_owned()));
+        }
+    }
+
     /// Makes a folder and its parents, and returns those that are new, outermost first.
     pub fn make_folder(&mut self, path: &Path) -> Vec<PathBuf> {
         let is_planned = |folder: &Path| {
@@ -159,6 +183,7 @@ impl<'a> Plan<'a> {
         };
         let is_folder = matches!(Content::of(folder), Ok(Content::Folder));
         if is_folder && stays(folder) && !entries(folder).iter().any(|entry| stays(entry)) {
+            self.sweep(folder);
             self.replace(folder, Content::Folder, Content::Absent);
         }
     }
@@ -206,6 +231,7 @@ impl<'a> Plan<'a> {
         if self.dry_run {
             return Ok(self.lines);
         }
+        config_file::unlock(self.repo)?;
         for (done, step) in self.steps.iter().enumerate() {
             let Err(mut error) = step.take(self.repo) else {
                 continue;
@@ -230,7 +256,11 @@ impl Step {
             Self::Replace { path, old, new } if Content::of(path)? == *old => put(repo, path, new),
             Self::Replace { path, .. } => Err(changed_meanwhile(repo, path)),
             Self::Move { from, to } => rename(repo, from, to),
-            Self::Config { old, new } => swap_config(repo, old, new),
+            Self::Config { old, new } => config_file::swap(repo, old, new),
+            Self::Sweep(folder) => {
+                files::sweep(folder);
+                Ok(())
+            }
             Self::CreateNotesRef(name) => Store::new(repo, name).create(),
             Self::DeleteRefs(names) => {
                 let orders: String = names
@@ -249,7 +279,8 @@ impl Step {
         match self {
             Self::Replace { path, old, .. } => put(repo, path, old),
             Self::Move { from, to } => rename(repo, to, from),
-            Self::Config { old, new } => swap_config(repo, new, old),
+            Self::Config { old, new } => config_file::swap(repo, new, old),
+            Self::Sweep(_) => Ok(()),
             // A note may have arrived already, so the ref stays. Plan it last.
             Self::CreateNotesRef(_) => Ok(()),
             // The next fetch brings them back.
@@ -258,10 +289,11 @@ impl Step {
     }
 }
 
-/// What a folder holds, in order of name. A missing folder holds nothing.
+/// What a folder holds, but for our temporary files, in order of name. A missing folder holds nothing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.retain(|path| !files::is_temporary(path));
     paths.sort();
     paths
 }
@@ -294,36 +326,7 @@ fn rename(repo: &Repo, from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(|cause| Error::io("move", repo.relative(from), &cause))
 }
 
-fn swap_config(repo: &Repo, old: &[u8], new: &[u8]) -> Result<()> {
-    let path = repo.common_dir().join("config");
-    let path = path.canonicalize().unwrap_or(path);
-    let failure = |cause: io::Error| Error::io("write to", repo.relative(&path), &cause);
-    if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly()) {
-        return Err(failure(io::ErrorKind::PermissionDenied.into()));
-    }
-    let lock = path.with_added_extension("lock");
-    let mut file = fs::File::create_new(&lock).map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => {
-            let lock = repo.relative(&lock).display();
-            Error::new(format!("cannot lock git's config ({lock} exists)"))
-                .hint("try again; if no git is running, delete that file")
-        }
-        _ => failure(cause),
-    })?;
-    let current = Content::of(&path).and_then(|current| {
-        if current.bytes() != old {
-            return Err(changed_meanwhile(repo, &path));
-        }
-        if let Content::File(_, Some(permissions)) = current {
-            file.set_permissions(permissions).map_err(failure)?;
-        }
-        file.write_all(new).map_err(failure)?;
-        fs::rename(&lock, &path).map_err(failure)
-    });
-    current.inspect_err(|_| drop(fs::remove_file(&lock)))
-}
-
-fn changed_meanwhile(repo: &Repo, path: &Path) -> Error {
+pub fn changed_meanwhile(repo: &Repo, path: &Path) -> Error {
     let path = repo.relative(path).display();
     Error::new(format!("another process has just changed {path}")).hint("try again")
 }

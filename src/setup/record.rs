@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::git_config::{Setting, Undo};
-use super::plan::{Content, Plan};
+use super::plan::Plan;
 use super::{Level, Line};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::git::Repo;
 
@@ -29,6 +29,9 @@ pub struct Record {
     pub created: Places,
     /// By git config key.
     pub settings: BTreeMap<String, Setting>,
+    /// What `settings` had before a run that has not finished, and may not have reached the config.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    superseded: BTreeMap<String, Setting>,
     /// Those of the settings that came from the TOML or the environment, not from a flag.
     pub adopted: BTreeSet<String>,
     pub config_undo: Option<Undo>,
@@ -72,7 +75,16 @@ impl Places {
 impl Record {
     /// `None` before init.
     pub fn load(repo: &Repo) -> Result<Option<Self>> {
-        files::read_json(&repo.shared_state(FILE))
+        let Some(mut record) = files::read_json::<Self>(&repo.shared_state(FILE))? else {
+            return Ok(None);
+        };
+        for (key, setting) in std::mem::take(&mut record.superseded) {
+            let values = repo.git(["config", "--local", "--get-all", "--", &key]);
+            if values.text().is_ok_and(|value| value == setting.value) {
+                record.settings.insert(key, setting);
+            }
+        }
+        Ok(Some(record))
     }
 
     /// As [`Record::load`], but a corrupt record only costs a warning.
@@ -95,18 +107,21 @@ impl Record {
 
     /// Written before anything else, so that uninstall can follow an interrupted init.
     pub fn save(&self, plan: &mut Plan) -> Result<()> {
-        let mut bytes = serde_json::to_vec_pretty(self)
-            .map_err(|cause| Error::new(format!("cannot encode {FILE} ({cause})")))?;
-        bytes.push(b'\n');
         let path = plan.repo.shared_state(FILE);
+        let mut superseded = Self::load(plan.repo)
+            .ok()
+            .flatten()
+            .unwrap_or_default()
+            .settings;
+        superseded.retain(|key, setting| self.settings.get(key) != Some(setting));
+        let meanwhile = Self {
+            superseded,
+            ..self.clone()
+        };
         plan.first(|plan| {
-            if let Some(folder) = path.parent() {
-                plan.make_folder(folder);
-            }
-            let old: Content = plan.read(&path)?;
-            let new = old.with(bytes);
-            plan.replace(&path, old, new);
-            Ok(())
-        })
+            plan.make_folder(path.parent().unwrap_or(&path));
+            plan.write(&path, files::to_json(&path, &meanwhile)?)
+        })?;
+        plan.write(&path, files::to_json(&path, self)?)
     }
 }

@@ -250,10 +250,8 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
 fn state_folder(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     let folders = [repo.shared_state(""), repo.shared_state("queue")];
     for folder in folders.iter().filter(|folder| folder.exists()) {
-        tempfile::tempfile_in(folder).map_err(|cause| {
-            // The cause alone: tempfile's own text adds a path that means nothing to the user.
-            Error::io("write to", repo.relative(folder), &cause.kind().into())
-        })?;
+        files::probe(folder)
+            .map_err(|cause| Error::io("write to", repo.relative(folder), &cause))?;
     }
     Ok(Vec::new())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::hooks::own_frame;
-use super::plan::{Content, Plan, Step, entries};
+use super::plan::{Content, Plan, entries};
 use super::{Level, Line};
 use crate::error::Result;
 use crate::shims::{CHAINED, Folder, script};
@@ -22,6 +22,7 @@ pub fn remove(
     if folder.obstacle.is_some() {
         return Ok(());
     }
+    plan.sweep(&folder.path);
     let aside = folder.path.join(CHAINED);
     let (links, mut moved): (Vec<_>, Vec<_>) = (entries(&aside).into_iter())
         .filter(|_| !aside.is_symlink())
@@ -47,10 +48,12 @@ pub fn remove(
             let new = old.with(rest.replacen(format!("{note}\n"), "", 1));
             plan.replace(&path, old, new);
             plan.announce("hooks", REMOVE, &format!("our block from {shown}"));
-        } else if script::runs_chained(&rest, name) && moved.contains(&original) {
+        } else if script::runs_chained(&rest, name)
+            && moved.contains(&original)
+            && original.is_file()
+        {
             moved.retain(|hook| *hook != original);
-            plan.replace(&path, old, Content::Absent);
-            put_back(plan, &original, &path);
+            put_back(plan, &original, &path)?;
         } else {
             plan.replace(&path, old, Content::Absent);
             plan.announce("hooks", REMOVE, &shown);
@@ -63,7 +66,10 @@ pub fn remove(
         if is_kept || !chosen(&hook.file_name().unwrap_or_default().to_string_lossy()) {
             is_in_use = true;
         } else if path.symlink_metadata().is_err() && hook.is_file() {
-            put_back(plan, &hook, &path);
+            put_back(plan, &hook, &path)?;
+        } else if hook.is_file() && plan.read(&path)? == plan.read(&hook)? {
+            // A run that was killed has left both copies.
+            plan.put(&hook, Content::Absent)?;
         } else if hook.is_file() {
             is_in_use = true;
             let (hook, path) = (plan.name(&hook), plan.name(&path));
@@ -105,9 +111,10 @@ fn without_block(plan: &mut Plan, folder: &Folder, path: &Path) -> Option<(Conte
     None
 }
 
-fn put_back(plan: &mut Plan, from: &Path, to: &Path) {
+/// In place of any wrapper in one step, so that git always finds a hook there.
+fn put_back(plan: &mut Plan, from: &Path, to: &Path) -> Result<()> {
     let what = format!("your own {}", plan.name(to));
     plan.announce("hooks", ("restore", "Restored"), &what);
-    let (from, to) = (from.to_owned(), to.to_owned());
-    plan.push(Step::Move { from, to });
+    plan.put(to, plan.read(from)?)?;
+    plan.put(from, Content::Absent)
 }

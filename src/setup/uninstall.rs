@@ -16,6 +16,7 @@ use crate::env::Env;
 use crate::error::Result;
 use crate::files::{self, Lock};
 use crate::git::Repo;
+use crate::notes::Store;
 use crate::queue::Queue;
 use crate::shims::Folder;
 use crate::sync;
@@ -33,7 +34,11 @@ pub struct Outcome {
 pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let mut plan = Plan::new(repo, dry_run);
     let mut record = Record::load_for(&mut plan).unwrap_or_default();
-    finish_work(&mut plan, env, dry_run);
+    // A broken setting must not stand in the way of leaving.
+    let config = Config::load(repo, env).config;
+    let notes = config.notes_ref();
+    finish_work(&mut plan, env, notes);
+    repo.work_tree().into_iter().for_each(|top| plan.sweep(top));
     agents::remove(&mut plan)?;
     remove_plain_hooks(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;
@@ -42,9 +47,6 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     remove_state(&mut plan, dry_run)?;
     remove_fetched(&mut plan)?;
     let was_installed = plan.step_count() > 0;
-    // A broken setting must not stand in the way of leaving.
-    let config = Config::load(repo, env).config;
-    let notes = config.notes_ref();
     if repo.read_ref(notes)?.is_some() {
         let line = Line::info("notes", format!("Your notes stay in {notes}"));
         plan.say(line.hint(format!("to delete them: git update-ref -d {notes}")));
@@ -76,7 +78,7 @@ pub(super) fn remove_plain_hooks(plan: &mut Plan, record: &Record) -> Result<()>
     Ok(())
 }
 
-fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {
+fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
     let repo = plan.repo;
     let queue = Queue::new(repo);
     let had_jobs = !queue.is_empty();
@@ -87,9 +89,9 @@ fn finish_work(plan: &mut Plan, env: &Env, dry_run: bool) {
         if queue.worker_is_running() {
             Lock::take(&queue.worker_lock(), PATIENCE)?;
         }
-        Ok(())
+        Store::new(repo, notes).unlock()
     };
-    match if dry_run { Ok(()) } else { finish() } {
+    match if plan.is_dry_run() { Ok(()) } else { finish() } {
         Ok(()) if had_jobs => plan.announce("queue", ("finish", "Finished"), "the queued notes"),
         Ok(()) => {}
         Err(error) => plan.say(Line::from_error(Level::Warning, "queue", error)),
@@ -129,6 +131,7 @@ fn remove_state(plan: &mut Plan, dry_run: bool) -> Result<()> {
     for git_dir in git_dirs.iter().map(PathBuf::as_path).chain([common]) {
         let folder = git_dir.join("ultragit");
         let steps = plan.step_count();
+        plan.sweep(&folder);
         for entry in entries(&folder) {
             match unrecorded_words(&entry) {
                 // The real run would have emptied it.

@@ -61,10 +61,11 @@ pub struct Sync<'r> {
 /// Returns once no sync is running.
 pub fn wait(repo: &Repo, patience: Duration) -> Result<()> {
     let lock = repo.shared_state(LOCK);
-    if lock.exists() {
-        Lock::take(&lock, patience)?;
-    }
-    Ok(())
+    let _lock = lock
+        .exists()
+        .then(|| Lock::take(&lock, patience))
+        .transpose()?;
+    remotes::unlock_synced(repo)
 }
 
 impl<'r> Sync<'r> {
@@ -98,6 +99,7 @@ impl<'r> Sync<'r> {
     }
 
     fn exchange(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
+        remotes::unlock_synced(self.repo)?;
         let name = remotes::chosen(self.repo, self.config, self.options.remote.as_deref())?;
         let patience = self.options.unattended.then(|| self.config.timeout());
         for other in self

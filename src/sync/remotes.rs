@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::git::{ConfigEntry, Remote, Repo};
 use crate::note::short_hash;
 
@@ -96,6 +97,15 @@ pub fn tracking_ref(remote: &str, config: &Config) -> String {
 /// The ref that our own fetch moves. Sharing one would make a fetch of the user's fail when both run at once.
 pub fn synced_ref(remote: &Remote<'_>, config: &Config) -> String {
     format!("{PREFIX}synced/{}/{}", key(remote), leaf(config))
+}
+
+/// Only a sync moves those refs, so for the one whose turn it is, a lock on them is a killed one's.
+pub fn unlock_synced(repo: &Repo) -> Result<()> {
+    let mut paths = files::walk(&repo.common_dir().join(PREFIX).join("synced"));
+    paths.retain(|path| path.extension().is_some_and(|end| end == "lock"));
+    paths
+        .iter()
+        .try_for_each(|lock| files::remove_stale_lock(lock))
 }
 
 /// A remote's name in our refs and state, where a URL must not appear.

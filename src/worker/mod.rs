@@ -68,14 +68,17 @@ fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
         report.faults.push(error);
         queue.park(path)
     };
-    let mut jobs = Vec::new();
+    let (mut jobs, mut passed_over) = (Vec::new(), Vec::new());
     for path in paths {
         match Job::read(path) {
             Ok(job) => jobs.extend(job.map(|job| (path, job))),
-            Err(error) => park(path, error)?,
+            Err(error) => match queue.retire_if_cut_off(path, &error) {
+                Some(loss) => passed_over.push(loss),
+                None => park(path, error)?,
+            },
         }
     }
-    let (mut done, mut passed_over) = (0, Vec::new());
+    let mut done = 0;
     for run in jobs.chunk_by(|a, b| a.1.config.notes_ref() == b.1.config.notes_ref()) {
         let Some((_, first)) = run.first() else {
             continue;

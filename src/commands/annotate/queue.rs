@@ -6,6 +6,7 @@ use crate::commands;
 use crate::config::Config;
 use crate::env::Env;
 use crate::error::Result;
+use crate::files;
 use crate::git::Repo;
 use crate::queue::enrich::Backlog;
 use crate::queue::{Queue, failures};
@@ -31,6 +32,7 @@ pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
     let mut report = worker::run_local_lane(repo, true)?;
     hand_over(repo, env)?;
+    files::sweep_abandoned(&repo.shared_state(""));
     let recovered = worker::recover_new(repo, &Config::load(repo, env).config, &mut report);
     recovered.inspect_err(|error| failures::record(repo, error))?;
     Ok(exit_code(&report.faults))
@@ -38,6 +40,7 @@ pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
 
 pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     commands::capture::finish_killed_commits(repo, env);
+    files::sweep_abandoned(&repo.shared_state(""));
     Queue::new(repo).unpark()?;
     let mut report = worker::run_local_lane(repo, true)?;
     worker::recover_new(repo, &commands::settings(repo, env)?.config, &mut report)?;

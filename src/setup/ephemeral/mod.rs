@@ -40,6 +40,12 @@ pub fn is_installed(repo: &Repo) -> bool {
     Manifest::path(repo).exists() || entries(&folder(repo)).iter().any(|path| holds_stub(path))
 }
 
+/// Also true of what is left when a run is killed on its way in or out.
+pub fn has_traces(repo: &Repo) -> bool {
+    let home = parts::home(repo);
+    is_installed(repo) || folder(repo).is_dir() || home.is_dir() && entries(&home).is_empty()
+}
+
 pub fn is_active(repo: &Repo, hooks: &shims::Folder) -> bool {
     is_installed(repo)
         && folder(repo)
@@ -138,8 +144,7 @@ pub fn install(
         .replace('\\', r"\\")
         .replace('"', "\\\"")
         .replace('\n', r"\n");
-    write(
-        plan,
+    plan.write(
         &home.join(INCLUDED),
         format!("[core]\n\thooksPath = \"{absolute}\"\n").into_bytes(),
     )?;
@@ -164,14 +169,14 @@ pub fn install(
         .settings
         .get(HOOKS_PATH)
         .and_then(|setting| setting.previous.last().cloned());
-    write(plan, &Manifest::path(repo), manifest.to_bytes())?;
+    plan.write(&Manifest::path(repo), manifest.to_bytes())?;
     edit.finish(plan, record)
 }
 
 /// Plans to remove the folder but for the user's parts. The record is left able to restore `core.hooksPath`.
 pub fn remove(plan: &mut Plan, record: &mut Record) -> Result<()> {
     let repo = plan.repo;
-    if !is_installed(repo) {
+    if !has_traces(repo) {
         return Ok(());
     }
     let manifest = load_or_warn(plan).unwrap_or_default();
@@ -179,7 +184,9 @@ pub fn remove(plan: &mut Plan, record: &mut Record) -> Result<()> {
     let (home, displaced) = (parts::home(repo), displaced(repo, record)?);
     for path in entries(&folder(repo)) {
         if !holds_stub(&path) {
-            if !rehome(plan, &path, &displaced) {
+            if rehome(plan, &path, &displaced) {
+                plan.put(&path, Content::Absent)?;
+            } else {
                 plan.say(
                     Line::warning(
                         "hooks",
@@ -221,7 +228,10 @@ pub fn remove(plan: &mut Plan, record: &mut Record) -> Result<()> {
     entries(&own_root)
         .iter()
         .chain([&own_root, &folder(repo), &home])
-        .for_each(|folder| plan.prune(folder));
+        .for_each(|folder| {
+            plan.sweep(folder);
+            plan.prune(folder)
+        });
     Ok(())
 }
 
@@ -316,38 +326,29 @@ fn put_stub(
     } else {
         Content::executable(stub)
     };
-    plan.replace(path, if is_foreign { Content::Absent } else { old }, new);
-    Ok(())
+    plan.put(path, new)
 }
 
 /// A tool that follows `core.hooksPath` has installed into our folder. Its hook goes where it would have gone without us.
+/// A file is only copied, so that it runs until the caller replaces it.
 fn rehome(plan: &mut Plan, path: &Path, displaced: &Displaced) -> bool {
-    let to = displaced_folder(plan.repo, displaced).join(path.file_name().unwrap_or_default());
-    let is_same = |theirs: Content| Content::of(path).is_ok_and(|own| own == theirs);
-    match Content::of(&to) {
-        Ok(Content::Absent) if *displaced == Displaced::Default => {
-            plan.make_folder(&displaced_folder(plan.repo, displaced));
-            plan.announce(
-                "hooks",
-                ("move", "Moved"),
-                &format!("{} to {}", plan.name(path), plan.name(&to)),
-            );
-            plan.push(Step::Move {
-                from: path.to_owned(),
-                to,
-            });
+    let folder = displaced_folder(plan.repo, displaced);
+    let to = folder.join(path.file_name().unwrap_or_default());
+    match (Content::of(path), Content::of(&to)) {
+        (own, Ok(Content::Absent)) if *displaced == Displaced::Default => {
+            plan.make_folder(&folder);
+            let what = format!("{} to {}", plan.name(path), plan.name(&to));
+            plan.announce("hooks", ("move", "Moved"), &what);
+            let from = path.to_owned();
+            match own {
+                Ok(file @ Content::File(..)) => plan.replace(&to, Content::Absent, file),
+                _ => plan.push(Step::Move { from, to }),
+            }
+            true
         }
-        Ok(theirs) if is_same(theirs.clone()) => plan.replace(path, theirs, Content::Absent),
-        _ => return false,
+        (Ok(own), Ok(theirs)) => own == theirs,
+        _ => false,
     }
-    true
-}
-
-fn write(plan: &mut Plan, path: &Path, bytes: Vec<u8>) -> Result<()> {
-    let old = plan.read(path)?;
-    let new = old.with(bytes);
-    plan.replace(path, old, new);
-    Ok(())
 }
 
 fn say_about_parts(

@@ -1,6 +1,7 @@
 //! Enrichment, against a loopback server that speaks each provider's protocol.
 
 mod backfill;
+mod crashes;
 mod faults;
 mod lane;
 mod privacy;

@@ -1,0 +1,92 @@
+//! Replacing a file in one step, and clearing up after a writer that was killed doing so.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use super::{in_folder, walk};
+use crate::error::{Error, Result};
+
+const TEMPORARY: &str = ".ultragit-tmp";
+/// No live writer holds a temporary file for this long.
+const ABANDONED: Duration = Duration::from_secs(3600);
+
+/// Replaces one of our state files, making its folder if need be. A power cut may leave it cut off.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    swap_in(path, None, |file| file.write_all(bytes))
+}
+
+/// As [`write`] for a file that the user or git relies on, which is whole even after a power cut.
+/// With no permissions given, it keeps those that it has.
+pub fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> Result<()> {
+    path.parent().into_iter().for_each(sweep);
+    swap_in(path, permissions, |file| write_through(file, bytes))
+}
+
+/// Returns once the bytes are on the disk, where the file system can say so.
+pub fn write_through(file: &mut fs::File, bytes: &[u8]) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    file.write_all(bytes)?;
+    match file.sync_data() {
+        Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn swap_in(
+    path: &Path,
+    permissions: Option<Permissions>,
+    fill: impl Fn(&mut fs::File) -> io::Result<()>,
+) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let permissions = permissions.or_else(|| Some(fs::metadata(path).ok()?.permissions()));
+    // The second attempt also serves a writer whose file another has just swept away.
+    let attempt = || -> io::Result<()> {
+        // Opened by us, not by tempfile, so that the user's umask applies.
+        let open = |name: &Path| fs::File::create_new(name);
+        let (mut file, mut name) = tempfile::Builder::new()
+            .prefix(TEMPORARY)
+            .make_in(folder, open)?
+            .into_parts();
+        if let Some(permissions) = &permissions {
+            file.set_permissions(permissions.clone())?;
+        }
+        fill(&mut file)?;
+        fs::rename(&name, path).inspect(|()| name.disable_cleanup(true))
+    };
+    in_folder(folder, attempt).map_err(|cause| Error::io("write to", path, &cause))
+}
+
+/// Whether a file can be written in the folder, and if not, why.
+pub fn probe(folder: &Path) -> io::Result<()> {
+    // The cause alone: tempfile's own text adds a path that means nothing to the user.
+    let plain = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::StorageFull => io::Error::new(cause.kind(), "no space left on device"),
+        kind => kind.into(),
+    };
+    (tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(b"\n"))).map_err(plain)
+}
+
+pub fn is_temporary(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(TEMPORARY.as_bytes())
+}
+
+/// Removes our temporary files from a folder in which we seldom write.
+pub fn sweep(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| is_temporary(&entry.path())) {
+        let _ = fs::remove_file(entry.path());
+    }
+}
+
+/// Removes the old ones at any depth, where other processes may be writing.
+pub fn sweep_abandoned(folder: &Path) {
+    let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for path in walk(folder) {
+        if is_temporary(&path) && age(&path) > Some(ABANDONED) {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
