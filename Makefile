@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test agent-test local-model install uninstall bench concerns-eval man
+.PHONY: build debug demo managers test model-test fuzz agent-test local-model install uninstall bench concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -36,6 +36,11 @@ SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
 	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e model::random -- --nocapture
+
+# libFuzzer on each parser, or on those in FUZZ_TARGETS. It needs a C++ compiler.
+FUZZ_SECONDS ?= 60
+fuzz:
+	@CARGO="$(CARGO)" scripts/fuzz.sh "$$CARGO_TARGET_DIR/fuzz" $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # Annotates small commits of REPO with a real model. The first run downloads it and llama.cpp.
 REPO ?= .

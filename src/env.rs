@@ -24,8 +24,12 @@ pub struct Env {
 
 impl Env {
     pub fn capture() -> Self {
+        Self::new(std::env::vars_os())
+    }
+
+    pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
         Self {
-            variables: std::env::vars_os().collect(),
+            variables: variables.into_iter().collect(),
             now: Timestamp::now(),
         }
     }

@@ -10,7 +10,8 @@ use wildmatch::WildMatch;
 pub fn matches(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim();
     let body = pattern.trim_end_matches('/');
-    let parts: Vec<&str> = segments(body).collect();
+    let mut parts: Vec<&str> = segments(body).collect();
+    parts.dedup_by(|a, b| *a == "**" && *b == "**");
     let names: Vec<&str> = segments(path).collect();
     if parts.is_empty() {
         return false;
@@ -20,6 +21,9 @@ pub fn matches(pattern: &str, path: &str) -> bool {
     let anywhere = !body.contains('/');
     let mut reached: Vec<bool> = (0..=names.len()).map(|n| anywhere || n == 0).collect();
     for part in &parts {
+        if !reached.contains(&true) {
+            return false;
+        }
         if *part == "**" {
             let mut seen = false;
             for slot in &mut reached {

@@ -5,6 +5,8 @@
 
 #[doc(hidden)]
 pub mod commands;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 
 mod absorb;
 mod agents;

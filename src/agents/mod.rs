@@ -3,6 +3,7 @@
 mod payload;
 pub mod settings;
 mod shell;
+pub mod words;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use crate::git::Repo;
 
 pub use payload::{Act, Payload};
 
+/// Looking for what one tool call did stops after this many finds.
+const MOST_ACTS: usize = 1000;
 /// What `init --agent` did, among the shared state.
 pub const RECORD: &str = "agents.json";
 pub const OPENCODE_PLUGIN: &str = include_str!("../../hooks-templates/opencode.js");

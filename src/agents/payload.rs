@@ -1,12 +1,18 @@
 //! From what a client tells its hook to what the agent did.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::shell;
+use super::{MOST_ACTS, shell};
+use crate::error::Result;
+use crate::files;
 use crate::process::shell_quote;
 
+/// No system opens a longer path.
+const PATH_BYTES: usize = 4096;
+/// How much of a command or patch is read.
+const SCRIPT_BYTES: usize = 1 << 20;
 const PATCH_HEADERS: [&str; 4] = [
     "*** Add File: ",
     "*** Update File: ",
@@ -31,8 +37,8 @@ pub enum Act {
 pub struct Payload(Value);
 
 impl Payload {
-    pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok().map(Self)
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        files::parse_json(files::decode(bytes)?.as_bytes()).map(Self)
     }
 
     pub fn session(&self) -> Option<String> {
@@ -47,23 +53,35 @@ impl Payload {
 
     /// The most pressing first.
     pub fn acts(&self) -> Vec<Act> {
-        let cwd = PathBuf::from(self.text("cwd").unwrap_or("."));
+        let within = |folder: &Path, name: &str| {
+            (folder.as_os_str().len() + name.len() <= PATH_BYTES).then(|| folder.join(name))
+        };
+        let Some(cwd) = within(Path::new(""), self.text("cwd").unwrap_or(".")) else {
+            return Vec::new();
+        };
         let is_done = match self.text("hook_event_name").unwrap_or_default() {
             "SessionStart" => return vec![Act::Started(cwd)],
             "PreToolUse" | "BeforeTool" => false,
             "PostToolUse" | "PostToolUseFailure" | "AfterTool" => true,
             _ => return Vec::new(),
         };
-        let cwd = cwd.join(self.argument(&["workdir", "dir_path"]).unwrap_or_default());
+        let Some(cwd) = within(
+            &cwd,
+            &self.argument(&["workdir", "dir_path"]).unwrap_or_default(),
+        ) else {
+            return Vec::new();
+        };
         let file = ["file_path", "filePath", "notebook_path", "absolute_path"];
-        let file = self.argument(&file).map(|file| cwd.join(file));
+        let file = self.argument(&file).and_then(|file| within(&cwd, &file));
         let script = self.argument(&["command", "cmd", "patchText", "patch", "input"]);
-        let script = script.unwrap_or_default();
+        let mut script = script.unwrap_or_default();
+        script.truncate(script.floor_char_boundary(SCRIPT_BYTES));
         let edit = if is_done { Act::Edited } else { Act::WillEdit };
         let patched = script.lines().filter_map(|line| {
             let name = (PATCH_HEADERS.iter()).find_map(|header| line.strip_prefix(header))?;
-            Some(edit(cwd.join(name.trim())))
+            within(&cwd, name.trim()).map(edit)
         });
+        let patched = patched.take(MOST_ACTS);
         let tool = self.text("tool_name").unwrap_or_default().to_lowercase();
         match tool.as_str() {
             "read" | "read_file" => file.map(Act::Read).into_iter().collect(),

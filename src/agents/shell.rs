@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Act;
+use super::words::{commands, without_documents};
+use super::{Act, MOST_ACTS};
 
 /// Words that come before the program.
 const LEADERS: [&str; 14] = [
@@ -27,6 +28,9 @@ pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
 
 fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
     for command in commands(&without_documents(script)) {
+        if acts.len() >= MOST_ACTS {
+            return;
+        }
         let is_leader = |word: &&str| {
             LEADERS.contains(word)
                 || word.contains('=')
@@ -48,7 +52,12 @@ fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
             (program, args) if READERS.contains(&program) => {
                 let named = args.iter().take_while(|word| !word.contains('>'));
                 let files = named.map(|name| folder.join(name));
-                acts.extend(files.filter(|file| file.is_file()).map(Act::Read));
+                acts.extend(
+                    files
+                        .filter(|file| file.is_file())
+                        .map(Act::Read)
+                        .take(MOST_ACTS),
+                );
             }
             _ => {}
         }
@@ -76,54 +85,4 @@ fn git(mut args: &[&str], mut folder: PathBuf) -> Act {
             _ => return Act::Ran(folder),
         }
     }
-}
-
-/// Here-documents hold prose, such as a commit message, whose quotes need not pair.
-fn without_documents(script: &str) -> String {
-    let mut kept = Vec::new();
-    let mut lines = script.lines();
-    while let Some(line) = lines.next() {
-        kept.push(line);
-        let opened = line.rsplit_once("<<").and_then(|(_, rest)| {
-            let rest = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']);
-            let end = rest
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .next();
-            end.filter(|end| !end.is_empty())
-        });
-        let mut after = lines.clone();
-        if opened.is_some_and(|end| after.any(|line| line.trim() == end)) {
-            lines = after;
-        }
-    }
-    kept.join("\n")
-}
-
-/// The words of each simple command.
-fn commands(script: &str) -> Vec<Vec<String>> {
-    let (mut commands, mut words, mut word) = (Vec::new(), Vec::new(), None::<String>);
-    let mut quote = None;
-    let mut chars = script.chars().chain(['\n']).peekable();
-    while let Some(c) = chars.next() {
-        match (quote, c) {
-            (Some(open), _) if open == c => quote = None,
-            (None | Some('"'), '\\') => {
-                if let Some(escaped) = chars.next().filter(|&next| next != '\n') {
-                    word.get_or_insert_default().push(escaped);
-                }
-            }
-            (None, '\'' | '"') => {
-                quote = Some(c);
-                word.get_or_insert_default();
-            }
-            (None, '#') if word.is_none() => while chars.next_if(|&c| c != '\n').is_some() {},
-            (None, ' ' | '\t') => words.extend(word.take()),
-            (None, '\n' | ';' | '&' | '|' | '(' | ')' | '`') => {
-                words.extend(word.take());
-                commands.push(std::mem::take(&mut words));
-            }
-            _ => word.get_or_insert_default().push(c),
-        }
-    }
-    commands
 }

@@ -6,7 +6,7 @@ mod flight;
 pub mod hook;
 mod prepared;
 mod rebase;
-mod rewritten;
+pub mod rewritten;
 mod sharing;
 
 use std::time::Duration;

@@ -1,10 +1,12 @@
 //! What git knows while it prepares a commit, and has forgotten by post-commit.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::rebase::State;
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, MIB};
 use crate::git::{CommitId, Repo};
 use crate::links::Link;
@@ -31,6 +33,16 @@ pub struct Prepared {
 #[derive(Serialize, Deserialize)]
 struct PendingSquash {
     source_commits: Vec<CommitId>,
+}
+
+impl PendingSquash {
+    fn read(path: &Path) -> Result<Option<Self>> {
+        let parse = |text: String| {
+            files::parse_json(text.as_bytes())
+                .map_err(|cause| Error::new(format!("{} is corrupt ({cause})", path.display())))
+        };
+        files::read_text(path, 64 * MIB)?.map(parse).transpose()
+    }
 }
 
 impl Prepared {
@@ -75,13 +87,13 @@ impl Prepared {
     }
 
     /// What prepare-commit-msg saved, or else what can still be seen.
-    pub fn take(repo: &Repo, warnings: &mut Vec<crate::error::Error>) -> Result<Self> {
+    pub fn take(repo: &Repo, warnings: &mut Vec<Error>) -> Result<Self> {
         let (path, squash_path) = (repo.worktree_state(FILE), repo.worktree_state(SQUASH_FILE));
         let mut prepared = files::read_json(&path)
             .ok()
             .flatten()
             .map_or_else(|| Self::observe(repo), Ok)?;
-        match files::read_json::<PendingSquash>(&squash_path) {
+        match PendingSquash::read(&squash_path) {
             Ok(squash) => prepared
                 .squashed
                 .extend(squash.into_iter().flat_map(|squash| squash.source_commits)),

@@ -9,6 +9,9 @@ use crate::links::Link;
 use crate::note::Operation;
 use crate::queue::{Event, Job, Queue, Rebase, Step};
 
+/// How many bad lines a warning names.
+const MOST_NAMED: usize = 3;
+
 impl Capture<'_> {
     /// `kind` is the hook's argument, and `input` its stdin.
     pub fn post_rewrite(&mut self, kind: &str, input: &str) -> Result<()> {
@@ -81,47 +84,41 @@ impl Capture<'_> {
         rebase.record(Step::Amended { old, new, source })
     }
 
-    /// The good lines. The bad ones get one warning between them.
     fn pairs(&mut self, input: &str) -> Vec<(CommitId, CommitId)> {
-        let (mut pairs, mut faults) = (Vec::new(), Vec::new());
-        for (index, line) in input
-            .lines()
-            .enumerate()
-            .filter(|(_, line)| !line.trim().is_empty())
-        {
-            let mut ids = line
-                .trim_start_matches('\u{feff}')
-                .split_whitespace()
-                .map(CommitId::parse);
-            match ids.next().flatten().zip(ids.next().flatten()) {
-                None => faults.push(format!(
-                    "line {} is malformed (expected two full commit names)",
-                    index + 1
-                )),
-                Some((old, new)) => {
-                    match [old, new].into_iter().find(|id| !self.repo.has_commit(*id)) {
-                        Some(unknown) => faults.push(format!(
-                            "line {} names the unknown commit {unknown}",
-                            index + 1
-                        )),
-                        None => pairs.push((old, new)),
-                    }
-                }
-            }
-        }
-        if !faults.is_empty() {
-            let more = if faults.len() > 3 {
-                format!(" and {} more", faults.len() - 3)
-            } else {
-                String::new()
-            };
-            faults.truncate(3);
-            self.tolerate::<()>(Err(Error::new(format!(
-                "post-rewrite input: {}{more}",
-                faults.join(", ")
-            ))
-            .hint("the other lines are handled")));
-        }
+        let (pairs, fault) = read_pairs(input, |id| self.repo.has_commit(id));
+        self.tolerate(fault.map_or(Ok(()), Err));
         pairs
     }
+}
+
+/// The good lines, and one warning for all the bad ones.
+pub fn read_pairs(
+    input: &str,
+    is_known: impl Fn(CommitId) -> bool,
+) -> (Vec<(CommitId, CommitId)>, Option<Error>) {
+    let (mut pairs, mut named, mut more) = (Vec::new(), Vec::new(), 0usize);
+    let lines = (1usize..).zip(input.lines());
+    for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
+        let words = line.trim_start_matches('\u{feff}').split_whitespace();
+        let mut ids = words.map(CommitId::parse);
+        let pair = ids.next().flatten().zip(ids.next().flatten());
+        let unknown = pair.and_then(|(old, new)| [old, new].into_iter().find(|id| !is_known(*id)));
+        match (pair, unknown) {
+            (Some(pair), None) => pairs.push(pair),
+            _ if named.len() == MOST_NAMED => more += 1,
+            (_, Some(id)) => named.push(format!("line {number} names the unknown commit {id}")),
+            (None, None) => named.push(format!(
+                "line {number} is malformed (expected two full commit names)"
+            )),
+        }
+    }
+    let more = match more {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let fault = (!named.is_empty()).then(|| {
+        Error::new(format!("post-rewrite input: {}{more}", named.join(", ")))
+            .hint("the other lines are handled")
+    });
+    (pairs, fault)
 }

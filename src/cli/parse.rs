@@ -8,6 +8,7 @@ use lexopt::Arg;
 
 use super::{Flag, Rest, Verb};
 use crate::error::{Error, Result, near_misses};
+use crate::files;
 
 /// The long options of `git commit` whose value may be the next argument.
 const GIT_VALUE_OPTIONS: [&str; 12] = [
@@ -111,6 +112,13 @@ impl Args {
             if let Some((flag, inline)) = long.and_then(|(name, inline)| {
                 Some((verb.flags.iter().find(|flag| flag.long == name)?, inline))
             }) {
+                // From the bytes, since a file's name need not be UTF-8.
+                let after_sign = |_| {
+                    word.as_encoded_bytes()
+                        .splitn(2, |&byte| byte == b'=')
+                        .nth(1)
+                };
+                let inline = inline.and_then(after_sign).map(files::path_from_bytes);
                 let value = inline.map(OsString::from).or_else(|| words.next());
                 args.flags
                     .push((flag.long, value.ok_or_else(|| missing_value(flag))?));

@@ -29,15 +29,20 @@ fn reply(client: Client, env: &Env) -> Result<()> {
         "the hook's input".as_ref(),
         64 * files::MIB,
     )?;
-    let payload = Payload::parse(&files::decode(&input)?);
+
     let (Ok(start), false) = (std::env::current_dir(), env.disabled()) else {
         return Ok(());
     };
     let home = Repo::discover(env).ok();
-    let Some(payload) = payload else {
-        let fault = Error::new("the hook's input is not JSON")
-            .hint("--client is for an agent's hooks; by hand, use --event NAME");
-        return home.map_or(Ok(()), |_| Err(fault));
+    let payload = match Payload::parse(&input) {
+        Ok(payload) => payload,
+        Err(_) if home.is_none() => return Ok(()),
+        Err(cause) => {
+            let fault = Error::new(format!(
+                "the hook's input is not JSON, or too much ({cause})"
+            ));
+            return Err(fault.hint("--client is for an agent's hooks; by hand, use --event NAME"));
+        }
     };
     let (mut texts, mut seen) = (Vec::new(), HashSet::new());
     for act in payload.acts().into_iter().take(MOST_ACTS) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{FAILURE, SUCCESS};
 use crate::cli::{Args, verbs};
-use crate::config::{Config, KEYS, Key, Loaded, shared};
+use crate::config::{Config, KEYS, Key, Loaded, shared_edit};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -96,7 +96,7 @@ fn change(
 ) -> Result<()> {
     let value = value.map(|value| key.check(value)).transpose()?;
     let changed = match &value {
-        _ if is_shared => shared::edit(
+        _ if is_shared => shared_edit::edit(
             repo.require_work_tree("config --shared")?,
             key,
             value.as_deref(),

@@ -67,14 +67,17 @@ fn read_reasoning(path: &Path) -> Result<String> {
             Path::new("the context on stdin"),
             CONTEXT_LIMIT,
         )?,
-        _ => files::read(path, CONTEXT_LIMIT)?.ok_or_else(|| {
-            Error::new(format!("cannot read {} (no such file)", path.display()))
-                .hint("check the path given to --reasoning-file")
-        })?,
+        // It may be a pipe, as with `<(command)`.
+        _ => match std::fs::File::open(path) {
+            Ok(file) => files::read_from(file, path, CONTEXT_LIMIT)?,
+            Err(cause) => {
+                let error = Error::io("read", path, &cause);
+                return Err(error.hint("check the path given to --reasoning-file"));
+            }
+        },
     };
     let text = files::decode(&bytes).map_err(|error| error.during(path.display()))?;
-    Ok(text
-        .replace("\r\n", "\n")
+    Ok(files::with_lf(&text)
         .trim_start_matches('\n')
         .trim_end()
         .to_owned())

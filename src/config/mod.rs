@@ -3,6 +3,7 @@
 mod base;
 mod keys;
 pub mod shared;
+pub mod shared_edit;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::env::Env;
 use crate::error::{Error, Result};
+use crate::files::{self, MIB};
 use crate::git::{ConfigEntry, Repo};
 use crate::glob;
 pub use keys::{KEYS, Key, Type, split_list};
@@ -170,10 +172,7 @@ impl Config {
 
 impl Loaded {
     fn new(repo: &Repo, env: &Env, entries: Result<Vec<ConfigEntry>>) -> Self {
-        let mut loaded = Self::default();
-        if let Some(top) = repo.work_tree() {
-            shared::read(top, &mut loaded);
-        }
+        let mut loaded = repo.work_tree().map(shared::read).unwrap_or_default();
         for (key, value) in loaded.shared.clone() {
             if !key.needs_consent(&value) {
                 loaded.put(key, value, shared::FILE);
@@ -227,7 +226,9 @@ impl Loaded {
 
 /// Git does not report the line of a setting, so look for it.
 fn line_of(entry: &ConfigEntry, key: &Key) -> Option<usize> {
-    let text = std::fs::read_to_string(&entry.origin).ok()?.to_lowercase();
+    let text = files::read_text(entry.origin.as_ref(), 64 * MIB)
+        .ok()??
+        .to_lowercase();
     let mut ours = false;
     let index = text.lines().map(str::trim).position(|line| {
         ours = if line.starts_with('[') {

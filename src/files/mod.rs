@@ -1,6 +1,7 @@
 //! Whole-file reads with a limit, and writes that never leave half a file.
 
 mod claim;
+mod json;
 mod lock;
 mod replace;
 mod text;
@@ -14,9 +15,10 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 pub use claim::{Claim, remove_stale_lock};
+pub use json::{check_json_size, parse_json};
 pub use lock::Lock;
 pub use replace::{is_temporary, probe, replace, sweep, sweep_abandoned, write, write_through};
-pub use text::{decode, script_flaw};
+pub use text::{decode, script_flaw, with_lf};
 
 pub const MIB: u64 = 1024 * 1024;
 
@@ -30,8 +32,18 @@ pub fn too_large(what: impl std::fmt::Display, limit: u64) -> Error {
 
 /// The file's bytes, or `None` when there is no such file.
 pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
-    match fs::File::open(path) {
-        Ok(file) => read_from(file, path, limit).map(Some),
+    // Looked at first, since opening a pipe waits for a writer.
+    let found = fs::metadata(path).and_then(|metadata| {
+        if !metadata.is_file() && !metadata.is_dir() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        (metadata.len() <= limit)
+            .then(|| fs::File::open(path))
+            .transpose()
+    });
+    match found {
+        Ok(Some(file)) => read_from(file, path, limit).map(Some),
+        Ok(None) => Err(too_large(path.display(), limit)),
         Err(cause) if is_absent(&cause) => Ok(None),
         Err(cause) => Err(Error::io("read", path, &cause)),
     }

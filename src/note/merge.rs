@@ -4,14 +4,21 @@
 //! What authors said, and where, is united. Inferred text is one annotator's
 //! account, so the better account wins whole: a model's, then the later.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
 use super::{Context, ContextLevel, LOCAL, Note, Region, Unknown};
 
 impl Note {
+    /// One note for all that a blob holds.
+    pub fn merge_all(notes: impl IntoIterator<Item = Self>) -> Option<Self> {
+        reduce_in_pairs(
+            notes.into_iter().map(Self::normalized).collect(),
+            Self::merge,
+        )
+    }
+
     pub fn merge(mut self, mut other: Self) -> Self {
         let retracted = &self.retracted | &other.retracted;
         // Text that was inferred before a retraction may repeat the retracted words.
@@ -25,7 +32,7 @@ impl Note {
         } else {
             (other, self)
         };
-        if note.rank().cmp(&rest.rank()) == Ordering::Greater {
+        if note.rank() > rest.rank() {
             rest.forget_inferred();
         }
         note.retracted = retracted;
@@ -147,15 +154,32 @@ fn unite(ours: &mut Unknown, theirs: Unknown) {
 
 /// One item for each key, in order of key.
 fn fold_by<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K, merge: impl Fn(&mut T, T)) -> Vec<T> {
-    let mut folded = BTreeMap::new();
+    let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
     for item in items {
-        let key = key(&item);
-        match folded.get_mut(&key) {
-            Some(first) => merge(first, item),
-            None => drop(folded.insert(key, item)),
+        groups
+            .entry(key(&item))
+            .or_insert_with(|| Vec::with_capacity(1))
+            .push(item);
+    }
+    let both = |mut ours, theirs| {
+        merge(&mut ours, theirs);
+        ours
+    };
+    groups
+        .into_values()
+        .filter_map(|group| reduce_in_pairs(group, both))
+        .collect()
+}
+
+/// A merge costs the size of both sides, so merging one by one would take quadratic time.
+fn reduce_in_pairs<T>(items: Vec<T>, merge: impl Fn(T, T) -> T) -> Option<T> {
+    let mut waiting = VecDeque::from(items);
+    loop {
+        match (waiting.pop_front()?, waiting.pop_front()) {
+            (first, Some(second)) => waiting.push_back(merge(first, second)),
+            (last, None) => return Some(last),
         }
     }
-    folded.into_values().collect()
 }
 
 fn make_set<T: Serialize>(items: &mut Vec<T>) {

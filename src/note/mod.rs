@@ -266,6 +266,7 @@ impl Note {
     /// The notes in a blob: several where git has joined them end to end.
     pub fn parse_all(bytes: &[u8]) -> Result<Vec<Self>> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        files::check_json_size(bytes)?;
         let notes: Vec<Self> = serde_json::Deserializer::from_slice(bytes)
             .into_iter()
             .collect::<serde_json::Result<_>>()
@@ -284,12 +285,11 @@ impl Note {
         let mut bytes = serde_json::to_vec_pretty(self)
             .map_err(|cause| Error::new(format!("cannot encode a note ({cause})")))?;
         bytes.push(b'\n');
+        let name = format_args!("the note of {}", self.commit);
         if bytes.len() as u64 > NOTE_LIMIT {
-            return Err(files::too_large(
-                format_args!("the note of {}", self.commit),
-                NOTE_LIMIT,
-            ));
+            return Err(files::too_large(name, NOTE_LIMIT));
         }
+        files::check_json_size(&bytes).map_err(|error| error.during(name))?;
         Ok(bytes)
     }
 

@@ -185,12 +185,8 @@ impl Snapshot<'_> {
 
     fn own_values(&self, commit: CommitId) -> Result<Option<Note>> {
         let name = commit.to_string();
-        Ok(self
-            .values(commit)?
-            .into_iter()
-            .filter(|note| note.commit == name)
-            .map(Note::normalized)
-            .reduce(Note::merge))
+        let notes = self.values(commit)?.into_iter();
+        Ok(Note::merge_all(notes.filter(|note| note.commit == name)))
     }
 
     /// Whether git has copied another commit's note here, rightly or not.

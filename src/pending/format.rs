@@ -18,9 +18,7 @@ pub struct Waiting {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Waiting> {
-    let Value::Object(fields) = serde_json::from_str(&files::decode(bytes)?)
-        .map_err(|cause| Error::new(cause.to_string()))?
-    else {
+    let Value::Object(fields) = files::parse_json(files::decode(bytes)?.as_bytes())? else {
         return Err(Error::new("it is not a JSON object"));
     };
     let (mut waiting, mut unknown) = (Waiting::default(), None);

@@ -1,6 +1,6 @@
 //! `pending-context.json`: words that wait for this worktree's next commit.
 
-mod format;
+pub mod format;
 
 use std::path::PathBuf;
 use std::time::Duration;

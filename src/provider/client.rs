@@ -1,14 +1,15 @@
 //! HTTP: one request, its limits and its retries.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
+use ureq::Agent;
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
 
+use super::proxy::proxy;
+use super::response::{self, Retry, Setback};
 use super::table::Protocol;
 use super::{Choice, Fault, FaultKind, Request, wire};
 use crate::env::Env;
@@ -24,18 +25,6 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Client {
     agent: Agent,
     choice: Choice,
-}
-
-/// A failed request, and whether to send it again.
-struct Setback {
-    fault: Fault,
-    retry: Retry,
-}
-
-enum Retry {
-    Never,
-    WithBackoff,
-    After(Duration),
 }
 
 impl Client {
@@ -135,39 +124,10 @@ impl Client {
         body: Option<&str>,
         patience: Duration,
     ) -> std::result::Result<Value, Setback> {
-        let choice = &self.choice;
         let (status, headers, bytes) = self
             .exchange(path, body, patience)
             .map_err(|cause| self.broken(cause, patience))?;
-        let reply = serde_json::from_slice::<Value>(&bytes);
-        let error = reply.as_ref().ok().and_then(wire::error).cloned();
-        let (status, error) = match (status, error) {
-            (200..300, Some(error)) => (wire::status_of(&error), error),
-            (200..300, None) => {
-                return reply.map_err(|cause| {
-                    let what = format!("sent a reply that is not valid JSON ({cause})");
-                    Setback {
-                        fault: Fault::new(FaultKind::Transient, choice, &what).hint(format!(
-                            "check that {} is the API's address",
-                            choice.endpoint()
-                        )),
-                        retry: Retry::Never,
-                    }
-                });
-            }
-            (_, error) => (
-                status,
-                error.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into()),
-            ),
-        };
-        let fault = Fault::refused(choice, status, &error);
-        let retry = match header(&headers, "x-should-retry") {
-            Some("false") => Retry::Never,
-            Some("true") => wait_asked_for(&headers, &error),
-            _ if fault.kind == FaultKind::Transient => wait_asked_for(&headers, &error),
-            _ => Retry::Never,
-        };
-        Err(Setback { fault, retry })
+        response::read(&self.choice, status, &headers, &bytes)
     }
 
     fn exchange(
@@ -252,61 +212,4 @@ impl Client {
         };
         Setback { fault, retry }
     }
-}
-
-/// The environment's proxy, which could not reach this machine's own servers.
-fn proxy(uri: &Uri, env: &Env) -> Result<Option<Proxy>> {
-    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
-    if host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(is_local) {
-        return Ok(None);
-    }
-    let own = match uri.scheme_str() {
-        Some("https") => ["https_proxy", "HTTPS_PROXY"],
-        _ => ["http_proxy", "HTTP_PROXY"],
-    };
-    let mut names = own.into_iter().chain(["all_proxy", "ALL_PROXY"]);
-    let Some((name, address)) = names.find_map(|name| Some((name, env.get(name)?))) else {
-        return Ok(None);
-    };
-    let unusable = |_| {
-        Error::new(format!("{name} is not the address of a proxy"))
-            .hint("set it to http://HOST:PORT, or unset it")
-    };
-    // Only a builder takes exceptions, and only `new` takes an address.
-    let given = Proxy::new(address.trim()).map_err(unusable)?;
-    let mut proxy = Proxy::builder(given.protocol())
-        .host(given.host())
-        .port(given.port());
-    if let Some(user) = given.username() {
-        proxy = proxy
-            .username(user)
-            .password(given.password().unwrap_or_default());
-    }
-    let exceptions = env.get("no_proxy").or_else(|| env.get("NO_PROXY"));
-    for exception in exceptions.unwrap_or_default().split(',') {
-        proxy = proxy.no_proxy(exception.trim());
-    }
-    proxy.build().map(Some).map_err(unusable)
-}
-
-fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    Some(headers.get(name)?.to_str().ok()?.trim())
-}
-
-fn wait_asked_for(headers: &HeaderMap, error: &Value) -> Retry {
-    let number = |name| header(headers, name)?.parse::<f64>().ok();
-    let until_date = || {
-        let date = jiff::fmt::rfc2822::DateTimeParser::new()
-            .parse_timestamp(header(headers, "retry-after")?)
-            .ok()?;
-        Some(date.duration_since(jiff::Timestamp::now()).as_secs_f64())
-    };
-    number("retry-after-ms")
-        .map(|milliseconds| milliseconds / 1000.0)
-        .or_else(|| number("retry-after"))
-        .or_else(until_date)
-        .or_else(|| wire::retry_seconds(error))
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .map_or(Retry::WithBackoff, Retry::After)
 }

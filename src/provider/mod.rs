@@ -5,8 +5,10 @@
 mod choice;
 mod client;
 mod fault;
+mod proxy;
+pub mod response;
 mod table;
-mod wire;
+pub mod wire;
 
 pub use choice::{Choice, Purpose, choose};
 pub use client::Client;

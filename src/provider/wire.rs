@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::fault::{SMALLER_CHUNKS, quote};
 use super::table::{ANTHROPIC_TOKEN, Protocol};
 use super::{Choice, Fault, FaultKind, Request};
+use crate::files;
 
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 
@@ -175,7 +176,7 @@ pub fn answer(choice: &Choice, reply: &Value) -> Result<Value, Fault> {
         | "PROHIBITED_CONTENT" | "SPII") => Err(refused(why)),
         "schema_enforcement_failed" => Err(fault("could not keep its reply to the schema")),
         _ if text.trim().is_empty() => Err(fault("sent a reply with no text")),
-        _ => serde_json::from_str(unfenced(&choice.without_key(&text))).map_err(|cause| {
+        _ => files::parse_json(unfenced(&choice.without_key(&text)).as_bytes()).map_err(|cause| {
             fault(&format!("sent an answer that is not valid JSON ({cause})"))
                 .hint("check that the model supports structured output")
         }),

@@ -144,7 +144,13 @@ pub(super) fn committed_text(repo: &Repo, blob: ObjectId) -> Result<Vec<u8>> {
     match repo.blob(blob, LIMIT) {
         Ok(text) => text.ok_or_else(|| files::too_large("the file", LIMIT)),
         // Git fetches what a partial clone lacks.
-        Err(_) => repo.git(["cat-file", "blob", &blob.to_string()]).run(),
+        Err(_) => {
+            let ask = |what| repo.git(["cat-file", what, &blob.to_string()]).run();
+            match String::from_utf8_lossy(&ask("-s")?).trim().parse() {
+                Ok(0..=LIMIT) => ask("blob"),
+                _ => Err(files::too_large("the file", LIMIT)),
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod guidance;
 mod recovery;
+pub mod sections;
 pub mod told;
 
 use std::path::{Path, PathBuf};

@@ -31,6 +31,7 @@ mod redaction;
 mod regions;
 mod rewrite_model;
 mod rewrites;
+mod saved;
 mod setup;
 mod shims;
 mod show;

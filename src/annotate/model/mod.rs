@@ -2,9 +2,10 @@
 
 mod earlier;
 mod excerpt;
+pub mod ground;
 pub mod inferred;
 mod prompt;
-mod reply;
+pub mod reply;
 
 use super::local::Draft;
 use crate::config::Config;
@@ -14,7 +15,8 @@ use crate::files;
 use crate::git::{Commit, CommitId, Repo};
 use crate::note::{Note, Operation, short_hash, stamp};
 use crate::provider::{Choice, Client, Fault, FaultKind, Request};
-pub use reply::Grounding;
+use crate::regions::outline::Outline;
+pub use ground::Grounding;
 
 /// A cautious figure for code.
 const BYTES_PER_TOKEN: usize = 3;
@@ -124,7 +126,10 @@ impl Model {
         prompts
             .iter()
             .for_each(|prompt| drop(files::remove(&kept(prompt))));
-        let grounding = reply::apply(repo, config, &commit, replies, &mut note);
+        let outline = |file: &str| {
+            Outline::in_tree(repo, commit.tree, file).filter(|_| !config.excludes(file))
+        };
+        let grounding = ground::apply(&replies, &mut note, &outline);
         note.provenance.annotator.clone_from(&self.annotator);
         note.timestamp = stamp(jiff::Timestamp::now());
         Ok((note, grounding))

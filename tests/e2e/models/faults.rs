@@ -181,6 +181,31 @@ fn an_oversized_reply() {
 }
 
 #[test]
+fn an_endless_or_countless_reply_is_refused_in_bounded_memory() {
+    let countless = format!("[{}0]", "0,".repeat(4 << 20));
+    for (answer, message) in [
+        (
+            Answer::Endless("HTTP/1.1 200 OK\r\n\r\n"),
+            "limit of 16 MiB",
+        ),
+        (
+            Answer::Endless("HTTP/1.1 200 OK\r\nx-header: "),
+            "header is too big",
+        ),
+        (Answer::body(200, &countless), "JSON values"),
+        (Answer::Text(countless, Stop::Finished), "JSON values"),
+    ] {
+        let world = World::new();
+        world.server.always(answer);
+        crate::limits::capped(&world, "git ultragit annotate --commit HEAD --task T")
+            .env(world.provider.key_variable(), super::KEY)
+            .run()
+            .says(message);
+        assert_eq!(world.contexts("HEAD")[0]["task"], "T");
+    }
+}
+
+#[test]
 fn an_oversized_prompt() {
     survives(
         &World::new(),

@@ -72,6 +72,8 @@ pub enum Answer {
     Raw(u16, String, String),
     /// The connection closes in the middle of the body.
     Cut,
+    /// This start of a response, and then letters for as long as the client reads.
+    Endless(&'static str),
 }
 
 impl Answer {
@@ -206,6 +208,13 @@ fn serve(provider: Provider, mut stream: TcpStream, (state, released): &(Mutex<S
         Answer::Text(text, stop) => plain(200, provider.reply(&text, stop)),
         Answer::Error(status, message) => plain(status, provider.error(status, message)),
         Answer::Raw(status, headers, body) => (status, headers, body),
+        Answer::Endless(start) => {
+            let _ = std::io::copy(
+                &mut start.as_bytes().chain(std::io::repeat(b'a')),
+                &mut stream,
+            );
+            return;
+        }
     };
     let length = body.len();
     let sent = if is_cut { &body[..length / 2] } else { &body };

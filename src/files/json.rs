@@ -1,0 +1,40 @@
+//! JSON from outside. A few bytes make a value that takes a hundred times the memory,
+//! so a limit on bytes is not enough.
+
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+// Both are more than a note of ours has at its limit in bytes.
+const MOST_VALUES: usize = 1_000_000;
+const MOST_OBJECTS: usize = 150_000;
+
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    check_json_size(bytes)?;
+    serde_json::from_slice(bytes).map_err(|cause| Error::new(cause.to_string()))
+}
+
+pub fn check_json_size(bytes: &[u8]) -> Result<()> {
+    if bytes.len() <= MOST_OBJECTS {
+        return Ok(());
+    }
+    let (mut values, mut objects, mut in_string) = (0, 0, false);
+    let mut bytes = bytes.iter();
+    while let Some(byte) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b',' | b'[', false) => values += 1,
+            (b'{', false) => objects += 1,
+            _ => {}
+        }
+    }
+    let (most, what) = match (objects > MOST_OBJECTS, values > MOST_VALUES) {
+        (true, _) => (MOST_OBJECTS, "objects"),
+        (_, true) => (MOST_VALUES, "values"),
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!(
+        "it is past the limit of {most} JSON {what}"
+    )))
+}
