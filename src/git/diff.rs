@@ -50,6 +50,34 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
+impl Hunk {
+    /// Where two texts differ.
+    pub fn between(old: &[u8], new: &[u8]) -> Result<Vec<Self>> {
+        let mut options = DiffOptions::new();
+        options
+            .context_lines(0)
+            .interhunk_lines(0)
+            .indent_heuristic(true)
+            .force_text(true);
+        let patch = git2::Patch::from_buffers(old, None, new, None, Some(&mut options))?;
+        let span = |start: u32, lines: u32| {
+            let first = if lines == 0 {
+                start
+            } else {
+                start.saturating_sub(1)
+            } as usize;
+            first..first + lines as usize
+        };
+        let hunks = (0..patch.num_hunks()).filter_map(|index| patch.hunk(index).ok());
+        Ok(hunks
+            .map(|(hunk, _)| Self {
+                old: span(hunk.old_start(), hunk.old_lines()),
+                new: span(hunk.new_start(), hunk.new_lines()),
+            })
+            .collect())
+    }
+}
+
 impl Patch {
     /// `None` when either side is binary.
     pub fn between(old: Vec<u8>, new: Vec<u8>) -> Result<Option<Self>> {
@@ -57,30 +85,7 @@ impl Patch {
         if is_binary(&old) || is_binary(&new) {
             return Ok(None);
         }
-        let mut options = DiffOptions::new();
-        options
-            .context_lines(0)
-            .interhunk_lines(0)
-            .indent_heuristic(true)
-            .force_text(true);
-        let hunks = {
-            let patch = git2::Patch::from_buffers(&old, None, &new, None, Some(&mut options))?;
-            let span = |start: u32, lines: u32| {
-                let first = if lines == 0 {
-                    start
-                } else {
-                    start.saturating_sub(1)
-                } as usize;
-                first..first + lines as usize
-            };
-            let hunks = (0..patch.num_hunks()).filter_map(|index| patch.hunk(index).ok());
-            hunks
-                .map(|(hunk, _)| Hunk {
-                    old: span(hunk.old_start(), hunk.old_lines()),
-                    new: span(hunk.new_start(), hunk.new_lines()),
-                })
-                .collect()
-        };
+        let hunks = Hunk::between(&old, &new)?;
         Ok(Some(Self { old, new, hunks }))
     }
 

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::git::{Change, Hunk, Patch, Status};
 use crate::note::{Anchor, Lines, Region};
 use crate::redact::redact;
-use crate::syntax::{self, Definition, Language};
+use crate::syntax::{self, Definition};
 
 /// The anchor types of regions that are no definition.
 pub const HUNK: &str = "hunk";
@@ -30,9 +30,7 @@ pub fn of(change: &Change, patch: Option<&Patch>) -> Vec<Region> {
         .iter()
         .map(|hunk| span(hunk, lines.len()))
         .collect();
-    let definitions = Language::of(&change.path)
-        .map(|language| syntax::definitions_touching(language, &patch.new, &spans))
-        .unwrap_or_default();
+    let definitions = syntax::definitions_touching(&change.path, &patch.new, &spans);
     let owners = owners(&definitions, &spans, lines.len());
     let owner = |line: u32| owners.get(line as usize).copied().flatten();
     let has_text = |line: &u32| {

@@ -5,6 +5,7 @@
 
 pub mod lines;
 mod parse;
+mod recent;
 mod rules;
 mod signature;
 #[cfg(test)]
@@ -66,23 +67,29 @@ pub struct Definition {
 /// Everything that `source` defines outside function bodies, in source order, with containers
 /// before their members. Empty when parsing would take too much time or memory.
 pub fn definitions(language: Language, source: &[u8]) -> Vec<Definition> {
-    definitions_touching(language, source, &[(1, u32::MAX)])
+    collect(language, None, source, &[(1, u32::MAX)])
 }
 
 /// Those of [`definitions`] that overlap one of the inclusive ranges in `lines`.
-pub fn definitions_touching(
+/// It is much quicker when another version of `path` was asked about before.
+pub fn definitions_touching(path: &str, source: &[u8], lines: &[(u32, u32)]) -> Vec<Definition> {
+    Language::of(path)
+        .filter(|_| !lines.is_empty())
+        .map(|language| collect(language, Some(path), source, lines))
+        .unwrap_or_default()
+}
+
+fn collect(
     language: Language,
+    path: Option<&str>,
     source: &[u8],
     lines: &[(u32, u32)],
 ) -> Vec<Definition> {
-    if lines.is_empty() {
-        return Vec::new();
-    }
     let language = match language {
         Language::C if looks_like_cpp(source) => Language::Cpp,
         other => other,
     };
-    parse::with_tree(language, source, |root| {
+    parse::with_tree(language, path, source, |root| {
         walk::collect(language, root, source, lines)
     })
     .unwrap_or_default()

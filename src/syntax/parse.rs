@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
-use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser};
+use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::Language;
+use super::{Language, recent};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 /// A tree can be over a hundred times the size of its source, so the file's size is no bound.
@@ -25,27 +25,56 @@ thread_local! {
 }
 
 /// Calls `read` with the root of `source`'s tree, unless the budget runs out first.
-pub fn with_tree<T>(language: Language, source: &[u8], read: impl FnOnce(Node) -> T) -> Option<T> {
-    let mut turn = None;
+/// With a `path`, it starts from the tree of that file's last version, and keeps this one.
+pub fn with_tree<T>(
+    language: Language,
+    path: Option<&str>,
+    source: &[u8],
+    read: impl FnOnce(Node) -> T,
+) -> Option<T> {
+    let (grammar, mut turn) = (grammar(language), None);
+    let earlier = path
+        .and_then(|path| recent::edited(path, source))
+        .filter(|tree| *tree.language() == grammar);
+    // Recovery from an error depends on the earlier tree, and every clone must get the same note.
+    let tree = earlier
+        .and_then(|earlier| parse(&grammar, source, Some(&earlier), &mut turn))
+        .filter(|tree| !tree.root_node().has_error())
+        .or_else(|| parse(&grammar, source, None, &mut turn))?;
+    if let Some(path) = path {
+        recent::keep(path, source, &tree);
+    }
+    Some(read(tree.root_node()))
+}
+
+fn parse(
+    grammar: &tree_sitter::Language,
+    source: &[u8],
+    earlier: Option<&Tree>,
+    turn: &mut Option<MutexGuard<'static, ()>>,
+) -> Option<Tree> {
     let mut started = Instant::now();
     let mut progress = |_: &ParseState| {
         let allocated = ALLOCATED.get();
         if allocated > LARGE_BYTES && turn.is_none() {
-            turn = Some(LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner));
+            *turn = Some(LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner));
             started = Instant::now();
         }
+        if allocated > MAX_BYTES / 2 {
+            recent::forget();
+        }
         if allocated > MAX_BYTES || started.elapsed() > MAX_TIME {
-            log::debug!("gave up parsing {} bytes of {language:?}", source.len());
+            log::debug!("gave up parsing {} bytes", source.len());
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())
     };
-    let tree = PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&grammar(language)).ok()?;
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(grammar).ok()?;
         ALLOCATED.set(0);
         let tree = parser.parse_with_options(
             &mut |offset, _| source.get(offset..).unwrap_or_default(),
-            None,
+            earlier,
             Some(ParseOptions::new().progress_callback(&mut progress)),
         );
         if tree.is_none() {
@@ -53,8 +82,7 @@ pub fn with_tree<T>(language: Language, source: &[u8], read: impl FnOnce(Node) -
             parser.reset();
         }
         tree
-    })?;
-    Some(read(tree.root_node()))
+    })
 }
 
 fn grammar(language: Language) -> tree_sitter::Language {

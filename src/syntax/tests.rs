@@ -21,8 +21,32 @@ fn check(path: &str, source: &str, expected: &str) {
     for line in 1..=source.lines().count() as u32 {
         let mut on_line = all.clone();
         on_line.retain(|d| (d.start..=d.end).contains(&line));
-        let touching = definitions_touching(language, source.as_bytes(), &[(line, line)]);
+        let touching = definitions_touching(path, source.as_bytes(), &[(line, line)]);
         assert_eq!(touching, on_line, "line {line}");
+    }
+    check_versions(path, source);
+}
+
+/// Whatever version of the file was parsed before, the next reads as it does by itself.
+#[track_caller]
+fn check_versions(path: &str, source: &str) {
+    let lines: Vec<&str> = source.split_inclusive('\n').collect();
+    for at in 0..lines.len() {
+        let (before, line, after) = (lines[..at].concat(), lines[at], lines[at + 1..].concat());
+        for version in [
+            format!("{before}{after}"),
+            format!("\n{before}{line}{line}{}", after.trim_end()),
+            format!("{before}    {line}{after}"),
+            format!("{before}/*\n{line}{after}*/"),
+            format!("{after}\n{before}"),
+            source.to_owned(),
+        ] {
+            assert_eq!(
+                definitions_touching(path, version.as_bytes(), &[(1, u32::MAX)]),
+                definitions(Language::of(path).unwrap(), version.as_bytes()),
+                "{version}"
+            );
+        }
     }
 }
 
