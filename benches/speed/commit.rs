@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
 use crate::Result;
+use crate::fixture::functions;
 use crate::measure::{Sample, interleave, time};
 use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
@@ -32,7 +33,7 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
 fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
     let repo = sandbox.init(name)?;
     for file in 0..FILES {
-        repo.write(&path(file), &source(file))?;
+        repo.write(&path(file), &functions(file, 10))?;
         // Git rereads files as new as its index, which would slow the first rounds only.
         let an_hour_ago = std::time::SystemTime::now() - Duration::from_secs(3600);
         fs::File::open(repo.path.join(path(file)))?.set_modified(an_hour_ago)?;
@@ -52,7 +53,7 @@ pub fn install_empty_hooks(repo: &Repo) -> Result<()> {
 }
 
 fn commit(repo: &Repo, round: usize) -> Result<Sample> {
-    repo.write(&path(round % FILES), &source(FILES + round))?;
+    repo.write(&path(round % FILES), &functions(FILES + round, 10))?;
     let mut commit = repo.command("git", &["commit", "-qam", "Change the steps"]);
     time(commit.env("ULTRAGIT_REASONING", reason(round)))
 }
@@ -71,12 +72,6 @@ pub fn await_worker(repo: &Repo, words: &str) -> Result<()> {
 
 fn path(file: usize) -> String {
     format!("src/part{}/file{file}.rs", file % 25)
-}
-
-fn source(seed: usize) -> String {
-    (0..10)
-        .map(|n| format!("pub fn step{n}(x: usize) -> usize {{\n    x + {seed}\n}}\n\n"))
-        .collect()
 }
 
 fn reason(round: usize) -> String {

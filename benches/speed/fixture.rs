@@ -108,3 +108,10 @@ pub fn fast_import(repo: &Repo, write: impl FnOnce(&mut dyn Write) -> Result<()>
     }
     Ok(())
 }
+
+/// Rust of four lines a function. Each seed gives other bodies.
+pub fn functions(seed: usize, count: usize) -> String {
+    (0..count)
+        .map(|n| format!("pub fn step{n}(x: usize) -> usize {{\n    x * {n} + {seed}\n}}\n\n"))
+        .collect()
+}

@@ -3,9 +3,12 @@
 //! To add a row, write a function that returns an [`Outcome`] and list it in [`ROWS`].
 
 mod backfill;
+mod backlog;
 mod commit;
 mod fixture;
+mod growth;
 mod measure;
+mod memory;
 mod parts;
 mod read;
 mod rebase;
@@ -32,6 +35,9 @@ struct Row {
     run: fn(&Sandbox) -> Result<Outcome>,
 }
 
+/// Ten times the job, with a tenth more for noise.
+const LINEAR: f64 = 11.0;
+
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
     Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
@@ -49,6 +55,13 @@ const ROWS: &[Row] = &[
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
     Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
     Row { name: "workflow",       must: 2.0,   goal: Some(1.3),  run: workflow::against_git_status },
+    Row { name: "grow-files",     must: LINEAR, goal: None,      run: growth::files },
+    Row { name: "grow-lines",     must: LINEAR, goal: None,      run: growth::lines },
+    Row { name: "grow-queue",     must: LINEAR, goal: None,      run: growth::queue },
+    Row { name: "grow-rebase",    must: LINEAR, goal: None,      run: growth::rebase },
+    Row { name: "grow-squash",    must: LINEAR, goal: None,      run: growth::squash },
+    Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
+    Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },
 ];

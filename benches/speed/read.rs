@@ -5,13 +5,12 @@ use std::fs;
 use crate::Result;
 use crate::fixture::{FEW, annotated, commit_header, fast_import};
 use crate::measure::{Sample, interleave, time};
-use crate::report::{MEGABYTE, Outcome};
+use crate::report::{MEGABYTE, MEMORY_LIMIT, Outcome};
 use crate::sandbox::{Repo, Sandbox};
 
 const COMMITS: usize = 300;
 const FUNCTIONS: usize = 60;
 const ROUNDS: usize = 21;
-const MEMORY_LIMIT: f64 = 200.0 * MEGABYTE;
 
 pub fn cold(sandbox: &Sandbox) -> Result<Outcome> {
     against_blame(sandbox, true)

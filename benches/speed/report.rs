@@ -4,11 +4,13 @@ use crate::measure::Side;
 use crate::{Result, Row};
 
 pub const MEGABYTE: f64 = 1e6;
+/// No row may take more, whatever its time.
+pub const MEMORY_LIMIT: f64 = 200.0 * MEGABYTE;
 
 pub enum Outcome {
     /// Our side and the baseline, with a line that says what they were.
     Ratio([Side; 2], String),
-    Bytes(u64),
+    Bytes(u64, String),
 }
 
 pub fn header(git_version: &str) {
@@ -27,13 +29,15 @@ pub fn row(row: &Row, outcome: &Result<Outcome>) -> bool {
             let details = [timing(ours), timing(baseline), peaks.join(" / ")];
             (ours.median / baseline.median, "×", details)
         }
-        Ok(Outcome::Bytes(bytes)) => (*bytes as f64 / MEGABYTE, " MB", Default::default()),
+        Ok(Outcome::Bytes(bytes, _)) => (*bytes as f64 / MEGABYTE, " MB", Default::default()),
         Err(error) => {
             println!("{:<14} FAILED: {error}", row.name);
             return false;
         }
     };
-    let passed = figure <= row.must;
+    let is_bloated =
+        matches!(outcome, Ok(Outcome::Ratio([ours, _], _)) if ours.peak_bytes > MEMORY_LIMIT);
+    let passed = figure <= row.must && !is_bloated;
     let verdict = match row.goal {
         _ if !passed => "FAILED",
         Some(goal) if figure <= goal => "goal met",
@@ -47,7 +51,7 @@ pub fn row(row: &Row, outcome: &Result<Outcome>) -> bool {
     line([
         row.name, &figure, &must, &goal, verdict, &ours, &baseline, &peak,
     ]);
-    if let Ok(Outcome::Ratio(_, what)) = outcome {
+    if let Ok(Outcome::Ratio(_, what) | Outcome::Bytes(_, what)) = outcome {
         println!("  {what}");
     }
     passed

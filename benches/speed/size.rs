@@ -7,11 +7,16 @@ use crate::report::Outcome;
 use crate::sandbox::Sandbox;
 
 pub fn hook(sandbox: &Sandbox) -> Result<Outcome> {
-    bytes(&sandbox.prefix.join("bin/git-ultragit-hook")).map(Outcome::Bytes)
+    let size = bytes(&sandbox.prefix.join("bin/git-ultragit-hook"))?;
+    Ok(Outcome::Bytes(size, "git-ultragit-hook".to_owned()))
 }
 
 pub fn installed(sandbox: &Sandbox) -> Result<Outcome> {
-    bytes(&sandbox.prefix).map(Outcome::Bytes)
+    let size = bytes(&sandbox.prefix)?;
+    Ok(Outcome::Bytes(
+        size,
+        "all that make install writes".to_owned(),
+    ))
 }
 
 fn bytes(path: &Path) -> Result<u64> {

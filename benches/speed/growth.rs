@@ -1,0 +1,110 @@
+//! The worker's time and memory on a job ten times the usual size, against the usual one.
+
+use crate::Result;
+use crate::backlog::{Backlog, commit};
+use crate::fixture::{annotated, functions};
+use crate::measure::{interleave, time};
+use crate::report::Outcome;
+use crate::sandbox::{Repo, Sandbox};
+
+const ROUNDS: usize = 5;
+/// The files that a series of commits takes turns on, so that trees stay the same size.
+const FILES: usize = 50;
+
+pub fn files(sandbox: &Sandbox) -> Result<Outcome> {
+    tenfold(
+        sandbox,
+        300,
+        "files, committed and amended",
+        |repo, count| {
+            for file in 0..count {
+                let path = format!("src/part{}/file{file}.rs", file % 25);
+                repo.write(&path, &functions(file, 5))?;
+            }
+            commit_and_amend(repo)
+        },
+    )
+}
+
+pub fn lines(sandbox: &Sandbox) -> Result<Outcome> {
+    let what = "lines in one file, committed and amended";
+    tenfold(sandbox, 2_000, what, |repo, count| {
+        repo.write("lib.rs", &functions(0, count / 4))?;
+        commit_and_amend(repo)
+    })
+}
+
+pub fn queue(sandbox: &Sandbox) -> Result<Outcome> {
+    tenfold(sandbox, 200, "queued commits", series)
+}
+
+pub fn rebase(sandbox: &Sandbox) -> Result<Outcome> {
+    tenfold(sandbox, 200, "commits, made and rebased", |repo, count| {
+        let words = series(repo, count)?;
+        repo.git(&["rebase", "-q", "--signoff", &format!("HEAD~{count}")])?;
+        Ok(words)
+    })
+}
+
+pub fn squash(sandbox: &Sandbox) -> Result<Outcome> {
+    let what = "commits, made, squashed and amended";
+    tenfold(sandbox, 20, what, |repo, count| {
+        series(repo, count)?;
+        let editor = "sequence.editor=sed -i.old '2,$s/^pick/fixup/'";
+        repo.git(&["-c", editor, "rebase", "-qi", &format!("HEAD~{count}")])?;
+        amend(repo)?;
+        Ok(reason(count / 2))
+    })
+}
+
+pub fn log(sandbox: &Sandbox) -> Result<Outcome> {
+    let (many, few) = (annotated(sandbox, 100_000)?, annotated(sandbox, 10_000)?);
+    let args = ["log", "--json", "--grep", "reason"];
+    if few.ultragit(&args)?.matches("The reason for").count() != 10_000 {
+        return Err("log left notes out".into());
+    }
+    let log = |repo: &Repo| time(&mut repo.command("git-ultragit", &args));
+    let sides = interleave(3, |_| log(&many), |_| log(&few))?;
+    let what = "a log of 100000 notes, against 10000; 3 rounds".to_owned();
+    Ok(Outcome::Ratio(sides, what))
+}
+
+/// `work` returns words that must end on `HEAD`.
+fn tenfold(
+    sandbox: &Sandbox,
+    usual: usize,
+    what: &str,
+    work: fn(&Repo, usize) -> Result<String>,
+) -> Result<Outcome> {
+    let backlog = |size: usize| Backlog::new(sandbox, &format!("{size}"), |repo| work(repo, size));
+    let (large, small) = (backlog(10 * usual)?, backlog(usual)?);
+    let sides = interleave(ROUNDS, |_| large.drain(), |_| small.drain())?;
+    let what = format!("{} {what}, against {usual}; {ROUNDS} rounds", 10 * usual);
+    Ok(Outcome::Ratio(sides, what))
+}
+
+fn series(repo: &Repo, count: usize) -> Result<String> {
+    for step in 0..count {
+        repo.write(&format!("file{}.rs", step % FILES), &functions(step, 3))?;
+        commit(repo, &reason(step))?;
+    }
+    Ok(reason(count - 1))
+}
+
+pub fn commit_and_amend(repo: &Repo) -> Result<String> {
+    commit(repo, &reason(0))?;
+    amend(repo)?;
+    Ok(reason(0))
+}
+
+/// With a change of content, so that the worker has to compare the two.
+fn amend(repo: &Repo) -> Result<()> {
+    repo.write("late.rs", "fn late() {}\n")?;
+    repo.git(&["add", "late.rs"])?;
+    repo.git(&["commit", "-q", "--amend", "--no-edit"])
+        .map(drop)
+}
+
+fn reason(step: usize) -> String {
+    format!("The reason for step {step}.")
+}
