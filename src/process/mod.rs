@@ -1,5 +1,8 @@
 //! Finding and starting other programs.
 
+#[cfg(target_os = "linux")]
+mod lazy;
+
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
@@ -70,20 +73,11 @@ pub fn detach(command: &mut Command) -> Result<Child> {
     command.spawn().map_err(|cause| cannot_run(command, &cause))
 }
 
-/// As [`detach`], but returns before the program is loaded, and loads it only once
-/// git has had time to finish. Both would otherwise add to the user's wait.
+/// As [`detach`], for a caller that the user waits for. It does not learn whether the program starts.
 pub fn detach_lazily(command: &mut Command) -> Result<()> {
     #[cfg(target_os = "linux")]
-    // SAFETY: only plain system calls run between fork and exec.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::setsid();
-            // This closes the pipe on which `spawn` waits for the exec.
-            if libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, 0) == 0 {
-                libc::usleep(15_000);
-            }
-            Ok(())
-        });
+    if lazy::start(command).is_some() {
+        return Ok(());
     }
     detach(command).map(drop)
 }
