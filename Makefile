@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test fuzz agent-test local-model install uninstall bench concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model install uninstall bench concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -36,6 +36,10 @@ SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
 	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e model::random -- --nocapture
+
+# Kills each verb that writes, and fills the disk under it, at every call that changes a file.
+crash-test:
+	CRASH_POINTS=all $(CARGO) test --locked --test e2e crashes:: -- --nocapture
 
 # libFuzzer on each parser, or on those in FUZZ_TARGETS. It needs a C++ compiler.
 FUZZ_SECONDS ?= 60

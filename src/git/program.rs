@@ -106,11 +106,19 @@ impl Git {
             .take(4)
             .collect::<Vec<_>>()
             .join(" ");
-        Err(Error::new(if cause.is_empty() {
-            format!("git failed ({})", output.status)
-        } else {
-            format!("git: {cause}")
-        }))
+        if cause.is_empty() {
+            return Err(Error::new(format!("git failed ({})", output.status)));
+        }
+        let error = Error::new(format!("git: {cause}"));
+        // Git does not always say why a write failed.
+        let failed_writes = ["couldn't write", "failed to write", "unable to write"];
+        let lower = cause.to_lowercase();
+        Err(
+            match failed_writes.iter().any(|words| lower.contains(words)) {
+                true => error.hint("check that the disk has space, then try again"),
+                false => error,
+            },
+        )
     }
 
     /// The output as text, without its last line end.

@@ -57,12 +57,8 @@ impl Words {
             *field = field.as_ref().and_then(clean);
         }
         let mut seen = std::collections::HashSet::new();
-        self.tags = self
-            .tags
-            .iter()
-            .filter(|tag| seen.insert(*tag))
-            .filter_map(clean)
-            .collect();
+        self.tags = self.tags.iter().filter_map(clean).collect();
+        self.tags.retain(|tag| seen.insert(tag.clone()));
         Ok(self)
     }
 

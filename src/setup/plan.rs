@@ -1,7 +1,6 @@
 //! Changes to a repository, listed first and then made: all of them, or none.
 
 use std::fs::{self, Permissions};
-
 use std::path::{Path, PathBuf};
 
 use super::{Level, Line, config_file};
@@ -233,18 +232,18 @@ impl<'a> Plan<'a> {
         }
         config_file::unlock(self.repo)?;
         for (done, step) in self.steps.iter().enumerate() {
-            let Err(mut error) = step.take(self.repo) else {
+            let Err(error) = step.take(self.repo) else {
                 continue;
             };
-            let stuck: Vec<String> = (self.steps.iter().take(done).rev())
-                .filter_map(|step| step.take_back(self.repo).err())
-                .map(|error| format!("a change could not be taken back: {error}"))
-                .collect();
-            if stuck.is_empty() {
-                error = error.hint("nothing was changed");
-            }
-            error.hints.extend(stuck);
-            return Err(error);
+            // A step may rely on those before it, as a wrapper does on the hook that it runs.
+            // So where one cannot be taken back, they all stay.
+            let mut taken = self.steps.iter().take(done).rev();
+            return Err(match taken.try_for_each(|step| step.take_back(self.repo)) {
+                Ok(()) => error.hint("nothing was changed"),
+                Err(stuck) => error
+                    .hint(format!("a change could not be taken back: {stuck}"))
+                    .hint("run this again to finish, or: git ultragit uninstall"),
+            });
         }
         Ok(self.lines)
     }

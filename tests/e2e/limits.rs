@@ -301,6 +301,9 @@ fn a_well_compressed_huge_note_or_file_is_never_unpacked() {
         .git(&["branch", "huge", &holding("huge.rs", &["-p", "HEAD"])])
         .ok();
     let clone = origin.clone_as("clone", &[]);
+    // Git itself holds a loose object whole while it sends it.
+    let refspec = format!("{NOTES_REF}:refs/fetched");
+    clone.git(&["fetch", "origin", &refspec]).ok();
     capped(&clone, "git ultragit sync --fetch-only")
         .run()
         .says("limit of 16 MiB");

@@ -145,7 +145,11 @@ pub fn state(repo: &Repo) -> Files {
     rest(repo);
     let mut state = files(repo);
     let history = ["log", "--format=%s %T", "--branches"];
-    state.insert(":history".into(), repo.git(&history).ok().stdout);
+    // Git's order across branches depends on the clock.
+    let history = repo.git(&history).ok().stdout;
+    let mut commits: Vec<&str> = history.lines().collect();
+    commits.sort_unstable();
+    state.insert(":history".into(), commits.join("\n"));
     state.insert(":staged".into(), repo.git(&["ls-files", "-s"]).ok().stdout);
     let refs = repo.git(&["for-each-ref", "--format=%(refname)"]);
     state.insert(":refs".into(), refs.ok().stdout);
