@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use super::shared::{FILE, load, parse};
+use super::shared::{FILE, load, parse, settings};
 use super::{Key, Type, split_list};
 use crate::error::{Error, Result};
 use crate::files;
@@ -29,6 +29,20 @@ pub fn edited(old: &[u8], key: &Key, value: Option<&str>) -> Result<Vec<u8>> {
         ))
         .hint("leave out --shared to set it for this clone")
     })?;
+    let new = with_value(old, path, value.map(|value| typed(key, value)))?;
+    // Names are read in any letter case, so one key can stand in several places.
+    let settings = settings(&new)?.shared;
+    let places = settings.iter().filter(|(found, _)| found.name == key.name);
+    if places.count() > usize::from(value.is_some()) {
+        let error = Error::new(format!(
+            "{FILE} sets ultragit.{path} under another spelling"
+        ));
+        return Err(error.hint("remove that line, then try again"));
+    }
+    Ok(new)
+}
+
+fn with_value(old: &[u8], path: &str, value: Option<Value>) -> Result<Vec<u8>> {
     let document = parse(old)?;
     let crlf = document.raw().contains("\r\n");
     let mut document: DocumentMut = document.into_mut();
@@ -51,7 +65,7 @@ pub fn edited(old: &[u8], key: &Key, value: Option<&str>) -> Result<Vec<u8>> {
             .ok_or_else(not_a_table)?;
     }
     let name = spelling(table, name);
-    if let Some(mut new) = value.map(|value| typed(key, value)) {
+    if let Some(mut new) = value {
         let item = table.entry(&name).or_insert(Item::None);
         if let Some(current) = item.as_value() {
             *new.decor_mut() = current.decor().clone();
