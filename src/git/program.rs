@@ -111,7 +111,12 @@ impl Git {
         }
         let error = Error::new(format!("git: {cause}"));
         // Git does not always say why a write failed.
-        let failed_writes = ["couldn't write", "failed to write", "unable to write"];
+        let failed_writes = [
+            "couldn't write",
+            "failed to write",
+            "unable to write",
+            "unable to create directory",
+        ];
         let lower = cause.to_lowercase();
         Err(
             match failed_writes.iter().any(|words| lower.contains(words)) {

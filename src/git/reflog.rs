@@ -82,16 +82,44 @@ fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
     ))?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
-    let parse = |line: &[u8]| {
-        let line = line.to_str_lossy();
-        let mut ids = line.split(' ').map(CommitId::parse);
-        let (from, to) = (ids.next()??, ids.next()??);
-        let message = line.split_once('\t').unwrap_or_default().1.to_owned();
-        (!to.0.is_zero()).then(|| Move {
-            from: (!from.0.is_zero()).then_some(from),
-            to,
-            message,
-        })
-    };
     Ok(bytes.lines().rev().filter_map(parse).take(limit).collect())
+}
+
+/// A full disk can cut an entry short, and git then adds the next to the same line. That one counts.
+fn parse(line: &[u8]) -> Option<Move> {
+    let line = line.to_str_lossy();
+    let (head, message) = line.rsplit_once('\t').unwrap_or((&line, ""));
+    let words: Vec<&str> = head.split(' ').collect();
+    let (from, to) = words.array_windows().rev().find_map(|[from, to]| {
+        let from = from.get(from.len().checked_sub(to.len())?..)?;
+        CommitId::parse(from).zip(CommitId::parse(to))
+    })?;
+    (!to.0.is_zero()).then(|| Move {
+        from: (!from.0.is_zero()).then_some(from),
+        to,
+        message: message.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_entry_is_read_after_one_that_was_cut_anywhere() {
+        let [start, lost, made] = ["1", "2", "3"].map(|digit| digit.repeat(40));
+        let entry = |to, message| format!("{start} {to} A <a@b> 1 +0000\t{message}");
+        let (first, message) = (
+            entry(&lost, "commit: One"),
+            format!("merge {lost} {lost} x"),
+        );
+        for cut in 0..=first.len() {
+            let line = format!("{}{}", &first[..cut], entry(&made, &message));
+            let step = super::parse(line.as_bytes()).unwrap();
+            let found = [
+                step.from.unwrap().to_string(),
+                step.to.to_string(),
+                step.message,
+            ];
+            assert_eq!(found.each_ref(), [&start, &made, &message]);
+        }
+    }
 }

@@ -123,12 +123,13 @@ impl<'r> Remote<'r> {
             Some(patience) => git.unattended(patience),
             None => git,
         };
-        git.text().map_err(|error| {
-            Error::new(format!(
+        git.text().map_err(|error| Error {
+            message: format!(
                 "cannot {action} {}: {}",
                 self.shown(),
                 redact(&error.message)
-            ))
+            ),
+            ..error
         })
     }
 }

@@ -12,6 +12,7 @@ use crate::config::{Config, Key, Loaded, shared};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::notes::Store;
 use crate::provider::{self, Purpose};
 use crate::shims::{self, Folder, Hook, managers};
 
@@ -233,6 +234,9 @@ fn plan_settings(
 }
 
 fn plan_notes_ref(plan: &mut Plan, name: &str) -> Result<()> {
+    if !plan.is_dry_run() {
+        Store::new(plan.repo, name).unlock()?;
+    }
     if plan.repo.read_ref(name)?.is_some() {
         plan.say(Line::ok("notes", format!("Notes are kept in {name}")));
     } else {

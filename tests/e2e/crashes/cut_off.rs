@@ -31,7 +31,8 @@ fn busy(repo: Repo) -> Repo {
 
 #[test]
 fn no_verb_is_wedged_and_uninstall_still_restores_the_hooks() {
-    let cuts: [(&str, fn(&mut Vec<u8>)); 3] = [
+    type Cut = fn(&mut Vec<u8>);
+    let cuts: [(&str, Cut); 3] = [
         ("direct", Vec::clear),
         ("ephemeral", |bytes| bytes.truncate(bytes.len() / 2)),
         ("direct", |bytes| bytes.fill(0)),
