@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model install uninstall bench concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model install uninstall bench rivals concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -79,6 +79,11 @@ bench:
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
 	$(MAKE) -s install DESTDIR= PREFIX="$$prefix" >/dev/null && \
 	BENCH_PREFIX="$$prefix" $(CARGO) bench --locked -q --profile dev --bench speed -- $(ROWS)
+
+# The same work on git-chronicle and git-ai, which must be on PATH. CHART=FILE draws it.
+export CHART
+rivals:
+	@$(MAKE) -s bench ROWS=rivals
 
 # REPOS names two or more clones. It needs no crate, so rustc alone builds it in seconds.
 concerns-eval:

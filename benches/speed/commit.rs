@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::Result;
 use crate::fixture::functions;
-use crate::measure::{Sample, interleave, time};
+use crate::measure::{Sample, interleave, time, wait_until};
 use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
 
@@ -30,7 +30,7 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
     Ok(Outcome::Ratio(sides, what))
 }
 
-fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
+pub fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
     let repo = sandbox.init(name)?;
     for file in 0..FILES {
         repo.write(&path(file), &functions(file, 10))?;
@@ -60,17 +60,11 @@ fn commit(repo: &Repo, round: usize) -> Result<Sample> {
 
 /// Waits for the worker to store the note by itself, and then to exit.
 pub fn await_worker(repo: &Repo, words: &str) -> Result<()> {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    while !repo.head_note_has(words) {
-        if Instant::now() > deadline {
-            return Err("the worker stored no note within 30 s".into());
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    wait_until("the worker stores the note", || repo.head_note_has(words))?;
     repo.ultragit(&["annotate", "--drain"]).map(drop)
 }
 
-fn path(file: usize) -> String {
+pub fn path(file: usize) -> String {
     format!("src/part{}/file{file}.rs", file % 25)
 }
 

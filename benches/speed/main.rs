@@ -14,6 +14,7 @@ mod read;
 mod rebase;
 mod recover;
 mod report;
+mod rivals;
 mod sandbox;
 mod size;
 mod store;
@@ -79,9 +80,12 @@ fn main() -> ExitCode {
 
 /// Whether every chosen row met its must.
 fn run() -> Result<bool> {
-    let rows = chosen_rows()?;
     let prefix = std::env::var_os("BENCH_PREFIX")
         .ok_or("BENCH_PREFIX names no installation; run `make bench`")?;
+    if std::env::args().any(|arg| arg == "rivals") {
+        return rivals::run(prefix.as_ref()).map(|()| true);
+    }
+    let rows = chosen_rows()?;
     let sandbox = || Sandbox::new(prefix.as_ref());
     report::header(sandbox()?.home().git(&["--version"])?.trim());
     let mut passed = true;

@@ -1,12 +1,13 @@
-//! Times commands, and interleaves two sides so that the machine's noise hits both.
+//! Times commands, and interleaves the sides so that the machine's noise hits them all.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::Result;
 use crate::sandbox::failure;
 
+#[derive(Clone, Copy)]
 pub struct Sample {
     pub millis: f64,
     pub peak_bytes: f64,
@@ -21,26 +22,45 @@ pub struct Side {
     pub peak_bytes: f64,
 }
 
-/// Runs both sides `rounds` times after one warm-up, taking turns to go first. Each gets the
-/// round's number.
+/// As [`in_turns`], for two sides.
 pub fn interleave(
     rounds: usize,
     mut ours: impl FnMut(usize) -> Result<Sample>,
     mut baseline: impl FnMut(usize) -> Result<Sample>,
 ) -> Result<[Side; 2]> {
-    ours(0)?;
-    baseline(0)?;
-    let (mut our_samples, mut baseline_samples) = (Vec::new(), Vec::new());
-    for round in 1..=rounds {
-        if round % 2 == 0 {
-            baseline_samples.push(baseline(round)?);
-            our_samples.push(ours(round)?);
-        } else {
-            our_samples.push(ours(round)?);
-            baseline_samples.push(baseline(round)?);
+    let sides = in_turns(rounds, 2, |side, round| match side {
+        0 => ours(round),
+        _ => baseline(round),
+    })?;
+    Ok(sides.try_into().map_err(|_| "there are not two sides")?)
+}
+
+/// Runs each side `rounds` times after one warm-up, taking turns to go first.
+/// `run` gets the numbers of the side and of the round.
+pub fn in_turns(
+    rounds: usize,
+    sides: usize,
+    mut run: impl FnMut(usize, usize) -> Result<Sample>,
+) -> Result<Vec<Side>> {
+    let mut samples = vec![Vec::new(); sides];
+    for round in 0..=rounds {
+        for side in (round..round + sides).map(|turn| turn % sides) {
+            let sample = run(side, round)?;
+            samples[side].extend((round > 0).then_some(sample));
         }
     }
-    Ok([our_samples, baseline_samples].map(summarize))
+    Ok(samples.into_iter().map(summarize).collect())
+}
+
+pub fn wait_until(what: &str, is_done: impl Fn() -> bool) -> Result<()> {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !is_done() {
+        if Instant::now() > deadline {
+            return Err(format!("waited 30 s in vain until {what}").into());
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(())
 }
 
 /// Runs `command` until it has exited and closed its stderr. Its stdout is discarded.

@@ -8,7 +8,7 @@ use crate::measure::{Sample, interleave, time};
 use crate::report::{MEGABYTE, MEMORY_LIMIT, Outcome};
 use crate::sandbox::{Repo, Sandbox};
 
-const COMMITS: usize = 300;
+pub const COMMITS: usize = 300;
 const FUNCTIONS: usize = 60;
 const ROUNDS: usize = 21;
 
@@ -96,22 +96,27 @@ fn relied_on(sandbox: &Sandbox, notes: usize) -> Result<Repo<'_>> {
     Ok(repo)
 }
 
-/// `lib.rs` grows a function with each early commit; each later one changes a line.
-fn much_edited(sandbox: &Sandbox) -> Result<Repo<'_>> {
-    let repo = sandbox.init("edited")?;
+/// A file that grows a function with each early commit; each later one changes a line.
+pub fn versions() -> impl Iterator<Item = String> {
     let statement = |step: usize, line: usize| {
         format!("    let value_{line} = compute_{step}(input, {line});\n")
     };
     let mut functions: Vec<Vec<String>> = Vec::new();
+    (0..COMMITS).map(move |step| {
+        match functions.get_mut(step % FUNCTIONS) {
+            Some(body) => body[step % 13] = statement(step, step % 13),
+            None => functions.push((0..14).map(|line| statement(step, line)).collect()),
+        }
+        (functions.iter().enumerate())
+            .map(|(n, body)| format!("fn stage_{n}(input: u32) {{\n{}}}\n\n", body.concat()))
+            .collect()
+    })
+}
+
+fn much_edited(sandbox: &Sandbox) -> Result<Repo<'_>> {
+    let repo = sandbox.init("edited")?;
     fast_import(&repo, |stream| {
-        for step in 0..COMMITS {
-            match functions.get_mut(step % FUNCTIONS) {
-                Some(body) => body[step % 13] = statement(step, step % 13),
-                None => functions.push((0..14).map(|line| statement(step, line)).collect()),
-            }
-            let text: String = (functions.iter().enumerate())
-                .map(|(n, body)| format!("fn stage_{n}(input: u32) {{\n{}}}\n\n", body.concat()))
-                .collect();
+        for (step, text) in versions().enumerate() {
             let header = commit_header("refs/heads/main", step);
             writeln!(
                 stream,

@@ -27,14 +27,14 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
         ROUNDS,
         |round| {
             let before = updates()?;
-            let sample = rebase(&ours, round)?;
+            let sample = onto_moved_base(&ours, round)?;
             await_worker(&ours, &reason(COMMITS - 1))?;
             match updates()? - before {
                 ..=MOST_REF_UPDATES => Ok(sample),
                 many => Err(format!("the rebase took {many} updates of the notes ref").into()),
             }
         },
-        |round| rebase(&baseline, round),
+        |round| onto_moved_base(&baseline, round),
     )?;
     Ok(Outcome::Ratio(
         sides,
@@ -59,7 +59,7 @@ fn branch(repo: &Repo) -> Result<()> {
     Ok(())
 }
 
-fn rebase(repo: &Repo, round: usize) -> Result<Sample> {
+pub fn onto_moved_base(repo: &Repo, round: usize) -> Result<Sample> {
     let moved = repo.git(&[
         "commit-tree",
         "-p",

@@ -69,7 +69,7 @@ impl Sandbox {
         Ok(self.folder("history"))
     }
 
-    fn folder(&self, name: &str) -> Repo<'_> {
+    pub fn folder(&self, name: &str) -> Repo<'_> {
         Repo {
             path: self.home.path().join(name),
             sandbox: self,
