@@ -18,14 +18,17 @@ RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-san
 
 cd "$work"
 fuzzer=$work/$host/debug/ultragit-fuzz
-all=$(env -i "$fuzzer")
+all=$(env -i "$fuzzer" 2>sow.log)
+status=0
 for target in ${*:-$all}; do
     mkdir -p "corpus/$target"
     if ! env -i FUZZ_TARGET="$target" "$fuzzer" "corpus/$target" -max_total_time="$seconds" -max_len=4096 \
         -timeout=10 -rss_limit_mb=512 -artifact_prefix="$work/$target-" 2>"$target.log"; then
-        tail -n 30 "$target.log"
+        grep -av '^#' "$target.log" | tail -n 20
         echo "$target failed. Correct the fault, and add the input to the target's seeds." >&2
-        exit 1
+        status=1
+    else
+        echo "$target: $(tail -n 1 "$target.log")"
     fi
-    echo "$target: $(tail -n 1 "$target.log")"
 done
+exit "$status"

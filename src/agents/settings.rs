@@ -2,7 +2,7 @@
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::cst::{CstNode, CstRootNode};
+use jsonc_parser::cst::{CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{ParseOptions, parse_to_ast};
 use serde_json::{Map, Value, json};
 
@@ -115,11 +115,19 @@ fn prune(text: &str, client: Client) -> Result<String> {
         return Ok(text.to_owned());
     }
     let root = tree(text)?;
+    // The name may stand more than once.
+    for member in root.object_value().iter().flat_map(CstObject::properties) {
+        let name = member.name().and_then(|name| name.decoded_value().ok());
+        if name.is_some_and(|name| name == "hooks") {
+            prune_hooks(member, client);
+        }
+    }
+    Ok(root.to_string())
+}
+
+fn prune_hooks(member: CstObjectProp, client: Client) {
     let is_ours = |hook: &CstNode| {
         (hook.to_serde_value()).is_some_and(|hook| hook["command"] == client.command())
-    };
-    let Some(member) = root.object_value().and_then(|root| root.get("hooks")) else {
-        return Ok(text.to_owned());
     };
     let events = || {
         member
@@ -153,7 +161,6 @@ fn prune(text: &str, client: Client) -> Result<String> {
     if member.object_value().is_some() && events().is_empty() {
         member.remove();
     }
-    Ok(root.to_string())
 }
 
 fn split_bom(text: &str) -> (&str, &str) {

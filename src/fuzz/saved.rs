@@ -129,6 +129,7 @@ pub const CLIENT_SETTINGS: Target = Target {
         "\u{feff}{\r\n\t// mine\r\n\t\"z\": 1.0,\r\n\t\"hooks\": {},\r\n}\r\n",
         r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "mine"}]}], "PostToolUse": [/* none */]}}"#,
         " ",
+        r#"{"hooks": {}, "hooks": {}}"#,
     ],
 };
 
