@@ -36,7 +36,7 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
     let notes = readable.filter(|note| filter.admits(note)).take(limit);
 
     if args.has("json") {
-        return ui::json(&notes.collect::<Vec<_>>()).map(|()| SUCCESS);
+        return ui::json_list(notes).map(|()| SUCCESS);
     }
     let text = if args.has("markdown") {
         ui::markdown::description(&notes.collect::<Vec<_>>())

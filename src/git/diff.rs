@@ -1,12 +1,11 @@
 //! What a commit changed. File contents are loaded one at a time, which bounds memory.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use bstr::ByteSlice;
 use git2::{Delta, DiffFindOptions, DiffOptions, FileMode};
 
-use super::{Commit, ObjectId, Repo};
+use super::{Commit, ObjectId, Patch, Repo};
 use crate::error::Result;
 use crate::files::MIB;
 
@@ -33,86 +32,6 @@ pub struct Change {
     pub old: Option<ObjectId>,
     pub new: Option<ObjectId>,
     pub is_submodule: bool,
-}
-
-/// Both versions of a text file, and where they differ.
-#[derive(Debug, Clone, Default)]
-pub struct Patch {
-    pub old: Vec<u8>,
-    pub new: Vec<u8>,
-    pub hunks: Vec<Hunk>,
-}
-
-/// Lines that replace others, counted from 0, with no context.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Hunk {
-    pub old: Range<usize>,
-    pub new: Range<usize>,
-}
-
-impl Hunk {
-    /// Where two texts differ.
-    pub fn between(old: &[u8], new: &[u8]) -> Result<Vec<Self>> {
-        let mut options = DiffOptions::new();
-        options
-            .context_lines(0)
-            .interhunk_lines(0)
-            .indent_heuristic(true)
-            .force_text(true);
-        let patch = git2::Patch::from_buffers(old, None, new, None, Some(&mut options))?;
-        let span = |start: u32, lines: u32| {
-            let first = if lines == 0 {
-                start
-            } else {
-                start.saturating_sub(1)
-            } as usize;
-            first..first + lines as usize
-        };
-        let hunks = (0..patch.num_hunks()).filter_map(|index| patch.hunk(index).ok());
-        Ok(hunks
-            .map(|(hunk, _)| Self {
-                old: span(hunk.old_start(), hunk.old_lines()),
-                new: span(hunk.new_start(), hunk.new_lines()),
-            })
-            .collect())
-    }
-}
-
-impl Patch {
-    /// `None` when either side is binary.
-    pub fn between(old: Vec<u8>, new: Vec<u8>) -> Result<Option<Self>> {
-        let is_binary = |bytes: &[u8]| bytes.get(..8000).unwrap_or(bytes).contains(&0);
-        if is_binary(&old) || is_binary(&new) {
-            return Ok(None);
-        }
-        let hunks = Hunk::between(&old, &new)?;
-        Ok(Some(Self { old, new, hunks }))
-    }
-
-    /// The lines that the hunks remove, and those that they add.
-    pub fn changed_lines(&self) -> (Vec<&[u8]>, Vec<&[u8]>) {
-        fn pick<'a>(
-            text: &'a [u8],
-            spans: impl Iterator<Item = &'a Range<usize>>,
-        ) -> Vec<&'a [u8]> {
-            let (mut lines, mut at) = (text.lines(), 0);
-            let mut picked = Vec::new();
-            for span in spans {
-                picked.extend(
-                    lines
-                        .by_ref()
-                        .take(span.end.saturating_sub(at))
-                        .skip(span.start.saturating_sub(at)),
-                );
-                at = span.end;
-            }
-            picked
-        }
-        (
-            pick(&self.old, self.hunks.iter().map(|hunk| &hunk.old)),
-            pick(&self.new, self.hunks.iter().map(|hunk| &hunk.new)),
-        )
-    }
 }
 
 impl Repo {

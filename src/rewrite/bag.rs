@@ -87,11 +87,12 @@ impl Bag {
 
     /// Like `within`, but a line that proved nothing earlier still proves nothing.
     pub fn kept_from(&self, earlier: &Self) -> Self {
-        let mut kept = self.within(earlier);
-        for (line, mark) in &mut kept.0 {
-            mark.is_weak |= earlier.0.get(line).is_some_and(|mark| mark.is_weak);
-        }
-        kept
+        let kept = earlier.0.iter().filter_map(|(line, before)| {
+            let mut mark = *self.0.get(line).filter(|_| self.agrees(line, before))?;
+            mark.is_weak |= before.is_weak;
+            Some((*line, mark))
+        });
+        Self(kept.collect())
     }
 
     pub fn without(&self, other: &Self) -> Self {

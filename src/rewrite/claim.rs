@@ -1,6 +1,5 @@
 //! Whether another commit has the lines that a context speaks for.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Matcher;
@@ -135,16 +134,13 @@ impl Claim {
 
     /// The context, speaking only of the target's files.
     pub fn narrowed(&self, target: &Print) -> Context {
-        let keys: HashSet<u64> = self
+        let keys = self
             .context
             .files
             .iter()
-            .map(|file| self.renames.apply(hash(file)))
-            .collect();
-        let files = target
-            .files
-            .iter()
-            .filter(|file| keys.contains(&file.key))
+            .map(|file| self.renames.apply(hash(file)));
+        let files = keys
+            .filter_map(|key| target.file(key))
             .map(|file| file.change.path.clone())
             .collect();
         Context {

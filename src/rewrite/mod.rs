@@ -4,6 +4,7 @@
 //! rewrite, a context follows unless its change is gone; elsewhere only content decides.
 
 mod bag;
+mod boilerplate;
 mod claim;
 mod print;
 mod rebase;

@@ -3,70 +3,18 @@
 //! The counts add up over a run of commits, whatever the diff algorithm, so a
 //! squash equals the sum of its sources even where they overwrote each other.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
 use super::bag::{Bag, Line, Mark, Renames, hash};
+use super::boilerplate::is_boilerplate;
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, FILE_LIMIT, Patch, Repo};
-use crate::syntax::lines::is_import;
 
 /// Past this many lines, a commit's further files count as a whole.
 const LINE_LIMIT: usize = 200_000;
-
-/// A line of only these words is boilerplate wherever it stands.
-const STOCK_WORDS: &[&str] = &[
-    "0",
-    "1",
-    "begin",
-    "break",
-    "catch",
-    "cfg",
-    "clone",
-    "continue",
-    "copy",
-    "debug",
-    "default",
-    "derive",
-    "do",
-    "done",
-    "e",
-    "else",
-    "end",
-    "endif",
-    "eq",
-    "err",
-    "error",
-    "esac",
-    "except",
-    "false",
-    "fi",
-    "finally",
-    "if",
-    "inline",
-    "mod",
-    "nil",
-    "none",
-    "null",
-    "ok",
-    "override",
-    "partialeq",
-    "pass",
-    "private",
-    "protected",
-    "public",
-    "raise",
-    "return",
-    "self",
-    "test",
-    "tests",
-    "then",
-    "this",
-    "true",
-    "try",
-];
 
 pub struct File {
     pub key: u64,
@@ -78,6 +26,8 @@ pub struct File {
 pub struct Print {
     pub commit: Commit,
     pub files: Vec<File>,
+    /// Where each is among `files`, by its key.
+    places: HashMap<u64, usize>,
     pub lines: Bag,
 }
 
@@ -132,9 +82,11 @@ impl Print {
             lines.add(&own);
             files.push(file);
         }
+        let places = (0..).zip(&files).map(|(at, file)| (file.key, at)).collect();
         Ok(Self {
             commit,
             files,
+            places,
             lines,
         })
     }
@@ -151,7 +103,7 @@ impl Print {
     }
 
     pub fn file(&self, key: u64) -> Option<&File> {
-        self.files.iter().find(|file| file.key == key)
+        self.files.get(*self.places.get(&key)?)
     }
 
     /// The lines, under the file names that `other` uses.
@@ -162,17 +114,9 @@ impl Print {
     /// A file counts as renamed when `other`'s tree lacks it, and `other` changes a file that
     /// this commit's tree lacks: one that was much the same, or in much the same way.
     pub fn renames_to(&self, other: &Self, repo: &Repo) -> Renames {
-        let keys = |print: &Self| {
-            print
-                .files
-                .iter()
-                .map(|file| file.key)
-                .collect::<HashSet<_>>()
-        };
-        let (ours, theirs) = (keys(self), keys(other));
-        let strangers = |print: &'_ Self, known: &HashSet<u64>, elsewhere: &Self| -> Vec<usize> {
+        let strangers = |print: &Self, elsewhere: &Self| -> Vec<usize> {
             let is_strange = |file: &File| {
-                !known.contains(&file.key)
+                elsewhere.file(file.key).is_none()
                     && repo
                         .entry(elsewhere.commit.tree, &file.change.path)
                         .is_none()
@@ -187,11 +131,11 @@ impl Print {
                 .collect()
         };
         let mut renames = Renames::default();
-        let gone = strangers(self, &theirs, other);
+        let gone = strangers(self, other);
         let arrived = if gone.is_empty() {
             Vec::new()
         } else {
-            strangers(other, &ours, self)
+            strangers(other, self)
         };
         for file in gone.iter().filter_map(|index| self.files.get(*index)) {
             let own = self
@@ -310,17 +254,4 @@ fn are_alike(repo: &Repo, a: &Change, b: &Change) -> bool {
         |change: &Change| -> HashSet<u64> { old_text(repo, change).lines().map(hash).collect() };
     let (a, b) = (lines(a), lines(b));
     2 * a.intersection(&b).count() > a.len().max(b.len())
-}
-
-fn is_boilerplate(path: &str, line: &[u8]) -> bool {
-    let mut words = line
-        .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .peekable();
-    let is_stock = |word: &[u8]| {
-        STOCK_WORDS
-            .iter()
-            .any(|stock| word.eq_ignore_ascii_case(stock.as_bytes()))
-    };
-    words.peek().is_none() || words.all(is_stock) || is_import(path, line)
 }

@@ -4,6 +4,7 @@
 //! Lines that merely ended up beside them, after a split or a squash, are not its own.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::Matcher;
 use super::bag::{Bag, hash};
@@ -15,12 +16,22 @@ use crate::notes::Overlay;
 /// How many earlier copies of one context are looked at.
 const COPIES: usize = 50;
 
+/// What a commit was made from. A squash has many contexts, so this is found once for them all.
+struct Descent {
+    /// By the id of a context, the sources that had it.
+    holders: HashMap<String, Vec<Rc<Print>>>,
+    /// The commit's lines that no source had.
+    novel: Bag,
+}
+
+type Descents = HashMap<CommitId, Rc<Descent>>;
+
 impl Matcher<'_> {
     pub(super) fn shares(&self, notes: &Overlay<'_>, commit: &Print) -> Vec<(Context, Bag)> {
-        let contexts = notes.contexts(commit.commit.id);
+        let (contexts, mut descents) = (notes.contexts(commit.commit.id), Descents::new());
         let traced: Vec<Option<Bag>> = contexts
             .iter()
-            .map(|context| self.trace(notes, context, commit, &mut HashMap::new()))
+            .map(|context| self.trace(notes, context, commit, &mut HashMap::new(), &mut descents))
             .collect();
         // Words added to the commit itself cover all of it, and so tell nothing about the others.
         let inherited = contexts
@@ -64,6 +75,7 @@ impl Matcher<'_> {
         context: &Context,
         commit: &Print,
         known: &mut HashMap<CommitId, Option<Bag>>,
+        descents: &mut Descents,
     ) -> Option<Bag> {
         let id = commit.commit.id;
         if let Some(lines) = known.get(&id) {
@@ -77,25 +89,15 @@ impl Matcher<'_> {
         }
         // Entered at once, since copies can form a circle.
         known.insert(id, None);
-        let sources: Vec<_> = notes
-            .get(id)
+        let descent = descents.entry(id);
+        let descent = Rc::clone(descent.or_insert_with(|| Rc::new(self.descent(notes, commit))));
+        let holders = descent.holders.get(&context.id);
+        for source in holders
             .filter(|_| known.len() <= COPIES)
             .into_iter()
-            .flat_map(|note| note.provenance.derived_from)
-            .filter_map(|source| self.print(CommitId::parse(&source)?).ok())
-            .collect();
-        let novel = sources.iter().fold(commit.lines.clone(), |novel, source| {
-            novel.without(&source.lines_as(commit, self.repo))
-        });
-        for source in &sources {
-            let had_it = notes
-                .contexts(source.commit.id)
-                .iter()
-                .any(|other| other.id == context.id);
-            let Some(before) = had_it
-                .then(|| self.trace(notes, context, source, known))
-                .flatten()
-            else {
+            .flatten()
+        {
+            let Some(before) = self.trace(notes, context, source, known, descents) else {
                 continue;
             };
             let before = before.renamed(&source.renames_to(commit, self.repo));
@@ -109,13 +111,36 @@ impl Matcher<'_> {
                     .iter()
                     .any(|link| link.target == id)
             {
-                own.0
-                    .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
+                own.0.extend(
+                    descent
+                        .novel
+                        .only(|line, _| reworked.contains(&line.file))
+                        .0,
+                );
             }
         }
         let is_left = !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty();
         let own = is_left.then_some(own);
         known.insert(id, own.clone());
         own
+    }
+
+    fn descent(&self, notes: &Overlay<'_>, commit: &Print) -> Descent {
+        let sources = (notes.get(commit.commit.id).into_iter())
+            .flat_map(|note| note.provenance.derived_from)
+            .filter_map(|source| self.print(CommitId::parse(&source)?).ok());
+        let (mut holders, mut novel) = (HashMap::<_, Vec<_>>::new(), commit.lines.clone());
+        for source in sources {
+            for line in source.lines_as(commit, self.repo).within(&novel).0.keys() {
+                novel.0.remove(line);
+            }
+            for context in notes.contexts(source.commit.id) {
+                holders
+                    .entry(context.id)
+                    .or_default()
+                    .push(Rc::clone(&source));
+            }
+        }
+        Descent { holders, novel }
     }
 }

@@ -16,7 +16,34 @@ const MAX_BYTES: usize = 112 << 20;
 /// Parses that allocate more than this take turns, so threads do not multiply the peak.
 const LARGE_BYTES: usize = 16 << 20;
 
-static LARGE_PARSE: Mutex<()> = Mutex::new(());
+/// A large parse's, for as long as its tree lives.
+struct Turn {
+    _held: MutexGuard<'static, ()>,
+}
+
+impl Turn {
+    fn take() -> Self {
+        static LARGE_PARSE: Mutex<()> = Mutex::new(());
+        let _held = LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner);
+        release_freed_memory();
+        Self { _held }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        release_freed_memory();
+    }
+}
+
+/// Glibc keeps a freed tree's small blocks, and what comes next would be added to them.
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and locks the heap itself.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
@@ -32,7 +59,7 @@ pub fn with_tree<T>(
     source: &[u8],
     read: impl FnOnce(Node) -> T,
 ) -> Option<T> {
-    let (grammar, mut turn) = (grammar(language), None);
+    let (grammar, mut turn) = (grammar(language), None::<Turn>);
     let earlier = path
         .and_then(|path| recent::edited(path, source))
         .filter(|tree| *tree.language() == grammar);
@@ -51,13 +78,13 @@ fn parse(
     grammar: &tree_sitter::Language,
     source: &[u8],
     earlier: Option<&Tree>,
-    turn: &mut Option<MutexGuard<'static, ()>>,
+    turn: &mut Option<Turn>,
 ) -> Option<Tree> {
     let mut started = Instant::now();
     let mut progress = |_: &ParseState| {
         let allocated = ALLOCATED.get();
         if allocated > LARGE_BYTES && turn.is_none() {
-            *turn = Some(LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner));
+            *turn = Some(Turn::take());
             started = Instant::now();
         }
         if allocated > MAX_BYTES / 2 {

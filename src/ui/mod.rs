@@ -64,9 +64,28 @@ pub fn check(ok: bool, text: impl Display) -> Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
+    print(&(to_json(value)? + "\n"))
+}
+
+/// Prints what [`json`] would for the whole list, without holding it.
+pub fn json_list(items: impl Iterator<Item = impl Serialize>) -> Result<()> {
+    let (mut text, mut is_empty) = (String::from("["), true);
+    for item in items {
+        if !std::mem::take(&mut is_empty) {
+            text.push(',');
+        }
+        text.extend(to_json(&item)?.split('\n').flat_map(|line| ["\n  ", line]));
+        if text.len() > 1 << 16 {
+            print(&std::mem::take(&mut text))?;
+        }
+    }
+    print(&(text + if is_empty { "]\n" } else { "\n]\n" }))
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value)
         .map_err(|cause| Error::new(format!("cannot encode the output ({cause})")))?;
-    print(&(text::escape_in_json(&text) + "\n"))
+    Ok(text::escape_in_json(&text))
 }
 
 /// A line on stderr. Nobody can be told if that fails.

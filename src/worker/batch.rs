@@ -2,18 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::annotate::dependencies;
 use crate::annotate::local::Draft;
-use crate::annotate::model::inferred;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::links::Link;
 use crate::note::{Note, Operation, Words};
 use crate::notes::{Overlay, Refused, Store};
 use crate::queue::enrich::Backlog;
-use crate::queue::{Clues, Event, Job};
-use crate::rewrite::{Match, Matcher, Search};
+use crate::queue::{Event, Job};
+use crate::rewrite::{Matcher, Search};
 
 pub struct Batch<'r> {
     pub(super) repo: &'r Repo,
@@ -30,8 +27,8 @@ pub struct Batch<'r> {
     /// The commits that a model should see, and under which job's settings.
     for_model: BTreeMap<CommitId, &'r Config>,
     /// Those of the current job, and the copies that repeat a patch and so need no call.
-    drafted: BTreeSet<CommitId>,
-    unchanged: HashSet<CommitId>,
+    pub(super) drafted: BTreeSet<CommitId>,
+    pub(super) unchanged: HashSet<CommitId>,
     /// Parts of jobs that were passed over.
     faults: Vec<Error>,
 }
@@ -121,176 +118,6 @@ impl<'r> Batch<'r> {
         self.put(id, draft.note);
         self.pass_on(id);
         Ok(())
-    }
-
-    /// Brings a new commit the contexts of whatever it was made from.
-    pub(super) fn inherit(&mut self, commit: CommitId, clues: &Clues) {
-        self.follow_all(&clues.links);
-        let outcome = self.inherit_by_content(commit, clues);
-        self.tolerate(commit, outcome);
-    }
-
-    fn inherit_by_content(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
-        let mut links = clues.links.clone();
-        if !clues.squashed.is_empty() {
-            self.recover_sources(&clues.squashed);
-            let (squashed, matches) =
-                self.matcher
-                    .squash(&self.notes, &clues.squashed, commit, clues.after_merge)?;
-            self.follow_all(&squashed);
-            self.attach_all(commit, matches)?;
-            links.extend(squashed);
-        }
-        let sources = self.matcher.sources(clues, commit)?;
-        for (chain, _) in &sources {
-            self.recover_sources(chain);
-        }
-        let known: Vec<_> = links
-            .iter()
-            .filter(|link| link.target == commit)
-            .map(|link| link.source)
-            .collect();
-        let mut matches = self
-            .matcher
-            .recommitted(&self.notes, &sources, commit, &known)?;
-        if self.recover_ancestors(commit, &matches)? {
-            matches = self
-                .matcher
-                .recommitted(&self.notes, &sources, commit, &known)?;
-        }
-        self.attach_all(commit, matches)
-    }
-
-    /// Carries notes along rewrites that are known, and remembers them for words that come later.
-    pub fn follow_all(&mut self, links: &[Link]) {
-        for &link in links.iter().filter(|link| link.source != link.target) {
-            self.examined.insert(link.target);
-            self.recover_sources(&[link.source]);
-            self.matcher.links.add(link);
-            if self.follow(link) {
-                self.pass_on(link.target);
-            }
-        }
-    }
-
-    /// Hands what the commit's note has gained on to its copies, and to theirs.
-    pub fn pass_on(&mut self, id: CommitId) {
-        let mut waiting = vec![id];
-        while let Some(source) = waiting.pop() {
-            for link in self.matcher.links.leaving(source) {
-                if self.repo.has_commit(link.source)
-                    && self.repo.has_commit(link.target)
-                    && self.follow(link)
-                {
-                    waiting.push(link.target);
-                }
-            }
-        }
-    }
-
-    /// Says whether the target's note gained anything to pass on.
-    fn follow(&mut self, link: Link) -> bool {
-        if self.notes.get(link.source).is_none() {
-            let repeats = self.config.has_pinned_provider()
-                && self
-                    .matcher
-                    .follow(&self.notes, link)
-                    .is_ok_and(|found| found.is_unchanged);
-            self.unchanged.extend(repeats.then_some(link.target));
-            return false;
-        }
-        let outcome = self
-            .matcher
-            .follow(&self.notes, link)
-            .and_then(|found| self.attach(link.target, found));
-        self.tolerate(link.target, outcome).unwrap_or(false)
-    }
-
-    pub(super) fn attach_all(&mut self, target: CommitId, matches: Vec<Match>) -> Result<()> {
-        for found in matches {
-            if self.attach(target, found)? {
-                self.pass_on(target);
-            }
-        }
-        Ok(())
-    }
-
-    fn attach(&mut self, target: CommitId, mut found: Match) -> Result<bool> {
-        if self.is_recovering {
-            found.operation = Operation::Recovered;
-        }
-        let Some(source) = self.notes.get(found.source) else {
-            return Ok(false);
-        };
-        log::debug!(
-            "{}: {} context(s) from {} ({:?})",
-            target.short(),
-            found.contexts.len(),
-            found.source.short(),
-            found.operation
-        );
-        let before = self.notes.get(target);
-        let needed = !found.contexts.is_empty()
-            || !source.acknowledged.is_empty()
-            || !source.retracted.is_empty();
-        // A squash has many sources, and its regions are found once.
-        let mut note = match self.notes.new.get(&target).filter(|note| {
-            !note.contexts.is_empty() && !note.timestamp.is_empty() && !note.is_enriched()
-        }) {
-            Some(drafted) => drafted.clone(),
-            None => match Draft::new(
-                self.repo,
-                &self.repo.commit(target)?,
-                self.config,
-                found.operation,
-                needed,
-            )? {
-                Some(draft) => {
-                    let is_news = draft.deserves_model()
-                        && before.is_none()
-                        && found.operation != Operation::Recovered;
-                    self.drafted.extend(is_news.then_some(target));
-                    draft.note
-                }
-                None => return Ok(false),
-            },
-        };
-        note.provenance.operation = found.operation;
-        note.provenance.original_annotations_preserved =
-            found.contexts.len() == source.contexts.len();
-        note.provenance
-            .derived_from
-            .insert(found.source.to_string());
-        note.retracted.extend(
-            before
-                .iter()
-                .chain([&source])
-                .flat_map(|note| note.retracted.iter().cloned()),
-        );
-        note.acknowledged
-            .extend(source.acknowledged.iter().cloned());
-        found
-            .contexts
-            .iter()
-            .for_each(|context| dependencies::carry(&source, &mut note, context));
-        note.contexts.extend(found.contexts);
-        if found.is_unchanged {
-            self.unchanged.insert(target);
-            // A retraction that the source has not seen may be of words that its text repeats.
-            if source.is_enriched() && note.retracted == source.retracted {
-                note = inferred::adopt(&source, &note.normalized());
-            }
-        }
-        self.put(target, note);
-        let gist = |note: Note| {
-            (
-                note.contexts.len(),
-                note.retracted.len(),
-                note.acknowledged.len(),
-                note.is_enriched(),
-            )
-        };
-        Ok(self.notes.get(target).map(gist) != before.map(gist))
     }
 
     pub(super) fn put(&mut self, id: CommitId, note: Note) {

@@ -2,6 +2,7 @@
 
 mod arrived;
 mod batch;
+mod carry;
 pub mod enrich_range;
 pub mod model_lane;
 mod recover;

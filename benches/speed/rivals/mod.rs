@@ -28,7 +28,8 @@ pub struct Race {
 pub fn run(prefix: &Path) -> Result<()> {
     let entrants = Tool::ALL.map(|tool| Entrant::new(tool, prefix));
     let entrants: Vec<Entrant> = entrants.into_iter().collect::<Result<_>>()?;
-    let works: [fn(&[Entrant]) -> Result<Race>; 5] = [
+    type Work = fn(&[Entrant]) -> Result<Race>;
+    let works: [Work; 5] = [
         |entrants| commits(entrants, "git commit alone", 0),
         |entrants| commits(entrants, "A commit with its record", 1),
         rebases,

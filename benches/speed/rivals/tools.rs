@@ -81,7 +81,13 @@ impl Entrant {
     pub fn install(&self, repo: &Repo) -> Result<()> {
         match self.tool {
             Tool::Ultragit => repo.ultragit(&["init"]).map(drop),
-            Tool::Chronicle => repo.git(&["chronicle", "init"]).map(drop),
+            Tool::Chronicle => {
+                repo.git(&["chronicle", "init"])?;
+                // In 0.1.14 this hook calls a verb that does not exist, which fails every commit.
+                Ok(fs::remove_file(
+                    repo.path.join(".git/hooks/prepare-commit-msg"),
+                )?)
+            }
             Tool::Git | Tool::GitAi => Ok(()),
         }
     }
