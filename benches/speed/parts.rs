@@ -11,7 +11,7 @@ use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox, failure};
 
 const CHECKS: [&str; 5] = ["a", "b", "c", "d", "e"];
-const ROUNDS: usize = 51;
+const ROUNDS: usize = 201;
 
 pub fn against_sh(sandbox: &Sandbox) -> Result<Outcome> {
     compare(sandbox, "a plain sh hook, and three empty ones", |repo| {

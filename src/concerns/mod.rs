@@ -11,6 +11,8 @@ mod role;
 mod signals;
 mod weights;
 
+// The standard one would load a shared library at the start of every hook.
+use libm::log1p as ln_1p;
 use serde::Serialize;
 
 use crate::git::{CommitId, Patch, Repo};

@@ -1,6 +1,7 @@
 //! The evidence that two files' changes belong together, and that two groups do not.
 
 use super::edit::{Edit, Set, hash};
+use super::ln_1p;
 use super::role::{Role, pieces};
 
 pub const LINK_SIGNALS: usize = 38;
@@ -25,20 +26,20 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
     // Sharing nothing means more, and a like shape less, the more both edits say.
     let said = a.delta.size().min(b.delta.size());
     let is_apart = flag(a.words.shared(&b.words) + a.stems.shared(&b.stems) == 0.0);
-    let apart = is_apart * said.min(8.0).ln_1p();
+    let apart = is_apart * ln_1p(said.min(8.0));
     let together = a.commits.shared(&b.commits);
     let rarer = a.commits.size().min(b.commits.size());
     [
         1.0,
         // Identifiers.
-        a.words.shared(&b.words).ln_1p(),
+        ln_1p(a.words.shared(&b.words)),
         a.words.cosine(&b.words).sqrt(),
         a.delta.cosine(&b.delta).sqrt(),
-        a.novel.shared(&b.novel).ln_1p(),
+        ln_1p(a.novel.shared(&b.novel)),
         either(&|a, b| within(&a.novel, &b.words)).sqrt(),
         a.stems.cosine(&b.stems).sqrt(),
-        a.lines.shared(&b.lines).min(3.0).ln_1p(),
-        either(&|a, b| a.scope.shared(&b.words)).ln_1p(),
+        ln_1p(a.lines.shared(&b.lines).min(3.0)),
+        ln_1p(either(&|a, b| a.scope.shared(&b.words))),
         either(&|a, b| within(&a.scope_stems, &b.stems)).sqrt(),
         either(&|a, b| within(&a.words, &b.vocabulary)),
         apart,
@@ -55,7 +56,7 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
         // History.
         together / (rarer + 2.0),
         a.commits.cosine(&b.commits).sqrt(),
-        rarer.ln_1p() * flag(together == 0.0),
+        ln_1p(rarer) * flag(together == 0.0),
         // Roles.
         one(&|edit| edit.role == Role::Test) * both(&|edit| edit.role != Role::Setup),
         both(&|edit| edit.role == Role::Test),
@@ -70,8 +71,8 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
         a.marks.cosine(&b.marks) / (1.0 + said),
         a.marks.cosine(&b.marks) * (1.0 - is_apart),
         (growth(a) - growth(b)).abs(),
-        a.size().min(b.size()).ln_1p(),
-        a.size().max(b.size()).ln_1p(),
+        ln_1p(a.size().min(b.size())),
+        ln_1p(a.size().max(b.size())),
     ]
 }
 
@@ -117,8 +118,8 @@ pub fn cut(
             })
         })
     };
-    let least = |[a, b]: [f64; 2]| a.min(b).ln_1p();
-    let most = |[a, b]: [f64; 2]| a.max(b).ln_1p();
+    let least = |[a, b]: [f64; 2]| ln_1p(a.min(b));
+    let most = |[a, b]: [f64; 2]| ln_1p(a.max(b));
     [
         1.0,
         across.iter().copied().reduce(f64::max).unwrap_or_default(),
@@ -127,8 +128,8 @@ pub fn cut(
         flag(is_tested(0) && is_tested(1)),
         mean(&inside),
         flag(inside.is_empty()),
-        ((left.len() + right.len()) as f64).ln(),
-        (left.len().min(right.len()) as f64).ln(),
+        ln_1p((left.len() + right.len()) as f64 - 1.0),
+        ln_1p(left.len().min(right.len()) as f64 - 1.0),
         least(sizes),
         most(sizes),
         least(hunks),
