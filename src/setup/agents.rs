@@ -48,7 +48,7 @@ pub fn install(
 ) -> Result<()> {
     let repo = plan.repo;
     let top = repo.require_work_tree("init")?;
-    let mut adapters = recorded(plan);
+    let mut adapters = recorded(repo);
     for &client in clients {
         let path = top.join(client.file());
         let fresh = Adapter::at(repo, client, &path);
@@ -78,7 +78,7 @@ pub fn install(
 
 pub fn remove(plan: &mut Plan) -> Result<()> {
     let repo = plan.repo;
-    for adapter in recorded(plan) {
+    for adapter in recorded(repo) {
         for path in adapter.file.paths(repo) {
             plan.sweep(path.parent().unwrap_or(&path));
             if let Err(error) = unwire(plan, &adapter, &path) {
@@ -97,9 +97,27 @@ pub fn remove(plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
+/// Whether each client that was wired in this worktree still is. `git clean -x` removes its file.
+pub fn status(repo: &Repo) -> Vec<Line> {
+    let check = |Adapter { client, file, .. }: Adapter| {
+        let path = repo.work_tree()?.join(client.file());
+        (file == Adapter::at(repo, client, &path).file).then_some(())?;
+        let (title, shown) = (client.title(), client.file());
+        let is_wired = files::read(&path, 16 * files::MIB).is_ok_and(|bytes| {
+            let now = bytes.map_or(Content::Absent, |bytes| Content::File(bytes, None));
+            with_adapter(&now, client).is_ok_and(|(text, _)| text.as_bytes() == now.bytes())
+        });
+        Some(match is_wired {
+            true => Line::ok(TOPIC, format!("{title} is wired in {shown}")),
+            false => Line::warning(TOPIC, format!("{title} is not wired in {shown}"))
+                .hint(format!("run: git ultragit init --agent {}", client.name())),
+        })
+    };
+    recorded(repo).into_iter().filter_map(check).collect()
+}
+
 /// With a corrupt record, any client of this worktree may be wired.
-fn recorded(plan: &Plan) -> Vec<Adapter> {
-    let repo = plan.repo;
+fn recorded(repo: &Repo) -> Vec<Adapter> {
     let guess = |client: Client| {
         let path = repo.work_tree()?.join(client.file());
         path.exists().then(|| Adapter::at(repo, client, &path))

@@ -47,6 +47,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("mode", |subject| {
         ephemeral::status(subject.repo, &subject.loaded.config)
     }),
+    ("agent", |subject| Ok(super::agents::status(subject.repo))),
     ("state", state_folder),
     ("context", pending_context),
     ("queue", queue),

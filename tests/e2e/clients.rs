@@ -41,6 +41,20 @@ fn wire(repo: &Repo) {
 }
 
 #[test]
+fn status_notices_when_a_clean_has_unwired_a_client() {
+    let repo = Repo::ready();
+    wire(&repo);
+    let status = || repo.ultragit(&["status"]).ok();
+    status().stdout_has("Claude Code is wired in");
+    repo.git(&["clean", "-fdx"]).ok();
+    status()
+        .stderr_has("is not wired")
+        .stderr_has("git ultragit init --agent claude");
+    wire(&repo);
+    status().stdout_has("Claude Code is wired in");
+}
+
+#[test]
 fn each_client_hears_the_state_a_files_reasons_once_and_its_edits() {
     let repo = Repo::ready();
     repo.stage_function("src/pool");
