@@ -44,7 +44,7 @@ fn manage(args: &Args, env: &Env) -> Result<u8> {
             parts::clashes(&repo, &of(hook), overlay)
                 .iter()
                 .for_each(ui::warn);
-            if !ephemeral::serve(&repo, env, hook)? {
+            if !ephemeral::serve(&repo, env, hook, of(hook).len() == 1)? {
                 ui::warn(
                     &Error::new("git runs parts only in ephemeral mode")
                         .hint("switch with: git ultragit init --mode ephemeral"),

@@ -30,6 +30,8 @@ pub struct Stub<'a> {
     pub displaced: &'a Displaced,
     /// The roots of parts, besides the one in the git folder.
     pub roots: &'a [PathBuf],
+    /// Without any, the stub is shorter and so quicker. Parts that come later run all the same.
+    pub has_parts: bool,
     pub program: &'a Path,
 }
 
@@ -65,7 +67,7 @@ impl Stub<'_> {
             } else {
                 ""
             }),
-            fill(if self.roots.is_empty() {
+            fill(if self.has_parts && self.roots.is_empty() {
                 PLAIN_PARTS
             } else {
                 ""

@@ -1,6 +1,8 @@
 //! The private hooks path: everything in `.git/.githooks/`, with `core.hooksPath` pointing there.
 
+mod removal;
 mod setting;
+mod status;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,9 +19,11 @@ use crate::git::Repo;
 use crate::parts::{self, Kind, Manifest, Overlay};
 use crate::shims::private::{Displaced, Stub, is_stub};
 use crate::shims::{self, Hook, script};
+pub use removal::{leave, remove};
 use setting::{
     HOOKS_PATH, INCLUDE, INCLUDED, adopt_settings, displaced, displaced_folder, hooks_path,
 };
+pub use status::status;
 
 const REFRESH: &str = "run: git ultragit init";
 
@@ -134,6 +138,7 @@ pub fn install(
                 own,
                 displaced: &displaced,
                 roots: &other_roots,
+                has_parts: !found.is_empty(),
                 program,
             };
             put_stub(plan, &folder.join(name), old, stub.to_bytes(), &displaced)?;
@@ -171,122 +176,6 @@ pub fn install(
         .and_then(|setting| setting.previous.last().cloned());
     plan.write(&Manifest::path(repo), manifest.to_bytes())?;
     edit.finish(plan, record)
-}
-
-/// Plans to remove the folder but for the user's parts. The record is left able to restore `core.hooksPath`.
-pub fn remove(plan: &mut Plan, record: &mut Record) -> Result<()> {
-    let repo = plan.repo;
-    if !has_traces(repo) {
-        return Ok(());
-    }
-    let manifest = load_or_warn(plan).unwrap_or_default();
-    adopt_settings(repo, record, &manifest)?;
-    let (home, displaced) = (parts::home(repo), displaced(repo, record)?);
-    for path in entries(&folder(repo)) {
-        if !holds_stub(&path) {
-            if rehome(plan, &path, &displaced) {
-                plan.put(&path, Content::Absent)?;
-            } else {
-                plan.say(
-                    Line::warning(
-                        "hooks",
-                        format!(
-                            "{} is not ours, and git will no longer run it",
-                            plan.name(&path)
-                        ),
-                    )
-                    .hint("install it again, or move it"),
-                );
-            }
-        } else {
-            let old = plan.read(&path)?;
-            plan.replace(&path, old, Content::Absent);
-        }
-    }
-    for path in [Manifest::path(repo), home.join(INCLUDED)] {
-        let old = plan.read(&path)?;
-        plan.replace(&path, old, Content::Absent);
-    }
-    plan.announce(
-        "hooks",
-        ("remove", "Removed"),
-        &format!("the hooks in {}", plan.name(&folder(repo))),
-    );
-    let own_root = parts::own_root(repo);
-    if entries(&own_root)
-        .iter()
-        .any(|hook| !entries(hook).is_empty())
-    {
-        plan.say(Line::info(
-            "parts",
-            format!(
-                "Your parts stay in {}, but no longer run",
-                plan.name(&own_root)
-            ),
-        ));
-    }
-    entries(&own_root)
-        .iter()
-        .chain([&own_root, &folder(repo), &home])
-        .for_each(|folder| {
-            plan.sweep(folder);
-            plan.prune(folder)
-        });
-    Ok(())
-}
-
-/// Leaves the mode, for plain hooks to be installed next.
-pub fn leave(plan: &mut Plan, record: &mut Record) -> Result<()> {
-    // Git must stop looking in the folder before its hooks go.
-    remove(plan, record)?;
-    plan.first(|plan| {
-        let edit = Edit::begin(plan, record)?;
-        [HOOKS_PATH, INCLUDE]
-            .into_iter()
-            .try_for_each(|key| edit.release(record, key))?;
-        edit.finish(plan, record)
-    })
-}
-
-/// What is amiss with the folder, beyond our own hooks.
-pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {
-    let Some(manifest) = Manifest::load(repo)? else {
-        return Ok(Vec::new());
-    };
-    let displaced = displaced_folder(
-        repo,
-        &displaced(repo, &Record::load(repo)?.unwrap_or_default())?,
-    );
-    let mut lines = vec![Line::info(
-        "mode",
-        format!(
-            "Hooks are kept in {}",
-            repo.relative(&folder(repo)).display()
-        ),
-    )];
-    for name in parts::HOOKS
-        .into_iter()
-        .filter(|name| !folder(repo).join(name).exists())
-    {
-        let waiting = parts::list(repo, config, manifest.overlay, name)
-            .into_iter()
-            .filter(|part| part.is_trusted)
-            .map(|part| part.path);
-        let mut idle = waiting
-            .chain([displaced.join(name)])
-            .filter(|path| files::is_executable(path));
-        lines.extend(idle.next().map(|path| {
-            Line::fault(
-                name,
-                format!(
-                    "{} is newer than init, and does not run",
-                    repo.relative(&path).display()
-                ),
-            )
-            .hint(REFRESH)
-        }));
-    }
-    Ok(lines)
 }
 
 fn load_or_warn(plan: &mut Plan) -> Option<Manifest> {
@@ -370,8 +259,8 @@ fn say_about_parts(
 }
 
 /// Has the folder serve a hook that has just gained a part. Says whether this mode is in use.
-pub fn serve(repo: &Repo, env: &Env, hook: &'static str) -> Result<bool> {
-    if is_installed(repo) && !folder(repo).join(hook).exists() {
+pub fn serve(repo: &Repo, env: &Env, hook: &'static str, is_first: bool) -> Result<bool> {
+    if is_installed(repo) && (is_first || !folder(repo).join(hook).exists()) {
         let mut plan = Plan::new(repo, false);
         let mut record = Record::load_for(&mut plan).unwrap_or_default();
         let (program, _) = super::hooks::program(&mut plan, env);
