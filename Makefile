@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model install uninstall bench rivals concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -55,6 +55,10 @@ local-model: debug
 # Runs the real Claude Code and OpenCode against a mock of their model API. The first run downloads them.
 agent-test: debug
 	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug"
+
+# Installs the committed tree from cargo's archive and from a git URL, and runs the demo on each.
+package-test:
+	@CARGO="$(CARGO)" scripts/package-test.sh
 
 install: build
 	mkdir -p "$$INSTALL_DIR/bin"

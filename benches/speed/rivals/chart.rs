@@ -4,14 +4,13 @@ use super::Race;
 use super::tools::Tool;
 
 const COLORS: [&str; 3] = ["#0969da", "#8c959f", "#c8ccd1"];
-/// Where a bar starts, and the ratio that it stands for there.
+/// Where a bar starts, at plain git's time.
 const LEFT: f64 = 120.0;
-const LEAST: f64 = 0.5;
-const PER_TENFOLD: f64 = 170.0;
+const PER_TENFOLD: f64 = 260.0;
 const ROW: usize = 20;
 
 pub fn svg(races: &[Race]) -> String {
-    let x = |ratio: f64| LEFT + PER_TENFOLD * (ratio.max(LEAST) / LEAST).log10();
+    let x = |ratio: f64| LEFT + PER_TENFOLD * ratio.max(1.0).log10();
     let height = ROW * (races.len() * (COLORS.len() + 2) + 3);
     let text = |x: f64, y: usize, style: &str, words: &str| {
         format!(r#"<text x="{x:.0}" y="{y}" {style}>{words}</text>"#)

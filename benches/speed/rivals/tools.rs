@@ -104,7 +104,7 @@ impl Entrant {
                 let note = json!({"commit": "HEAD", "summary": reason, "wisdom": [wisdom]});
                 let args = ["annotate", "--json", &note.to_string()];
                 let alone = time(&mut commit)?;
-                // Its race with another worktree may fail; the count of notes then shows it.
+                // It fails in a linked worktree, which the count of notes then shows.
                 let extra = time(&mut repo.command("git-chronicle", &args));
                 (alone, extra.map_or(0.0, |sample| sample.millis))
             }
