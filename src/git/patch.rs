@@ -9,7 +9,7 @@ use crate::error::Result;
 
 const BLOCK: usize = 256;
 /// Blocks kept around a change, so that a hunk can slide to its natural place.
-const MARGIN: usize = 4;
+const MARGIN: usize = 2;
 
 /// Both versions of a text file, and where they differ.
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,7 @@
 //! The notes behind a file's lines as they stand now.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
@@ -61,7 +62,7 @@ impl Reader<'_> {
             return Ok(whole);
         }
 
-        let now = Outline::new(&subject.path, subject.text.clone());
+        let now = LazyLock::new(|| Outline::new(&subject.path, subject.text.clone()));
         let section = |found: &crate::syntax::Definition| Section {
             name: found.name.clone(),
             is_member: super::is_member(found),
@@ -72,25 +73,27 @@ impl Reader<'_> {
         };
         let mut whole = Whole {
             key,
-            sections: now.definitions.iter().map(section).collect(),
             ..Whole::default()
         };
+        let mut found = BTreeMap::new();
         if let Some((path, blob)) = &subject.committed {
             let text = committed_text(self.repo, *blob)?;
             let line_map = subject.line_map(&text)?;
             let name = path.to_string_lossy();
-            let then =
-                (text != subject.text || name != subject.path).then(|| Outline::new(&name, text));
+            let differs = text != subject.text || name != subject.path;
+            let then = LazyLock::new(|| Outline::new(&name, text));
             let history = self.history(
                 (path, *blob),
-                then.as_ref().unwrap_or(&now),
+                || if differs { &*then } else { &*now },
                 &conditions,
                 cache::load(&file("history")),
             )?;
-            self.fill(&mut whole, shares(&history, &line_map, &now));
+            found = shares(&history, &line_map, &now);
             whole.paths = history.paths();
             cache::store(&file("history"), &history);
         }
+        whole.sections = now.definitions.iter().map(section).collect();
+        self.fill(&mut whole, found);
         cache::store(&file("entries"), &whole);
         Ok(whole)
     }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
+use std::ops::Deref;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
@@ -111,15 +112,15 @@ impl History {
 }
 
 impl Reader<'_> {
-    /// `outline` is the committed file.
-    pub(super) fn history(
+    /// `outline` parses the committed file, which can wait until blame is running.
+    pub(super) fn history<'o>(
         &self,
         (path, blob): (&Path, ObjectId),
-        outline: &Outline,
+        outline: impl Fn() -> &'o Outline + Sync,
         conditions: &Conditions,
         cached: Option<History>,
     ) -> Result<History> {
-        let tracer = Tracer::new(outline);
+        let tracer = LazyLock::new(|| Tracer::new(outline()));
         let mut history = match cached.filter(|cached| {
             cached.conditions == conditions.hash && self.is_untouched_since(cached.tip, path, blob)
         }) {
@@ -127,8 +128,9 @@ impl Reader<'_> {
                 tip: self.tip,
                 ..cached
             },
-            None => self.fresh_history(path, &tracer, &outline.path, conditions)?,
+            None => self.fresh_history(path, &tracer, conditions)?,
         };
+        let outline = outline();
         for path in history
             .blame
             .iter()
@@ -149,13 +151,13 @@ impl Reader<'_> {
     }
 
     /// Blames on one thread and traces on another. The first joins in the tracing when it is done.
-    fn fresh_history(
+    fn fresh_history<'o>(
         &self,
         path: &Path,
-        tracer: &Tracer<'_>,
-        name: &str,
+        tracer: &(impl Deref<Target = Tracer<'o>> + Sync),
         conditions: &Conditions,
     ) -> Result<History> {
+        let name = &*path.to_string_lossy();
         let (location, tip) = (self.repo.location(), self.tip);
         let mut history = History {
             tip,
