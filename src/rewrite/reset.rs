@@ -131,10 +131,12 @@ impl Matcher<'_> {
                 is_revert(&target.commit) && source.commit.message == target.commit.message
             });
             claims.extend(all);
-            let mut position = 0;
+            let (mut position, mut squashed) = (0, HashSet::new());
             claims.retain(|claim| {
                 position += 1;
-                if settled.contains(&claim.context.id)
+                // Each copy of a context in the run is a source, since they speak for different lines.
+                let is_copy = position <= in_run && squashed.contains(&claim.context.id);
+                if settled.contains(&claim.context.id) && !is_copy
                     || position > in_run && claim.lines.within(&target.lines).is_empty()
                 {
                     return false;
@@ -149,7 +151,11 @@ impl Matcher<'_> {
                 } else {
                     evidence.supports(claim, &carried)
                 };
-                belongs && settled.insert(claim.context.id.clone())
+                if belongs {
+                    settled.insert(claim.context.id.clone());
+                    squashed.insert(claim.context.id.clone());
+                }
+                belongs
             });
             found.extend(matches(&claims, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.

@@ -3,6 +3,7 @@
 //! Those that it was written for, and those that a known rewrite put in their place.
 //! Lines that merely ended up beside them, after a split or a squash, are not its own.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -16,22 +17,59 @@ use crate::notes::Overlay;
 /// How many earlier copies of one context are looked at.
 const COPIES: usize = 50;
 
-/// What a commit was made from. A squash has many contexts, so this is found once for them all.
+/// What a commit was made from.
+#[derive(Default)]
 struct Descent {
+    sources: Vec<CommitId>,
     /// By the id of a context, the sources that had it.
-    holders: HashMap<String, Vec<Rc<Print>>>,
+    holders: HashMap<String, Vec<CommitId>>,
     /// The commit's lines that no source had.
-    novel: Bag,
+    novel: OnceCell<Bag>,
 }
 
-type Descents = HashMap<CommitId, Rc<Descent>>;
+/// A squash has many contexts, so each commit's descent is found once for them all.
+struct Descents<'a, 'r> {
+    notes: &'a Overlay<'r>,
+    known: HashMap<CommitId, Rc<Descent>>,
+}
+
+impl Descents<'_, '_> {
+    fn of(&mut self, id: CommitId) -> Rc<Descent> {
+        let find = || {
+            let mut descent = Descent::default();
+            let names =
+                (self.notes.get(id).into_iter()).flat_map(|note| note.provenance.derived_from);
+            for source in names.filter_map(|name| CommitId::parse(&name)) {
+                descent.sources.push(source);
+                for context in self.notes.contexts(source) {
+                    descent.holders.entry(context.id).or_default().push(source);
+                }
+            }
+            Rc::new(descent)
+        };
+        Rc::clone(self.known.entry(id).or_insert_with(find))
+    }
+
+    /// Whether two copies of the context met on its way to this commit.
+    fn has_met_itself(&mut self, context: &Context, mut id: CommitId) -> bool {
+        for _ in 0..COPIES {
+            match self.of(id).holders.get(&context.id).map(Vec::as_slice) {
+                None => return false,
+                Some(&[source]) => id = source,
+                Some(_) => return true,
+            }
+        }
+        false
+    }
+}
 
 impl Matcher<'_> {
     pub(super) fn shares(&self, notes: &Overlay<'_>, commit: &Print) -> Vec<(Context, Bag)> {
-        let (contexts, mut descents) = (notes.contexts(commit.commit.id), Descents::new());
+        let (contexts, known) = (notes.contexts(commit.commit.id), HashMap::new());
+        let mut descents = Descents { notes, known };
         let traced: Vec<Option<Bag>> = contexts
             .iter()
-            .map(|context| self.trace(notes, context, commit, &mut HashMap::new(), &mut descents))
+            .map(|context| self.trace(context, commit, &mut HashMap::new(), &mut descents))
             .collect();
         // Words added to the commit itself cover all of it, and so tell nothing about the others.
         let inherited = contexts
@@ -71,11 +109,10 @@ impl Matcher<'_> {
     /// Follows the context's lines from its origin. `None` when the origin is pruned, or nothing telling is left.
     fn trace(
         &self,
-        notes: &Overlay<'_>,
         context: &Context,
         commit: &Print,
         known: &mut HashMap<CommitId, Option<Bag>>,
-        descents: &mut Descents,
+        descents: &mut Descents<'_, '_>,
     ) -> Option<Bag> {
         let id = commit.commit.id;
         if let Some(lines) = known.get(&id) {
@@ -84,20 +121,26 @@ impl Matcher<'_> {
         let origin = self.print(CommitId::parse(&context.origin)?).ok()?;
         let original = origin.lines_as(commit, self.repo);
         let mut own = commit.lines.kept_from(&original);
-        if original.is_within(&commit.lines) {
+        // With its first lines intact it has no others, unless a reworked copy has joined them.
+        let has_others = own.len() < commit.lines.len();
+        if original.is_within(&commit.lines)
+            && !(has_others && descents.has_met_itself(context, id))
+        {
             return Some(own);
         }
         // Entered at once, since copies can form a circle.
         known.insert(id, None);
-        let descent = descents.entry(id);
-        let descent = Rc::clone(descent.or_insert_with(|| Rc::new(self.descent(notes, commit))));
-        let holders = descent.holders.get(&context.id);
+        let descent = descents.of(id);
+        let holders = descent
+            .holders
+            .get(&context.id)
+            .filter(|_| known.len() <= COPIES);
         for source in holders
-            .filter(|_| known.len() <= COPIES)
             .into_iter()
             .flatten()
+            .filter_map(|id| self.print(*id).ok())
         {
-            let Some(before) = self.trace(notes, context, source, known, descents) else {
+            let Some(before) = self.trace(context, &source, known, descents) else {
                 continue;
             };
             let before = before.renamed(&source.renames_to(commit, self.repo));
@@ -111,12 +154,11 @@ impl Matcher<'_> {
                     .iter()
                     .any(|link| link.target == id)
             {
-                own.0.extend(
-                    descent
-                        .novel
-                        .only(|line, _| reworked.contains(&line.file))
-                        .0,
-                );
+                let novel = descent
+                    .novel
+                    .get_or_init(|| self.novel(commit, &descent.sources));
+                own.0
+                    .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
             }
         }
         let is_left = !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty();
@@ -125,22 +167,13 @@ impl Matcher<'_> {
         own
     }
 
-    fn descent(&self, notes: &Overlay<'_>, commit: &Print) -> Descent {
-        let sources = (notes.get(commit.commit.id).into_iter())
-            .flat_map(|note| note.provenance.derived_from)
-            .filter_map(|source| self.print(CommitId::parse(&source)?).ok());
-        let (mut holders, mut novel) = (HashMap::<_, Vec<_>>::new(), commit.lines.clone());
-        for source in sources {
+    fn novel(&self, commit: &Print, sources: &[CommitId]) -> Bag {
+        let mut novel = commit.lines.clone();
+        for source in sources.iter().filter_map(|id| self.print(*id).ok()) {
             for line in source.lines_as(commit, self.repo).within(&novel).0.keys() {
                 novel.0.remove(line);
             }
-            for context in notes.contexts(source.commit.id) {
-                holders
-                    .entry(context.id)
-                    .or_default()
-                    .push(Rc::clone(&source));
-            }
         }
-        Descent { holders, novel }
+        novel
     }
 }

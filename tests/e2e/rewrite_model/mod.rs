@@ -20,15 +20,21 @@ pub fn setting(name: &str, default: u64) -> u64 {
     text.map_or(default, |text| text.parse().expect(name))
 }
 
+fn play(seed: u64) {
+    let mut world = World::new(seed);
+    world.begin();
+    (0..STEPS).for_each(|_| world.step());
+    world.check();
+}
+
+#[test]
+fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
+    play(7554);
+}
+
 #[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
-    let play = |seed: u64| {
-        let mut world = World::new(seed);
-        world.begin();
-        (0..STEPS).for_each(|_| world.step());
-        world.check();
-    };
     let failed: Vec<u64> = (first..first + count)
         .filter(|seed| panic::catch_unwind(|| play(*seed)).is_err())
         .collect();
