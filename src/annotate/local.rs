@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::dependencies;
 use super::filter::{self, Verdict};
+use super::{dependencies, relying};
 use crate::config::Config;
 use crate::error::Result;
 use crate::git::{Commit, Repo};
@@ -121,7 +121,7 @@ impl Draft {
             // The words are stored even where the tree cannot be searched.
             let found = dependencies::resolve(repo, commit.tree, &context)
                 .inspect_err(|error| log::debug!("dependencies: {error}"));
-            dependencies::place(&mut self.note, &context, &found.unwrap_or_default(), &[]);
+            relying::place(&mut self.note, &context, &found.unwrap_or_default(), &[]);
             self.note.contexts.push(context);
         }
     }

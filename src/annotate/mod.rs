@@ -6,3 +6,4 @@ pub mod filter;
 pub mod local;
 mod mentions;
 pub mod model;
+pub mod relying;

@@ -2,22 +2,19 @@
 //!
 //! Git edits a scratch copy, and the plan swaps the result in as one step.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
+use super::config_draft::{Draft, OUR_REFSPEC};
 use super::plan::{Plan, Step};
 use super::record::Record;
 use crate::env::parse_bool;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
-use crate::git::{Git, Repo};
+use crate::git::Repo;
 use crate::shims::config_hooks;
-
-/// What tells our fetch refspecs from the user's, even after a remote is renamed.
-const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";
 
 /// A key that init set.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -256,103 +253,11 @@ fn read(plan: &Plan) -> Result<Vec<u8>> {
     Ok(files::read(&path, 64 * files::MIB)?.unwrap_or_default())
 }
 
-struct Draft {
-    path: PathBuf,
-    _folder: tempfile::TempDir,
-}
-
 impl Draft {
-    fn new(repo: &Repo, text: &[u8]) -> Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder
-            .tempdir()
-            .or_else(|_| builder.tempdir_in(repo.common_dir()))
-            .map_err(|cause| Error::io("write to", repo.common_dir(), &cause))?;
-        let path = folder.path().join("config");
-        files::write(&path, text)?;
-        Ok(Self {
-            path,
-            _folder: folder,
-        })
-    }
-
-    fn git<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Git {
-        Git::anywhere(["config", "--file"])
-            .arg(&self.path)
-            .args(args)
-    }
-
-    fn values(&self, key: &str) -> Result<Vec<String>> {
-        let output = self.git(["--null", "--get-all", "--", key]).output()?;
-        let text = output.stdout.to_str_lossy();
-        Ok(text.split_terminator('\0').map(str::to_owned).collect())
-    }
-
-    fn put(&self, key: &str, values: &[String]) -> Result<()> {
-        let Some((first, others)) = values.split_first() else {
-            return self.git(["--unset-all", "--", key]).run().map(drop);
-        };
-        self.git(["--replace-all", "--", key, first]).run()?;
-        for value in others {
-            self.git(["--add", "--", key, value]).run()?;
-        }
-        Ok(())
-    }
-
     fn take_back(&self, key: &str, setting: &Setting) -> Result<()> {
         match self.values(key)? == [setting.value.as_str()] {
             true => self.put(key, &setting.previous),
             false => Ok(()),
         }
-    }
-
-    fn set_refspecs(&self, refspec: impl Fn(&str) -> Option<String>) -> Result<Vec<String>> {
-        let query = [
-            "--null",
-            "--name-only",
-            "--get-regexp",
-            r"^remote\..*\.fetch$",
-        ];
-        let keys = self.git(query).output()?.stdout;
-        let keys = keys.to_str_lossy();
-        let mut changed = Vec::new();
-        for key in keys.split_terminator('\0').collect::<BTreeSet<_>>() {
-            let remote = key
-                .strip_prefix("remote.")
-                .and_then(|rest| rest.strip_suffix(".fetch"));
-            let remote = remote.unwrap_or_default();
-            let (ours, theirs): (Vec<_>, Vec<_>) =
-                (self.values(key)?.into_iter()).partition(|value| value.contains(OUR_REFSPEC));
-            // Alone, ours would replace the default of fetching HEAD.
-            let wanted = refspec(remote).filter(|_| !theirs.is_empty());
-            if ours == wanted.as_slice() {
-                continue;
-            }
-            if !ours.is_empty() {
-                self.git(["--unset-all", "--", key, OUR_REFSPEC]).run()?;
-            }
-            if let Some(wanted) = wanted {
-                self.git(["--add", "--", key, &wanted]).run()?;
-            }
-            changed.push(remote.to_owned());
-        }
-        Ok(changed)
-    }
-
-    fn remove_hooks(&self) -> Result<()> {
-        let keys = self.git(["--null", "--name-only", "--list"]).run()?;
-        let keys = keys.to_str_lossy();
-        let sections: BTreeSet<&str> = (keys.split('\0'))
-            .filter(|key| key.starts_with(config_hooks::PREFIX))
-            .filter_map(|key| Some(key.rsplit_once('.')?.0))
-            .collect();
-        (sections.into_iter())
-            .try_for_each(|section| self.git(["--remove-section", section]).run().map(drop))
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>> {
-        Ok(files::read(&self.path, 64 * files::MIB)?.unwrap_or_default())
     }
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod atomic;
+mod config_draft;
 mod config_file;
 mod consent;
 pub mod ephemeral;

@@ -1,9 +1,9 @@
 //! Carrying notes onto the commits that a rewrite made.
 
 use super::batch::Batch;
-use crate::annotate::dependencies;
 use crate::annotate::local::Draft;
 use crate::annotate::model::inferred;
+use crate::annotate::relying;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::links::Link;
@@ -190,7 +190,7 @@ fn add(note: &mut Note, source: &Note, found: &Match) {
     note.acknowledged
         .extend(source.acknowledged.iter().cloned());
     for context in &found.contexts {
-        dependencies::carry(source, note, context);
+        relying::carry(source, note, context);
         note.contexts.push(context.clone());
     }
 }
