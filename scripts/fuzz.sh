@@ -19,8 +19,9 @@ RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-san
 cd "$work"
 fuzzer=$work/$host/debug/ultragit-fuzz
 all=$(env -i "$fuzzer" 2>sow.log)
-status=0
-for target in ${*:-$all}; do
+targets=("$@") status=0
+(($#)) || mapfile -t targets <<<"$all"
+for target in "${targets[@]}"; do
     mkdir -p "corpus/$target"
     if ! env -i FUZZ_TARGET="$target" "$fuzzer" "corpus/$target" -max_total_time="$seconds" -max_len=4096 \
         -timeout=10 -rss_limit_mb=512 -artifact_prefix="$work/$target-" 2>"$target.log"; then
