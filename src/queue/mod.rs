@@ -8,6 +8,7 @@ mod seen;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
 
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -16,6 +17,9 @@ use crate::git::Repo;
 use crate::process;
 pub use job::{Clues, Event, Job, Rebase, Step};
 pub use seen::{RemoteTips, Seen};
+
+/// How long a worker may take to start on a busy machine.
+const WORKER_START: Duration = Duration::from_secs(3);
 
 pub struct Queue<'r> {
     repo: &'r Repo,
@@ -93,6 +97,25 @@ impl<'r> Queue<'r> {
 
     pub fn worker_is_running(&self) -> bool {
         Lock::is_held(&self.worker_lock())
+    }
+
+    /// Whether jobs wait with no worker. One that a hook has just started gets time to take its lock.
+    pub fn is_stalled(&self) -> bool {
+        let age = |job: &PathBuf| job.metadata().ok()?.modified().ok()?.elapsed().ok();
+        let asked = Instant::now();
+        loop {
+            // Asked on both sides of the listing, as a worker may start or finish in between.
+            let was_running = self.worker_is_running();
+            let Some(newest) = self.jobs().pop() else {
+                return false;
+            };
+            if was_running || self.worker_is_running() || !newest.exists() {
+                return false;
+            } else if age(&newest).unwrap_or_default().max(asked.elapsed()) > WORKER_START {
+                return true;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
 
     /// Starts a worker unless one is running. A running one looks at the queue

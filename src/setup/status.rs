@@ -266,8 +266,7 @@ fn pending_context(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
 
 fn queue(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     let queue = Queue::new(repo);
-    // Asked on both sides of the count, as a worker may start or finish in between.
-    let was_running = queue.worker_is_running();
+    let is_stalled = queue.is_stalled();
     let jobs = queue.len();
     let waiting = format!(
         "{jobs} {} queued",
@@ -275,7 +274,7 @@ fn queue(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     );
     Ok(vec![if jobs == 0 {
         Line::ok("queue", "Nothing is queued")
-    } else if was_running || queue.worker_is_running() {
+    } else if !is_stalled {
         Line::ok("queue", format!("{waiting}, and the worker is running"))
     } else {
         Line::fault("queue", format!("{waiting}, and no worker is running"))

@@ -226,3 +226,13 @@ fn with_async_off_the_note_is_there_when_git_returns() {
     assert_eq!(repo.queued(), 0);
     assert!(repo.raw_note("HEAD").unwrap().contains("Bounded"));
 }
+
+#[test]
+fn status_right_after_a_commit_waits_for_its_worker_to_start() {
+    let repo = Repo::ready();
+    let both = "git commit -q --allow-empty -m Next && git ultragit status";
+    for _ in 0..5 {
+        repo.call("sh", &["-c", both]).ok();
+        repo.settle();
+    }
+}
