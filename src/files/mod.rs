@@ -17,7 +17,9 @@ use crate::error::{Error, Result};
 pub use claim::{Claim, remove_stale_lock};
 pub use json::{check_json_size, parse_json};
 pub use lock::Lock;
-pub use replace::{is_temporary, probe, replace, sweep, sweep_abandoned, write, write_through};
+pub use replace::{
+    is_temporary, probe, replace, sweep, sweep_abandoned, temporaries, write, write_through,
+};
 pub use text::{decode, script_flaw, with_lf};
 
 pub const MIB: u64 = 1024 * 1024;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{in_folder, walk};
@@ -73,11 +73,17 @@ pub fn is_temporary(path: &Path) -> bool {
     name.as_encoded_bytes().starts_with(TEMPORARY.as_bytes())
 }
 
+pub fn temporaries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.path())
+        .filter(|path| is_temporary(path))
+}
+
 /// Removes our temporary files from a folder in which we seldom write.
 pub fn sweep(folder: &Path) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| is_temporary(&entry.path())) {
-        let _ = fs::remove_file(entry.path());
+    for path in temporaries(folder) {
+        let _ = fs::remove_file(path);
     }
 }
 

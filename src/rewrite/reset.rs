@@ -131,12 +131,12 @@ impl Matcher<'_> {
                 is_revert(&target.commit) && source.commit.message == target.commit.message
             });
             claims.extend(all);
-            let (mut position, mut squashed) = (0, HashSet::new());
+            let (mut position, mut taken) = (0, HashSet::new());
             claims.retain(|claim| {
                 position += 1;
                 // Each copy of a context in the run is a source, since they speak for different lines.
-                let is_copy = position <= in_run && squashed.contains(&claim.context.id);
-                if settled.contains(&claim.context.id) && !is_copy
+                if settled.contains(&claim.context.id)
+                    || position > in_run && taken.contains(&claim.context.id)
                     || position > in_run && claim.lines.within(&target.lines).is_empty()
                 {
                     return false;
@@ -152,11 +152,11 @@ impl Matcher<'_> {
                     evidence.supports(claim, &carried)
                 };
                 if belongs {
-                    settled.insert(claim.context.id.clone());
-                    squashed.insert(claim.context.id.clone());
+                    taken.insert(claim.context.id.clone());
                 }
                 belongs
             });
+            settled.extend(taken);
             found.extend(matches(&claims, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.
             if *operation == Operation::Amend || !claims.is_empty() {
@@ -182,9 +182,7 @@ struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     fn new(matcher: &Matcher<'_>, chain: &[Rc<Print>], target: &'a Print) -> Self {
-        let novel = chain.iter().fold(target.lines.clone(), |novel, source| {
-            novel.without(&source.lines_as(target, matcher.repo))
-        });
+        let novel = matcher.novel(target, chain.iter().cloned());
         let mut seen = HashSet::new();
         let common = chain
             .iter()

@@ -154,9 +154,8 @@ impl Matcher<'_> {
                     .iter()
                     .any(|link| link.target == id)
             {
-                let novel = descent
-                    .novel
-                    .get_or_init(|| self.novel(commit, &descent.sources));
+                let sources = descent.sources.iter().filter_map(|id| self.print(*id).ok());
+                let novel = descent.novel.get_or_init(|| self.novel(commit, sources));
                 own.0
                     .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
             }
@@ -167,9 +166,10 @@ impl Matcher<'_> {
         own
     }
 
-    fn novel(&self, commit: &Print, sources: &[CommitId]) -> Bag {
+    /// The commit's lines that none of the sources has.
+    pub(super) fn novel(&self, commit: &Print, sources: impl Iterator<Item = Rc<Print>>) -> Bag {
         let mut novel = commit.lines.clone();
-        for source in sources.iter().filter_map(|id| self.print(*id).ok()) {
+        for source in sources {
             for line in source.lines_as(commit, self.repo).within(&novel).0.keys() {
                 novel.0.remove(line);
             }

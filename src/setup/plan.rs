@@ -144,8 +144,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn sweep(&mut self, folder: &Path) {
-        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        if entries.any(|entry| files::is_temporary(&entry.path())) {
+        if files::temporaries(folder).next().is_some() {
             self.push(Step::Sweep(folder.to_owned()));
         }
     }
