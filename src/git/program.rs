@@ -66,6 +66,15 @@ impl Git {
         self
     }
 
+    /// Has git see only the settings that are stored in files. What we install must suit every
+    /// later command, not the `-c` or `GIT_CONFIG_COUNT` under which this one happens to run.
+    pub fn with_stored_config(mut self) -> Self {
+        for name in ["GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT", "GIT_CONFIG"] {
+            self.command.env_remove(name);
+        }
+        self
+    }
+
     pub fn input(mut self, input: impl Into<Vec<u8>>) -> Self {
         self.input = input.into();
         self

@@ -30,6 +30,11 @@ impl Repo {
         list(self.git(["config"]))
     }
 
+    /// The same, without the values that hold only for this command.
+    pub fn stored_config_entries(&self) -> Result<Vec<ConfigEntry>> {
+        list(self.git(["config"]).with_stored_config())
+    }
+
     /// The `ultragit.*` settings, without running git unless libgit2 would be wrong.
     pub fn own_config_entries(&self, env: &Env) -> Result<Vec<ConfigEntry>> {
         let overridden = OVERRIDES.iter().any(|name| env.is_set(name));

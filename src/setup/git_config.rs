@@ -155,7 +155,7 @@ impl Edit {
     /// Whether the draft, or else any other config file, turns the key on.
     pub fn is_on(&self, repo: &Repo, key: &str) -> Result<bool> {
         let own = repo.common_dir().join("config").canonicalize().ok();
-        let elsewhere = (repo.config_entries()?.into_iter())
+        let elsewhere = (repo.stored_config_entries()?.into_iter())
             .rfind(|entry| {
                 entry.key.eq_ignore_ascii_case(key)
                     && Path::new(&entry.origin).canonicalize().ok() != own

@@ -17,6 +17,7 @@ pub fn are_supported(repo: &Repo) -> bool {
     repo.git(["-c", "hook.ultragit.event=post-commit"])
         .args(["-c", "hook.ultragit.command=true"])
         .args(["hook", "list", "post-commit"])
+        .with_stored_config()
         .run()
         .is_ok()
 }
@@ -30,7 +31,8 @@ pub fn is_set(repo: &Repo, hook: &Hook) -> bool {
 /// Our command, if it is set and the git on `PATH` is going to run it.
 pub fn in_force(repo: &Repo, hook: &Hook) -> Option<Vec<u8>> {
     let command = repo.config_path(&format!("{}.command", section(hook.name)))?;
-    let list = repo.git(["hook", "list", hook.name]).run().ok()?;
+    let list = repo.git(["hook", "list", hook.name]);
+    let list = list.with_stored_config().run().ok()?;
     let name = format!("ultragit-{}", hook.name);
     (list.lines().any(|line| line == name.as_bytes()))
         .then(|| command.into_os_string().into_encoded_bytes())

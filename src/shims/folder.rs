@@ -39,10 +39,11 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The folder whose hooks git runs in this worktree.
+    /// The folder whose hooks git runs in this worktree, unless one command overrides it.
     pub fn active(repo: &Repo) -> Result<Self> {
         let setting = repo
             .git(["config", "--null", "--type=path", "--get", "core.hooksPath"])
+            .with_stored_config()
             .output()?;
         let path = match setting.stdout.strip_suffix(b"\0") {
             // Git appends `/NAME` to the value, even to an empty one.

@@ -79,7 +79,7 @@ pub fn follows_any(repo: &Repo, config: &Config) -> bool {
             .and_then(|key| key.strip_suffix(".fetch"));
         remote.is_some_and(|remote| entry.value == Some(refspec(remote, config)))
     };
-    repo.config_entries()
+    repo.stored_config_entries()
         .is_ok_and(|entries| entries.iter().any(is_ours))
 }
 

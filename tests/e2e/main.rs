@@ -22,6 +22,7 @@ mod limits;
 mod managers;
 mod models;
 mod notes;
+mod overrides;
 mod parts;
 mod pull_requests;
 mod races;

@@ -22,7 +22,7 @@ pub const INCLUDED: &str = "worktrees.config";
 
 /// The record and the manifest each know the previous value, so losing one loses nothing.
 pub fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> Result<()> {
-    for entry in repo.config_entries()? {
+    for entry in repo.stored_config_entries()? {
         let value = entry.value.unwrap_or_default();
         let (key, previous) = match entry.key.as_str() {
             "core.hookspath" if is_ours(&value) && !entry.origin.ends_with(INCLUDED) => (
@@ -49,6 +49,7 @@ pub fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
             .git(["config", "--null", "--type=path"])
             .args(scope)
             .args(["--get-all", HOOKS_PATH])
+            .with_stored_config()
             .output()?
             .stdout;
         Ok(output
