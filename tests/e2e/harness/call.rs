@@ -6,7 +6,7 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{Once, mpsc};
 use std::thread;
 
 use serde_json::Value;
@@ -25,6 +25,7 @@ impl Call {
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         // Its own group, so that a signal reaches it as Ctrl-C would, and nothing else.
         command.process_group(0);
+        restore_ignored_signals();
         Self {
             command,
             stdin: None,
@@ -133,6 +134,25 @@ impl Running {
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
+}
+
+/// A background job or `nohup` starts the tests with signals ignored, which children would inherit.
+/// A handler that does nothing ignores them here, and gives each child the default again.
+fn restore_ignored_signals() {
+    extern "C" fn ignore(_: libc::c_int) {}
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGHUP] {
+            let handler = ignore as extern "C" fn(libc::c_int) as libc::sighandler_t;
+            // SAFETY: the handler does nothing.
+            unsafe {
+                let before = libc::signal(signal, handler);
+                if before != libc::SIG_IGN {
+                    libc::signal(signal, before);
+                }
+            }
+        }
+    });
 }
 
 fn signal_group(leader: u32, signal: i32) {
