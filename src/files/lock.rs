@@ -64,8 +64,11 @@ impl Lock {
         }
     }
 
+    /// Asks without taking the lock: a worker that found it taken by a mere question would exit.
     pub fn is_held(path: &Path) -> bool {
-        path.exists() && matches!(Self::try_take(path), Ok(None))
+        // The guard stays until the file is closed, so that no thread takes the lock meanwhile.
+        let held = held();
+        held.contains(path) || std::fs::File::open(path).is_ok_and(is_locked)
     }
 }
 
@@ -89,6 +92,20 @@ fn open(path: &Path) -> io::Result<Option<Handle>> {
         Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(None),
         Err(cause) => Err(cause),
     }
+}
+
+#[cfg(unix)]
+fn is_locked(file: std::fs::File) -> bool {
+    use rustix::process::{FlockType, fcntl_getlk};
+    fcntl_getlk(file, &FlockType::WriteLock.into()).is_ok_and(|holder| holder.is_some())
+}
+
+/// Windows refuses to read a file that another process has locked.
+#[cfg(not(unix))]
+fn is_locked(mut file: std::fs::File) -> bool {
+    const ERROR_LOCK_VIOLATION: i32 = 33;
+    io::Read::read(&mut file, &mut [0])
+        .is_err_and(|cause| cause.raw_os_error() == Some(ERROR_LOCK_VIOLATION))
 }
 
 #[cfg(not(unix))]

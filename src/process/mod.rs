@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod lazy;
 mod supervise;
+#[cfg(windows)]
+mod windows;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -103,13 +105,7 @@ pub fn new_session(command: &mut Command) {
         });
     }
     #[cfg(windows)]
-    {
-        const DETACHED_PROCESS_IN_NEW_GROUP: u32 = 0x8 | 0x200;
-        std::os::windows::process::CommandExt::creation_flags(
-            command,
-            DETACHED_PROCESS_IN_NEW_GROUP,
-        );
-    }
+    windows::detach_from_console(command);
 }
 
 /// Becomes the program, or where that is impossible runs it and returns its code.

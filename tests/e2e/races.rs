@@ -123,3 +123,30 @@ fn racing_additions_to_one_note_all_stay() {
     }
     assert_eq!(repo.reasons("HEAD"), words);
 }
+
+/// A worker that starts while `status` holds its lock would exit and leave its job behind.
+#[cfg(target_os = "linux")]
+#[test]
+fn status_asks_about_the_worker_without_taking_its_lock() {
+    use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+
+    let repo = Repo::ready();
+    drop(repo.hold_worker());
+    let watcher = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).unwrap();
+    inotify::add_watch(
+        &watcher,
+        repo.shared_state("worker.lock"),
+        WatchFlags::CLOSE,
+    )
+    .unwrap();
+    repo.ultragit(&["status"]).ok();
+
+    // Only a descriptor that is open for writing can take the lock.
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 4096];
+    let mut events = inotify::Reader::new(&watcher, &mut buffer);
+    let mut closed = ReadFlags::empty();
+    while let Ok(event) = events.next() {
+        closed |= event.events();
+    }
+    assert_eq!(closed, ReadFlags::CLOSE_NOWRITE);
+}
