@@ -17,8 +17,9 @@ use crate::git::{ConfigEntry, Repo};
 use crate::glob;
 pub use keys::{KEYS, Key, Type, split_list};
 
-/// Not a key: two lists of globs that must both match cannot be joined into one.
+/// Not keys: two lists of globs that both apply cannot be joined into one.
 const SECOND_INCLUDE: &str = "include too";
+const SECOND_EXCLUDE: &str = "exclude too";
 
 /// The values in force. A job carries them, so the worker sees what the commit saw.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,17 +137,11 @@ impl Config {
     /// These settings, excluding also what the other does.
     pub fn narrowed_by(&self, other: &Self) -> Self {
         let mut config = self.clone();
-        config.0.extend(
-            other
-                .get("include")
-                .map(|globs| (SECOND_INCLUDE.to_owned(), globs.to_owned())),
-        );
-        let excluded: Vec<&str> = self
-            .get("exclude")
-            .into_iter()
-            .chain(other.get("exclude"))
-            .collect();
-        config.0.insert("exclude".to_owned(), excluded.join(","));
+        for (name, second) in [("include", SECOND_INCLUDE), ("exclude", SECOND_EXCLUDE)] {
+            if let Some(globs) = other.get(name) {
+                config.0.insert(second.to_owned(), globs.to_owned());
+            }
+        }
         config
     }
 
@@ -162,11 +157,9 @@ impl Config {
     }
 
     pub fn excludes(&self, path: &str) -> bool {
-        let covers = |globs: &str| globs.split(',').any(|pattern| glob::matches(pattern, path));
-        self.get("exclude").is_some_and(covers)
-            || ["include", SECOND_INCLUDE]
-                .iter()
-                .any(|name| self.get(name).is_some_and(|globs| !covers(globs)))
+        let lists = |names: [&str; 2]| names.map(|name| self.get(name)).into_iter().flatten();
+        lists(["exclude", SECOND_EXCLUDE]).any(|globs| glob::excludes(globs, path))
+            || lists(["include", SECOND_INCLUDE]).any(|globs| !glob::includes(globs, path))
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Target, is_within};
 use crate::agents::{Client, settings};
 use crate::config::{Key, shared, shared_edit};
 use crate::files;
-use crate::glob::matches;
+use crate::glob::{excludes, includes};
 use crate::pending::{Waiting, format};
 use crate::workflow::sections::sections;
 
@@ -19,6 +19,7 @@ pub const GLOB: Target = Target {
     seeds: &[
         "src/a/main.rs\n./src/**/m*n.?s",
         "a/build/out\nbuild/",
+        "a/b.c\n[!b-d]/*.[[:alpha:],\\]],!*.h",
         "é/aaaa\n/**/**/a*a*b",
     ],
 };
@@ -26,17 +27,21 @@ pub const GLOB: Target = Target {
 fn glob(bytes: &[u8]) {
     let text = bytes.to_str_lossy();
     let (path, pattern) = text.split_once('\n').unwrap_or_default();
-    if matches(pattern, path) {
+    let is_one_pattern = !pattern.contains([',', '!']);
+    let is_included = includes(pattern, path);
+    if excludes(pattern, path) && is_one_pattern {
         let literal = pattern.trim().chars().filter(|c| !"*?/.".contains(*c));
-        assert!(is_within(literal, path.chars()));
-        assert!(matches(pattern, &format!("{path}/below")));
-        assert!(matches(
+        assert!(pattern.contains(['[', '\\']) || is_within(literal, path.chars()));
+        assert!(excludes(pattern, &format!("{path}/below")));
+        assert!(excludes(
             &format!("**/{}", pattern.trim()),
             &format!("above/{path}")
         ));
+    } else if is_one_pattern {
+        assert!(!is_included);
     }
     let file = format!("top/{path}/file");
-    assert!(matches(&file, &file));
+    assert!(path.contains(',') || excludes(&file, &file));
 }
 
 pub const AGENTS_MD: Target = Target {

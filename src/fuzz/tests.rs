@@ -58,6 +58,7 @@ fn every_parser_gets_through_a_mebibyte_of_one_thing() {
         (saved::GLOB, &path, "**/", "b"),
         (saved::GLOB, &path, "**/a/", "b"),
         (saved::GLOB, &path, "a*", "b"),
+        (saved::GLOB, &path, "[[:", "]"),
         (saved::AGENTS_MD, section, "`", ""),
         (saved::AGENTS_MD, section, "### %\n", ""),
         (saved::PENDING, "{\"task\":", "[", ""),

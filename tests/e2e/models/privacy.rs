@@ -50,6 +50,37 @@ fn a_file_excluded_after_a_failure_is_not_in_the_retry() {
 }
 
 #[test]
+fn exclusions_take_classes_exceptions_and_bracketed_names() {
+    let world = World::new();
+    world.write(
+        ".ultragit-config.toml",
+        "[ultragit.scope]\nexclude = ['*.[ch]', '!open.c', 'app/[id]']\n",
+    );
+    let files = ["src/ledger.c", "ledger.h", "app/[id]/page.js", "open.c"];
+    for file in files {
+        world.stage(file, "one\ntwo\nthree\nfour\n");
+    }
+    world.add_and_wait("pool");
+    assert_eq!(
+        files.map(|file| sent(&world).contains(file)),
+        [false, false, false, true]
+    );
+}
+
+#[test]
+fn a_later_exception_does_not_reach_back_to_a_waiting_commit() {
+    let world = World::new();
+    world.config("ultragit.exclude", "ledger.rs");
+    world.server.script([Answer::Error(400, "Bad request")]);
+    world.stage_function("ledger");
+    world.add_and_wait("pool");
+    world.config("ultragit.exclude", "*.rs,!ledger.rs,!pool.rs");
+    world.ultragit(&["annotate", "--drain"]).ok();
+    assert_eq!(world.server.count(), 2);
+    assert!(!sent(&world).contains("ledger"));
+}
+
+#[test]
 fn a_broken_exclusion_sends_nothing() {
     let world = World::new();
     world.write(
