@@ -116,6 +116,11 @@ impl Choice {
         self.scrub(&self.base_url)
     }
 
+    /// Whether requests go to the provider itself, and not to a server that speaks its protocol.
+    pub(super) fn is_hosted(&self) -> bool {
+        self.base_url == self.provider.url
+    }
+
     /// The text without this key or any recognisable credential.
     pub(super) fn scrub(&self, text: &str) -> String {
         redact(&self.without_key(text)).into_owned()

@@ -1,6 +1,6 @@
 //! HTTP: one request, its limits and its retries.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -8,6 +8,7 @@ use ureq::Agent;
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::dialect::Dialect;
 use super::proxy::proxy;
 use super::response::{self, Retry, Setback};
 use super::table::Protocol;
@@ -25,6 +26,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Client {
     agent: Agent,
     choice: Choice,
+    /// The form of request that the server last accepted.
+    dialect: Mutex<Dialect>,
 }
 
 impl Client {
@@ -68,21 +71,33 @@ impl Client {
         Ok(Self {
             agent: config.into(),
             choice: choice.clone(),
+            dialect: Mutex::new(Dialect::full(choice)),
         })
     }
 
     /// Asks the model, and returns its JSON.
     pub fn complete(&self, request: &Request) -> std::result::Result<Value, Fault> {
-        let (path, body) = wire::completion(&self.choice, request);
-        let body = body.to_string();
+        let choice = &self.choice;
+        let mut dialect = (self.dialect.lock()).map_or(Dialect::full(choice), |known| *known);
         let mut retries = 0;
         loop {
-            let Setback { fault, retry } = match self.send(&path, Some(&body), self.choice.timeout)
-            {
-                Ok(reply) => return wire::answer(&self.choice, &reply),
-                Err(setback) => setback,
-            };
+            let (path, body) = wire::completion(choice, request, dialect);
+            let Setback { fault, retry } =
+                match self.send(&path, Some(&body.to_string()), choice.timeout) {
+                    Ok(reply) => {
+                        if let Ok(mut known) = self.dialect.lock() {
+                            *known = dialect;
+                        }
+                        return wire::answer(choice, &reply);
+                    }
+                    Err(setback) => setback,
+                };
             let wait = match retry {
+                Retry::Simpler(refusal) => {
+                    dialect = dialect.after_refusal(choice, &refusal).ok_or(fault)?;
+                    log::debug!("the request was refused; trying again with {dialect:?}");
+                    continue;
+                }
                 Retry::WithBackoff if retries < RETRIES => FIRST_BACKOFF * 2u32.pow(retries),
                 Retry::After(wait) if retries < RETRIES && wait <= LONGEST_WAIT => wait,
                 _ => return Err(fault),
@@ -97,15 +112,22 @@ impl Client {
     pub fn check(&self, patience: Duration) -> std::result::Result<(), Fault> {
         let choice = &self.choice;
         let patience = patience.min(choice.timeout);
-        let Err(Setback { fault, .. }) = self.send(&wire::check_path(choice), None, patience)
-        else {
+        let get = |path: &str| {
+            self.send(path, None, patience)
+                .map_err(|failed| failed.fault)
+        };
+        wire::key_path(choice).map(get).transpose()?;
+        let Some(Err(fault)) = wire::model_path(choice).as_deref().map(get) else {
             return Ok(());
         };
-        let is_compatible_server =
-            choice.provider.protocol == Protocol::OpenAi && choice.base_url != choice.provider.url;
+        let is_compatible_server = !choice.is_hosted()
+            && matches!(
+                choice.provider.protocol,
+                Protocol::OpenAi | Protocol::OpenRouter
+            );
         // Many such servers list their models, and cannot describe a single one.
         let is_listed = || {
-            let list = self.send("/models", None, patience).unwrap_or_default();
+            let list = get("/models").unwrap_or_default();
             list["data"].as_array().is_some_and(|models| {
                 models
                     .iter()
@@ -174,7 +196,7 @@ impl Client {
         let fault = |kind, what: &str| Fault::new(kind, &self.choice, what);
         let unreachable = |why: String| {
             let what = format!("cannot be reached at {} ({why})", self.choice.endpoint());
-            fault(FaultKind::Transient, &what).hint("check the network, the proxy and the base URL")
+            fault(FaultKind::Transient, &what).hint("check the network and the base URL")
         };
         let (fault, retry) = match cause {
             ureq::Error::BodyExceedsLimit(_) => (
@@ -209,6 +231,14 @@ impl Client {
             }
             ureq::Error::Io(cause) => (unreachable(describe(&cause)), Retry::WithBackoff),
             cause => (unreachable(cause.to_string()), Retry::WithBackoff),
+        };
+        let fault = match self.agent.config().proxy() {
+            Some(proxy) if fault.kind == FaultKind::Transient => fault.hint(format!(
+                "check the proxy at {}:{}, or list the host in no_proxy",
+                proxy.host(),
+                proxy.port()
+            )),
+            _ => fault,
         };
         Setback { fault, retry }
     }

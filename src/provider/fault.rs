@@ -62,6 +62,14 @@ impl Fault {
             return fault(FaultKind::Setup, "says that the account has no credit")
                 .hint("add credit, then run: git ultragit annotate --drain");
         }
+        // OpenRouter's answer to `require_parameters` is a 404, though it knows the model.
+        if status == 404 && mentions(&["requested parameters"]) {
+            let what = format!("cannot get structured output from '{}'", choice.model);
+            return fault(FaultKind::Reply, &what).hint(format!(
+                "choose another model with: git ultragit config set {} NAME",
+                choice.model_setting
+            ));
+        }
         let unknown_model = ["model_not_found", "not a valid model", "invalid model"];
         if matches!(status, 404 | 410) || is_client_error && mentions(&unknown_model) {
             let what = format!(
@@ -69,7 +77,7 @@ impl Fault {
                 choice.model
             );
             let (setting, provider) = (choice.model_setting, choice.provider);
-            let is_hosted = choice.base_url == provider.url;
+            let is_hosted = choice.is_hosted();
             let current = [provider.model, provider.cheap_model]
                 .into_iter()
                 .find(|model| *model != choice.model)
@@ -86,6 +94,7 @@ impl Fault {
         let too_long = [
             "context_size",
             "context_length",
+            "context length",
             "too long",
             "maximum number of tokens",
         ];

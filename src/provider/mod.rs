@@ -4,6 +4,7 @@
 
 mod choice;
 mod client;
+mod dialect;
 mod fault;
 mod proxy;
 pub mod response;

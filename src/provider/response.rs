@@ -18,6 +18,8 @@ pub enum Retry {
     Never,
     WithBackoff,
     After(Duration),
+    /// The request itself was refused, with this text in lowercase. A simpler one may pass.
+    Simpler(String),
 }
 
 pub fn read(
@@ -49,8 +51,12 @@ pub fn read(
     };
     let fault = Fault::refused(choice, status, &error);
     let retry = match header(headers, "x-should-retry") {
-        Some("false") => Retry::Never,
         Some("true") => wait_asked_for(headers, &error),
+        // A 403 is a verdict on the prompt, and a 413 on its size.
+        _ if fault.kind == FaultKind::Reply && !matches!(status, 403 | 413) => {
+            Retry::Simpler(error.to_string().to_lowercase())
+        }
+        Some("false") => Retry::Never,
         _ if fault.kind == FaultKind::Transient => wait_asked_for(headers, &error),
         _ => Retry::Never,
     };

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::dialect::Dialect;
 use super::fault::{SMALLER_CHUNKS, quote};
 use super::table::{ANTHROPIC_TOKEN, Protocol};
 use super::{Choice, Fault, FaultKind, Request};
@@ -24,17 +25,29 @@ pub fn headers(choice: &Choice) -> Vec<(&'static str, String)> {
     key.into_iter().chain(version).collect()
 }
 
-/// The path whose GET tests the key and the model at no cost.
-pub fn check_path(choice: &Choice) -> String {
-    match choice.provider.protocol {
+/// The path whose GET tests the key at no cost, where that of the model does not.
+pub fn key_path(choice: &Choice) -> Option<&'static str> {
+    (choice.provider.protocol == Protocol::OpenRouter).then_some("/key")
+}
+
+/// The path whose GET tests the model at no cost.
+pub fn model_path(choice: &Choice) -> Option<String> {
+    Some(match choice.provider.protocol {
         Protocol::Anthropic | Protocol::Gemini => format!("/v1/models/{}", model_segment(choice)),
         Protocol::OpenAi => format!("/models/{}", model_segment(choice)),
-        Protocol::OpenRouter => "/key".to_owned(),
-    }
+        // A preset, `@preset/name`, is the account's own and is in no catalogue.
+        Protocol::OpenRouter if choice.model.starts_with('@') => return None,
+        Protocol::OpenRouter => {
+            // What follows, as in `:nitro` or `@preset/name`, only steers the routing.
+            let name = choice.model.split([':', '@']).next().unwrap_or_default();
+            let segments: Vec<String> = name.splitn(2, '/').map(path_segment).collect();
+            format!("/models/{}/endpoints", segments.join("/"))
+        }
+    })
 }
 
 /// The path and body of a request.
-pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
+pub fn completion(choice: &Choice, request: &Request, dialect: Dialect) -> (String, Value) {
     let Request {
         system,
         user,
@@ -42,11 +55,9 @@ pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
     } = request;
     // A key of no known shape may have been committed.
     let user = choice.without_key(user);
-    let chat = |cap: &str| {
-        json!({
+    let chat = || {
+        let mut body = json!({
             "model": choice.model,
-            cap: MAX_OUTPUT_TOKENS,
-            "store": false,
             "messages": [
                 {"role": "system", "content": system},
                 {"role": "user", "content": user},
@@ -55,7 +66,18 @@ pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
                 "type": "json_schema",
                 "json_schema": {"name": "annotation", "strict": true, "schema": schema},
             },
-        })
+        });
+        if let Some(field) = dialect.cap_field {
+            body[field] = MAX_OUTPUT_TOKENS.into();
+        }
+        if dialect.has_store {
+            body["store"] = false.into();
+        }
+        if choice.provider.protocol == Protocol::OpenRouter {
+            // Without it, a request may be routed to a host that ignores the schema.
+            body["provider"] = json!({"require_parameters": true});
+        }
+        body
     };
     match choice.provider.protocol {
         Protocol::Anthropic => (
@@ -68,11 +90,7 @@ pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
                 "output_config": {"format": {"type": "json_schema", "schema": schema}},
             }),
         ),
-        Protocol::OpenAi => (
-            "/chat/completions".to_owned(),
-            chat("max_completion_tokens"),
-        ),
-        Protocol::OpenRouter => ("/chat/completions".to_owned(), chat("max_tokens")),
+        Protocol::OpenAi | Protocol::OpenRouter => ("/chat/completions".to_owned(), chat()),
         Protocol::Gemini => (
             format!("/v1/models/{}:generateContent", model_segment(choice)),
             json!({
@@ -88,12 +106,13 @@ pub fn completion(choice: &Choice, request: &Request) -> (String, Value) {
     }
 }
 
-/// The model's name as one segment of a path. It may come from a stranger's TOML.
 fn model_segment(choice: &Choice) -> String {
-    let name = choice
-        .model
-        .strip_prefix("models/")
-        .unwrap_or(&choice.model);
+    let name = &choice.model;
+    path_segment(name.strip_prefix("models/").unwrap_or(name))
+}
+
+/// A name as one segment of a path. It may come from a stranger's TOML.
+fn path_segment(name: &str) -> String {
     let is_dots = name.bytes().all(|byte| byte == b'.');
     name.bytes()
         .map(

@@ -160,7 +160,10 @@ pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Resu
     let mut batch = Batch::new(repo, config)?;
     batch.put(commit, note);
     batch.pass_on(commit);
-    let (refused, _) = batch.store()?;
+    let (refused, faults) = batch.store()?;
+    for fault in &faults {
+        failures::record(repo, fault);
+    }
     drop(lock);
     // A hook that found the lock held left its job to us.
     super::run_local_lane(repo, false)?;

@@ -148,7 +148,7 @@ fn a_bad_key_or_an_outage_stops_a_backfill_with_the_local_notes_stored() {
 #[test]
 fn one_bad_reply_does_not_stop_the_others() {
     let world = history(6);
-    world.server.script([Answer::Error(400, "Bad request")]);
+    world.server.script([Answer::Error(413, "Too large")]);
     let tally = world
         .ultragit(&["annotate", "HEAD", "--json"])
         .fails(1)

@@ -3,6 +3,7 @@
 use super::protocols::ALL;
 use super::server::Answer;
 use super::{KEY, SUMMARY, World};
+use crate::harness::wait_until;
 
 #[test]
 fn each_provider_enriches_a_commit_in_the_background() {
@@ -32,6 +33,24 @@ fn with_request_in_flight() -> (World, String) {
     let commit = world.add("pool");
     world.server.wait_for(1);
     (world, commit)
+}
+
+#[test]
+fn a_damaged_copy_that_a_reply_cannot_reach_is_logged() {
+    let (world, commit) = with_request_in_flight();
+    world.stage("extra.txt", "One more line\n");
+    world.git(&["commit", "-q", "--amend", "--no-edit"]).ok();
+    world.settle();
+    let (copy, tree) = (world.rev("HEAD"), world.rev("HEAD^{tree}"));
+    let object = format!(".git/objects/{}/{}", &tree[..2], &tree[2..]);
+    std::fs::remove_file(world.path(object)).unwrap();
+    assert_eq!(world.failed_log(), "");
+    world.server.release();
+    let fault = format!("cannot carry notes to {copy:.8}");
+    wait_until("the fault is logged", || {
+        world.failed_log().contains(&fault)
+    });
+    assert!(world.is_enriched(&commit));
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! Enrichment, against a loopback server that speaks each provider's protocol.
 
 mod backfill;
+mod compatible;
 mod crashes;
 mod faults;
 mod lane;
 mod privacy;
 mod prompt;
 mod protocols;
+mod proxies;
 mod server;
 mod setup;
 

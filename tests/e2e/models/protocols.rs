@@ -50,14 +50,18 @@ impl Provider {
     }
 
     /// Panics unless the provider would accept the request. Returns its prompt.
-    pub fn check(self, request: &Request) -> String {
+    /// Optional fields may be missing only once the server has refused one.
+    pub fn check(self, request: &Request, has_refused: bool) -> String {
         let path = request.path.strip_prefix(self.prefix()).unwrap();
         if self == Anthropic {
             assert_eq!(request.header("anthropic-version"), Some("2026-10-21"));
         }
         if request.method == "GET" {
-            let start = ["/v1/models/", "/models", "/v1/models/", "/key"][self as usize];
-            assert!(path.starts_with(start), "{path}");
+            let start = ["/v1/models/", "/models", "/v1/models/", "/models"][self as usize];
+            assert!(
+                path.starts_with(start) || (self, path) == (OpenRouter, "/key"),
+                "{path}"
+            );
             return String::new();
         }
         assert_eq!(request.method, "POST");
@@ -81,17 +85,26 @@ impl Provider {
                 )
             }
             OpenAi | OpenRouter => {
-                let cap = if self == OpenAi {
-                    "max_completion_tokens"
-                } else {
-                    "max_tokens"
-                };
                 assert_eq!(path, "/chat/completions");
-                assert_eq!(
-                    fields(body),
-                    [cap, "messages", "model", "response_format", "store"]
-                );
-                assert_eq!(body["store"], false);
+                let mut expected = vec!["messages", "model", "response_format"];
+                if self == OpenRouter {
+                    assert_eq!(body["provider"], json!({"require_parameters": true}));
+                    expected.push("provider");
+                }
+                let cap = match self {
+                    OpenAi => "max_completion_tokens",
+                    _ => "max_tokens",
+                };
+                if has_refused {
+                    let optional = [cap, "max_tokens", "store"];
+                    expected.extend(optional.iter().filter(|name| body.get(name).is_some()));
+                } else {
+                    expected.extend([cap, "store"]);
+                }
+                expected.sort_unstable();
+                expected.dedup();
+                assert_eq!(fields(body), expected);
+                assert!(body.get("store").is_none_or(|store| store == false));
                 assert_eq!(body["response_format"]["type"], "json_schema");
                 let (format, messages) =
                     (&body["response_format"]["json_schema"], &body["messages"]);
@@ -102,7 +115,7 @@ impl Provider {
                     &messages[0]["content"],
                     &messages[1],
                     &format["schema"],
-                    &body[cap],
+                    body.get(cap).unwrap_or(&body["max_tokens"]),
                 )
             }
             Gemini => {
@@ -128,7 +141,7 @@ impl Provider {
                 )
             }
         };
-        assert!(system.is_string() && cap.is_u64());
+        assert!(system.is_string() && (cap.is_u64() || has_refused && cap.is_null()));
         assert_eq!(message["role"], "user");
         check_schema(schema);
         let text = if self == Gemini {

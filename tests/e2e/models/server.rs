@@ -90,6 +90,8 @@ impl Answer {
 struct State {
     script: VecDeque<Answer>,
     after_script: Option<Answer>,
+    refused_fields: Vec<(&'static str, Answer)>,
+    has_refused: bool,
     requests: Vec<Request>,
     malformed: usize,
     releases: usize,
@@ -135,6 +137,11 @@ impl Server {
     /// Every answer after the script.
     pub fn always(&self, answer: Answer) {
         self.state().after_script = Some(answer);
+    }
+
+    /// The answer to every request that has this field.
+    pub fn refuse(&self, field: &'static str, answer: Answer) {
+        self.state().refused_fields.push((field, answer));
     }
 
     /// Answers the requests that are held now.
@@ -183,15 +190,19 @@ fn serve(provider: Provider, mut stream: TcpStream, (state, released): &(Mutex<S
     let Some(mut request) = Request::read(&stream) else {
         return;
     };
-    let prompt = catch_unwind(|| provider.check(&request));
+    let has_refused = state.lock().unwrap().has_refused;
+    let prompt = catch_unwind(|| provider.check(&request, has_refused));
     let mut state = state.lock().unwrap();
     state.malformed += usize::from(prompt.is_err());
     request.prompt = prompt.unwrap_or_default();
     let good = super::annotation_for(&request.prompt).to_string();
+    let refusal = (state.refused_fields.iter())
+        .find(|(field, _)| request.method == "POST" && request.json().get(field).is_some())
+        .map(|(_, answer)| answer.clone());
+    state.has_refused |= refusal.is_some();
     state.requests.push(request);
-    let answer = state
-        .script
-        .pop_front()
+    let answer = refusal
+        .or_else(|| state.script.pop_front())
         .or(state.after_script.clone())
         .unwrap_or(Answer::Good);
     let releases = state.releases;
