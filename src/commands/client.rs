@@ -18,7 +18,7 @@ const MOST_ACTS: usize = 20;
 
 /// A client may take a failure as an order to block the tool, so faults only go to stderr.
 pub fn answer(client: &str, env: &Env) {
-    super::succeed_on_panic(ui::warn);
+    super::panics::only_warn(ui::warn);
     let outcome = Client::parse(client).and_then(|client| reply(client, env));
     outcome.unwrap_or_else(|error| ui::warn(&error));
 }

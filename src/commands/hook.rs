@@ -13,7 +13,7 @@ use crate::parts::{self, Manifest};
 use crate::{agents, files, forge, ui};
 
 pub fn main() -> ExitCode {
-    super::succeed_on_panic(ui::hook_warning);
+    super::panics::only_warn(ui::hook_warning);
     super::run(&verbs::HOOK, |args, env| {
         let body = if args.has("parts") { run_parts } else { hook };
         // No fault of ours may fail git's operation.

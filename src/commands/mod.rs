@@ -12,6 +12,7 @@ pub mod dispatch;
 pub mod hook;
 pub mod init;
 pub mod log;
+mod panics;
 pub mod parts;
 pub mod read;
 pub mod show;
@@ -42,6 +43,7 @@ const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-on
 
 /// Parses the command line, runs the verb and reports its error.
 fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
+    panics::log_from(verb.name);
     let env = Env::capture();
     if let Some(filter) = env.get("ULTRAGIT_LOG") {
         // The HTTP client's trace holds whole requests, with their keys.
@@ -53,7 +55,10 @@ fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
     finish(
         Args::parse(verb, std::env::args_os().skip(1)).and_then(|args| match args.help {
             true => ui::print(&help::for_verb(verb)).map(|()| SUCCESS),
-            false => body(&args, &env),
+            false => {
+                panics::provoke_if_asked(verb.name, &env);
+                body(&args, &env)
+            }
         }),
     )
 }
@@ -67,14 +72,6 @@ fn finish(outcome: Result<u8>) -> ExitCode {
             FAILURE
         }
     }))
-}
-
-/// For callers to whom a failure is an order to stop: even a bug of ours only warns.
-fn succeed_on_panic(warn: fn(&Error)) {
-    std::panic::set_hook(Box::new(move |panic| {
-        warn(&Error::new(format!("internal error: {panic}")).hint("please report it"));
-        std::process::exit(SUCCESS.into());
-    }));
 }
 
 /// Prints the value for `--json`, and else the form for a person.

@@ -7,6 +7,7 @@ mod cut_off;
 mod disk;
 mod fault;
 mod notes;
+mod panics;
 mod setup;
 mod sweep;
 mod words;
