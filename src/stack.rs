@@ -1,6 +1,7 @@
 //! A branch's own commits, and which of them each changed line belongs to.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -15,6 +16,10 @@ pub struct Stack<'r> {
     repo: &'r Repo,
     /// Newest first, back to the base or to a merge.
     pub commits: Vec<Commit>,
+    /// The merge at which `commits` end, where the branch goes on beyond them.
+    pub merge: Option<Commit>,
+    /// The branch's commits on both sides of that merge.
+    own: HashSet<CommitId>,
 }
 
 /// A hunk that corrects an earlier commit.
@@ -39,10 +44,34 @@ impl<'r> Stack<'r> {
                     && commit.parents.iter().all(|parent| repo.has_commit(*parent))
             })
         };
-        let commits = std::iter::successors(plain(&head), |commit| plain(commit.parents.first()?))
-            .take(MOST_COMMITS)
-            .collect();
-        Ok(Self { repo, commits })
+        let commits: Vec<Commit> =
+            std::iter::successors(plain(&head), |commit| plain(commit.parents.first()?))
+                .take(MOST_COMMITS)
+                .collect();
+        let below = (commits.last()).map_or(Some(head), |oldest| oldest.parents.first().copied());
+        let merge = below
+            .filter(|id| own.contains(id))
+            .and_then(|id| repo.commit(id).ok())
+            .filter(|commit| commit.parents.len() > 1);
+        Ok(Self {
+            repo,
+            commits,
+            merge,
+            own,
+        })
+    }
+
+    /// For each line, the branch's commit that last changed it, looking past the merge.
+    /// It serves only to explain, so it is empty where there is no merge or git cannot tell.
+    pub fn blame_past_merge(&self, path: &str) -> Vec<Option<CommitId>> {
+        let Some(merge) = &self.merge else {
+            return Vec::new();
+        };
+        let head = self.commits.first().unwrap_or(merge).id;
+        let runs = self.repo.blame(head, path.as_ref(), &[], None);
+        (runs.unwrap_or_default().iter())
+            .flat_map(|run| vec![self.own.get(&run.commit).copied(); run.count as usize])
+            .collect()
     }
 
     /// Those that no remote-tracking branch reaches.
@@ -137,8 +166,8 @@ impl<'r> Stack<'r> {
 }
 
 /// Changed lines must all be one commit's. New lines go to the one commit of the branch beside them.
-fn target(owners: &[Option<usize>], hunk: &Hunk) -> Option<usize> {
-    let candidates: HashSet<Option<usize>> = if hunk.old.is_empty() {
+pub fn target<T: Copy + Eq + Hash>(owners: &[Option<T>], hunk: &Hunk) -> Option<T> {
+    let candidates: HashSet<Option<T>> = if hunk.old.is_empty() {
         let beside = hunk.old.start.saturating_sub(1)..=hunk.old.start;
         beside
             .filter_map(|line| *owners.get(line)?)

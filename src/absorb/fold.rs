@@ -8,6 +8,55 @@ use crate::links::Link;
 use crate::note::Operation;
 use crate::queue::{Event, Job, Queue};
 
+/// What folding needs to know of a commit, which in a dry run may not exist.
+pub struct Step {
+    pub id: Option<CommitId>,
+    pub subject: String,
+    /// The trees before and after its change.
+    pub before: ObjectId,
+    pub after: ObjectId,
+}
+
+impl Step {
+    pub fn of(repo: &Repo, commit: &Commit) -> Result<Self> {
+        let parent = repo.commit(commit.parents.first().copied().unwrap_or(commit.id))?;
+        Ok(Self {
+            id: Some(commit.id),
+            subject: commit.subject().to_owned(),
+            before: parent.tree,
+            after: commit.tree,
+        })
+    }
+}
+
+/// A commit to be written again.
+pub struct Folded {
+    /// The indexes of its own step, and then of its fixups.
+    steps: Vec<usize>,
+    tree: ObjectId,
+}
+
+/// The commits that folding would write, oldest first like `steps`. Fails where it would conflict.
+pub fn plan(repo: &Repo, steps: &[Step]) -> Result<Vec<Folded>> {
+    let mut planned: Vec<Folded> = Vec::new();
+    for group in group(steps)
+        .into_iter()
+        .skip_while(|group| group.len() == 1)
+    {
+        let mut tree = planned.last().map(|previous| previous.tree);
+        for step in group.iter().map(|index| &steps[*index]) {
+            tree = Some(tree.map_or(Ok(step.after), |onto| replay(repo, step, onto))?);
+        }
+        planned.extend(tree.map(|tree| Folded { steps: group, tree }));
+    }
+    match (planned.last(), steps.last()) {
+        (Some(tip), Some(last)) if tip.tree != last.after => Err(conflict(
+            "the folded commits would not add up to the same files",
+        )),
+        _ => Ok(planned),
+    }
+}
+
 /// `commits` are oldest first. Returns the new tip and how many were folded in, unless none was.
 pub fn run(
     repo: &Repo,
@@ -15,43 +64,24 @@ pub fn run(
     env: &Env,
     commits: &[Commit],
 ) -> Result<Option<(CommitId, usize)>> {
-    let groups = group(commits);
-    let Some(first) = groups.iter().position(|group| group.len() > 1) else {
+    let steps = commits.iter().map(|commit| Step::of(repo, commit));
+    let planned = plan(repo, &steps.collect::<Result<Vec<_>>>()?)?;
+    let (mut tip, mut links) = (None, Vec::new());
+    for Folded { steps, tree } in &planned {
+        let pick = &commits[steps[0]];
+        let copy = repo.copy_commit(pick.id, *tree, tip.or(pick.parents.first().copied()))?;
+        let operation = match steps.len() {
+            1 => Operation::Rebase,
+            _ => Operation::Squash,
+        };
+        let sources = steps.iter().map(|index| commits[*index].id);
+        links.extend(sources.map(|source| Link::new(source, copy, operation)));
+        tip = Some(copy);
+    }
+    let Some(tip) = tip else {
         return Ok(None);
     };
-    let (mut tip, mut links): (Option<(CommitId, ObjectId)>, Vec<Link>) = (None, Vec::new());
-    for group in groups.iter().skip(first) {
-        let Some((pick, fixups)) = group.split_first() else {
-            continue;
-        };
-        let mut tree = tip.map_or(Ok(pick.tree), |(_, tree)| replay(repo, pick, tree))?;
-        for fixup in fixups {
-            tree = replay(repo, fixup, tree)?;
-        }
-        let copy = repo.copy_commit(
-            pick.id,
-            tree,
-            tip.map(|(id, _)| id).or(pick.parents.first().copied()),
-        )?;
-        let operation = if fixups.is_empty() {
-            Operation::Rebase
-        } else {
-            Operation::Squash
-        };
-        links.extend(
-            group
-                .iter()
-                .map(|source| Link::new(source.id, copy, operation)),
-        );
-        tip = Some((copy, tree));
-    }
-    let Some((tip, _)) =
-        tip.filter(|(_, tree)| commits.last().is_some_and(|last| last.tree == *tree))
-    else {
-        return Err(conflict(
-            "the folded commits would not add up to the same files",
-        ));
-    };
+    let folded = links.len() - planned.len();
 
     // As a rebase would, for the user's own notes and then for ours.
     let pairs: String = links
@@ -65,31 +95,32 @@ pub fn run(
         Queue::new(repo).push(&Job::new(config, Event::Amend { links }), env)?;
         Queue::new(repo).wake_worker(env)?;
     }
-    Ok(Some((tip, commits.len() - groups.len())))
+    Ok(Some((tip, folded)))
 }
 
-/// Each commit that stays, followed by its fixups.
-fn group(commits: &[Commit]) -> Vec<Vec<&Commit>> {
-    let mut groups: Vec<Vec<&Commit>> = Vec::new();
-    for commit in commits {
-        let name = commit.subject().strip_prefix("fixup! ");
-        let is_named = |other: &&Commit| {
+/// The index of each step that stays, followed by those of its fixups.
+fn group(steps: &[Step]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let name = step.subject.strip_prefix("fixup! ");
+        let is_named = |other: &usize| {
+            let Step { id, subject, .. } = &steps[*other];
             name.is_some_and(|name| {
-                other.subject() == name || name.len() >= 7 && other.id.to_string().starts_with(name)
+                subject == name
+                    || name.len() >= 7 && id.is_some_and(|id| id.to_string().starts_with(name))
             })
         };
         match groups.iter_mut().find(|group| group.iter().any(is_named)) {
-            Some(group) => group.push(commit),
-            None => groups.push(vec![commit]),
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
         }
     }
     groups
 }
 
-fn replay(repo: &Repo, commit: &Commit, onto: ObjectId) -> Result<ObjectId> {
-    let parent = repo.commit(commit.parents.first().copied().unwrap_or(commit.id))?;
-    repo.apply_change(parent.tree, commit.tree, onto)?
-        .ok_or_else(|| conflict(&format!("'{}' would conflict", commit.subject())))
+fn replay(repo: &Repo, step: &Step, onto: ObjectId) -> Result<ObjectId> {
+    repo.apply_change(step.before, step.after, onto)?
+        .ok_or_else(|| conflict(&format!("'{}' would conflict", step.subject)))
 }
 
 fn conflict(cause: &str) -> Error {

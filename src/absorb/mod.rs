@@ -5,6 +5,7 @@
 
 mod fold;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
@@ -14,9 +15,10 @@ use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::git::{Commit, CommitId, Patch, Repo, Status};
+use crate::git::{Commit, CommitId, Hunk, Patch, Repo, Status};
 use crate::note::Lines;
-use crate::stack::{Fixup, Stack, lines_of};
+use crate::stack::{Fixup, Stack, lines_of, target};
+use fold::Step;
 
 const LAST_RUN: &str = "absorb.json";
 
@@ -42,7 +44,7 @@ pub struct Outcome {
 pub struct Left {
     pub file: String,
     pub lines: Option<Lines>,
-    pub reason: &'static str,
+    pub reason: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,24 +76,27 @@ pub fn run(repo: &Repo, config: &Config, env: &Env, options: &Options) -> Result
         return Err(Error::new("nothing is staged")
             .hint("stage the corrections with git add, then try again"));
     }
+    let fixups = plan_fixups(repo, &head, &stack, &staged)?;
+    let changeable = (stack.commits.iter().rev()).filter(|commit| may_change(commit.id));
     if options.dry_run {
+        if options.and_rebase {
+            let steps = changeable.map(|commit| Step::of(repo, commit));
+            let steps: Result<Vec<_>> = steps.chain(fixups.into_iter().map(Ok)).collect();
+            fold::plan(repo, &steps?)?;
+        }
         return Ok(outcome);
     }
-    outcome.commits = commit_fixups(repo, &head, &stack, &staged)?;
-    let mut tip = outcome.commits.last().copied().unwrap_or(head.id);
+    let mut tip = head.id;
+    for fixup in fixups {
+        tip = repo.new_commit(fixup.after, tip, &format!("{}\n", fixup.subject))?;
+        outcome.commits.push(tip);
+    }
     if options.and_rebase {
         let made = std::mem::take(&mut outcome.commits)
             .into_iter()
             .map(|id| repo.commit(id))
             .collect::<Result<Vec<_>>>()?;
-        let commits: Vec<Commit> = stack
-            .commits
-            .iter()
-            .rev()
-            .filter(|commit| may_change(commit.id))
-            .cloned()
-            .chain(made)
-            .collect();
+        let commits: Vec<Commit> = changeable.cloned().chain(made).collect();
         (tip, outcome.folded) = fold::run(repo, config, env, &commits)?.unwrap_or((tip, 0));
     }
     if tip != head.id {
@@ -143,11 +148,11 @@ fn sort_hunks(
 ) -> Result<(Outcome, Vec<Staged>)> {
     let (mut outcome, mut staged) = (Outcome::default(), Vec::new());
     for change in repo.changes_between(Some(head.tree), repo.staged_tree()?)? {
-        let mut leave = |lines, reason| {
+        let mut leave = |lines, reason: &str| {
             outcome.left.push(Left {
                 file: change.path.clone(),
                 lines,
-                reason,
+                reason: reason.to_owned(),
             })
         };
         let patch = if change.status == Status::Modified {
@@ -159,7 +164,7 @@ fn sort_hunks(
             leave(None, "it is not an edit of lines in an existing text file");
             continue;
         };
-        let mut targets = Vec::new();
+        let (mut targets, whole_blame) = (Vec::new(), OnceCell::new());
         for (hunk, fixup) in patch.hunks.iter().zip(stack.fixups(&change.path, &patch)) {
             targets.push(
                 fixup
@@ -173,10 +178,10 @@ fn sort_hunks(
                     Some(lines_of(hunk)),
                     "its commit is pushed; --force changes it anyway",
                 ),
-                None => leave(
-                    Some(lines_of(hunk)),
-                    "no single commit of this branch is behind it",
-                ),
+                None => {
+                    let owners = whole_blame.get_or_init(|| stack.blame_past_merge(&change.path));
+                    leave(Some(lines_of(hunk)), &why_no_target(stack, owners, hunk));
+                }
             }
         }
         staged.push(Staged {
@@ -188,14 +193,30 @@ fn sort_hunks(
     Ok((outcome, staged))
 }
 
-/// One commit for each target, the oldest target first.
-fn commit_fixups(
+/// `owners` are those of [`Stack::blame_past_merge`].
+fn why_no_target(stack: &Stack<'_>, owners: &[Option<CommitId>], hunk: &Hunk) -> String {
+    let owner = target(owners, hunk).filter(|id| stack.commits.iter().all(|own| own.id != *id));
+    match (owner, &stack.merge) {
+        (Some(owner), Some(merge)) => {
+            let place = match owner == merge.id {
+                true => "it comes from".to_owned(),
+                false => format!("its commit, {}, is from before", owner.short()),
+            };
+            let (id, subject) = (merge.id.short(), merge.subject());
+            format!("{place} the merge {id} ({subject}), and absorb does not rewrite merges")
+        }
+        _ => "no single commit of this branch is behind it".to_owned(),
+    }
+}
+
+/// One `fixup!` commit for each target, the oldest target first.
+fn plan_fixups(
     repo: &Repo,
     head: &Commit,
     stack: &Stack<'_>,
     staged: &[Staged],
-) -> Result<Vec<CommitId>> {
-    let (mut tree, mut commits, mut done) = (head.tree, Vec::new(), HashSet::new());
+) -> Result<Vec<Step>> {
+    let (mut tree, mut steps, mut done) = (head.tree, Vec::new(), HashSet::new());
     for target in stack.commits.iter().rev() {
         done.insert(target.id);
         let files = staged
@@ -205,7 +226,8 @@ fn commit_fixups(
             .map(|file| (file.path.as_str(), file.with(|id| done.contains(&id))))
             .collect();
         if !contents.is_empty() {
-            tree = repo.tree_with(tree, &contents)?;
+            let before = tree;
+            tree = repo.tree_with(before, &contents)?;
             // Git finds the target by its subject, unless that is ambiguous.
             let is_clear = stack
                 .commits
@@ -219,14 +241,15 @@ fn commit_fixups(
             } else {
                 target.id.to_string()
             };
-            commits.push(repo.new_commit(
-                tree,
-                commits.last().copied().unwrap_or(head.id),
-                &format!("fixup! {name}\n"),
-            )?);
+            steps.push(Step {
+                id: None,
+                subject: format!("fixup! {name}"),
+                before,
+                after: tree,
+            });
         }
     }
-    Ok(commits)
+    Ok(steps)
 }
 
 impl Staged {

@@ -147,10 +147,52 @@ fn a_conflict_changes_nothing() {
     set(&repo, 10, "First, fixed");
     sh(&repo, "git add -u");
     let before = (work(&repo), repo.rev("HEAD"));
-    repo.ultragit(&["absorb", "--and-rebase"])
-        .fails(1)
-        .says("conflict");
+    repo.ultragit(&["absorb", "--dry-run"]).ok();
+    for flags in [&["--dry-run"][..], &[]] {
+        repo.ultragit(&["absorb", "--and-rebase"])
+            .args(flags)
+            .fails(1)
+            .says("'fixup! First' would conflict")
+            .never_says("Would absorb");
+        assert_eq!((work(&repo), repo.rev("HEAD")), before);
+    }
+}
+
+#[test]
+fn a_dry_run_of_a_clean_fold_makes_and_signs_no_commit() {
+    let repo = branch(Repo::ready());
+    correct(&repo);
+    repo.config("gpg.program", "false");
+    repo.config("commit.gpgSign", "true");
+    let before = (work(&repo), repo.rev("HEAD"));
+    repo.ultragit(&["absorb", "--dry-run", "--and-rebase"])
+        .ok()
+        .says("Would absorb list.txt line 10");
     assert_eq!((work(&repo), repo.rev("HEAD")), before);
+}
+
+#[test]
+fn a_line_from_before_a_merge_names_its_commit_and_the_merge() {
+    let repo = branch(Repo::ready());
+    let first = repo.rev("HEAD~");
+    sh(&repo, "git switch -q main");
+    repo.stage_function("upstream");
+    repo.commit("Upstream work");
+    sh(&repo, "git switch -q topic && git merge -qm Update main");
+    let reason = format!(
+        "line 10 stays staged: its commit, {first:.8}, is from before the merge {:.8} (Update)",
+        repo.rev("HEAD")
+    );
+    // First with the merge at the tip, and then with a commit after it.
+    for _ in 0..2 {
+        correct(&repo);
+        repo.ultragit(&["absorb", "--force"])
+            .ok()
+            .says(&reason)
+            .says("line 30 stays staged: no single commit");
+        sh(&repo, "git reset -q --hard");
+        repo.commit("Later");
+    }
 }
 
 #[test]
