@@ -1,7 +1,7 @@
 //! Where a branch is pushed, and where its pull request may be.
 
 use crate::error::Result;
-use crate::git::{CommitId, Repo};
+use crate::git::{CommitId, ConfigEntry, Repo};
 
 pub struct Branch {
     /// As the remote calls it.
@@ -17,12 +17,15 @@ pub struct Branch {
 #[derive(Clone)]
 pub struct Place {
     pub name: String,
-    pub project: Option<Project>,
+    /// What its URL names as written, and then as `url.*.insteadOf` rewrites it.
+    pub projects: Vec<Project>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Project {
     pub host: String,
+    /// The `[user@]host` that git gives to ssh, which may be an alias. It keeps its letter case.
+    pub ssh_destination: Option<String>,
     /// `owner/name`, in lowercase.
     pub path: String,
 }
@@ -81,9 +84,12 @@ impl Branch {
         };
         let place = |name: &str, key: &str| {
             let url = |key: &str| get(&format!("remote.{name}.{key}"));
+            let written = url(key).or_else(|| url("url"));
+            let rewritten = written.as_ref().and_then(|url| rewrite(&config, url));
+            let urls = written.iter().chain(&rewritten);
             Place {
                 name: name.to_owned(),
-                project: (url(key).or_else(|| url("url"))).and_then(|url| Project::at(&url)),
+                projects: urls.filter_map(|url| Project::at(url)).collect(),
             }
         };
         let mut targets: Vec<Place> = Vec::new();
@@ -102,21 +108,35 @@ impl Branch {
     }
 }
 
+/// The URL after the longest `url.BASE.insteadOf` that it starts with.
+fn rewrite(config: &[ConfigEntry], url: &str) -> Option<String> {
+    let rules = config.iter().filter_map(|entry| {
+        let base = entry.key.strip_prefix("url.")?.strip_suffix(".insteadof")?;
+        Some((base, url.strip_prefix(entry.value.as_deref()?)?))
+    });
+    let (base, rest) = rules.min_by_key(|(_, rest)| rest.len())?;
+    Some(format!("{base}{rest}"))
+}
+
 impl Project {
     /// From `scheme://[user@]host[:port]/path` or `[user@]host:path`.
     fn at(url: &str) -> Option<Self> {
-        let url = url.to_lowercase();
-        let (authority, path) = match url.split_once("://") {
-            Some((_, rest)) => rest.split_once('/')?,
-            None => url.split_once(':')?,
+        let (scheme, (mut authority, path)) = match url.split_once("://") {
+            Some((scheme, rest)) => (scheme.to_lowercase(), rest.split_once('/')?),
+            None => ("ssh".to_owned(), url.split_once(':')?),
         };
-        let mut host = authority.rsplit('@').next()?;
-        if !url.starts_with("http") {
-            host = host.split(':').next()?;
+        if !scheme.starts_with("http")
+            && let Some((before, port)) = authority.rsplit_once(':')
+            && !port.contains('@')
+        {
+            authority = before;
         }
+        let host = authority.rsplit('@').next()?;
+        let path = path.to_lowercase();
         let path = path.trim_matches('/').trim_end_matches(".git");
         (!host.is_empty() && path.contains('/')).then(|| Self {
-            host: host.to_owned(),
+            host: host.to_lowercase(),
+            ssh_destination: scheme.contains("ssh").then(|| authority.to_owned()),
             path: path.to_owned(),
         })
     }

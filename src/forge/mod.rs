@@ -1,6 +1,7 @@
 //! The open pull request of the current branch.
 
 mod branch;
+mod hosts;
 mod programs;
 
 use std::collections::BTreeMap;
@@ -82,8 +83,7 @@ fn look_up(repo: &Repo, env: &Env, name: &str) -> Answer {
     let left = || deadline.checked_duration_since(Instant::now());
     let mut outcome = Answer::NoRequest;
     for target in &branch.targets {
-        let ask = |patience| programs::ask(env, &branch, target, patience);
-        let answer = (left().and_then(ask))
+        let answer = programs::ask(env, &branch, target, deadline)
             .or_else(|| by_refs(repo, &branch, &target.name, left()?))
             .unwrap_or(Answer::Failed);
         match answer {

@@ -112,6 +112,38 @@ fn gh_is_asked_about_upstream_and_only_our_forks_request_counts() {
 }
 
 #[test]
+fn gh_is_asked_about_a_remote_that_names_github_by_an_alias() {
+    let (repo, origin) = pushed();
+    let open = json!([{"number": 12, "headRepositoryOwner": {"login": "me"}}]);
+    let asked = "*--repo=https://github.com/me/tool";
+    let gh = format!("touch ~/asked; case $* in {asked}) echo '{open}';; esac");
+    program(&repo, "gh", &gh);
+    let ssh = "case $* in
+        '-G -- git@Work-Alias') printf 'user git\\nhostname github.com\\nport 22\\n';;
+        '-G -- git@port-443') echo hostname ssh.github.com;;
+        -G*) echo hostname forge.test;;
+        *) exit 255;;
+    esac";
+    program(&repo, "ssh", ssh);
+
+    host(&repo, "origin", &origin, "git@elsewhere:me/tool.git");
+    post_push(&repo).never_says("Subscribed");
+    assert!(!repo.sandbox.home().join("asked").exists());
+
+    repo.config("url.git@Work-Alias:.insteadOf", "work:");
+    for url in [
+        "git@Work-Alias:me/tool.git",
+        "ssh://git@port-443:443/me/tool",
+        "work:me/tool",
+    ] {
+        repo.config("remote.origin.url", url);
+        // Forgotten, so that only a fresh answer can name the request.
+        let _ = std::fs::remove_file(repo.shared_state("pull-requests.json"));
+        post_push(&repo).stdout_has("PR #12");
+    }
+}
+
+#[test]
 fn glab_answers_for_gitlab_and_gh_is_not_asked() {
     let (repo, origin) = pushed();
     host(
