@@ -1,9 +1,12 @@
 //! Choosing notes by task, tag or text.
 
+use wildmatch::WildMatch;
+
 use crate::note::Note;
 use crate::regions::outline::occurrences;
 
 /// Each list that is not empty must match, by any of its values, in any letter case.
+/// Tasks and tags may hold the wildcards `*` and `?`.
 pub struct Filter {
     pub tasks: Vec<String>,
     pub tags: Vec<String>,
@@ -12,12 +15,21 @@ pub struct Filter {
 
 impl Filter {
     pub fn admits(&self, note: &Note) -> bool {
-        // PROJ-4 is not PROJ-42.
-        let has_word = |task: &str, word: &str| occurrences(task.as_bytes(), word).next().is_some();
-        matches(&self.tasks, tasks(note), has_word)
-            && matches(&self.tags, tags(note), |tag, wanted| tag == wanted)
+        matches(&self.tasks, tasks(note), names_task)
+            && matches(&self.tags, tags(note), |tag, wanted| {
+                WildMatch::new(wanted).matches(tag)
+            })
             && matches(&self.texts, texts(note), |text, part| text.contains(part))
     }
+}
+
+/// Only whole words count: PROJ-4 is not PROJ-42.
+fn names_task(task: &str, wanted: &str) -> bool {
+    let pattern = WildMatch::new(wanted);
+    let mut words = task.split(|c: char| c.is_whitespace() || ",;:()[]".contains(c));
+    occurrences(task.as_bytes(), wanted).next().is_some()
+        || pattern.matches(task)
+        || words.any(|word| !word.is_empty() && pattern.matches(word))
 }
 
 fn matches<'a>(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plain;
+use super::text::list_items;
 use crate::note::{Context, Note};
 
 /// `notes` are newest first, as the log has them.
@@ -39,6 +40,7 @@ pub fn description(notes: &[Note]) -> String {
             contexts
                 .iter()
                 .filter_map(|context| context.dependencies.as_deref())
+                .flat_map(list_items)
                 .map(inline),
         );
         let risky = note

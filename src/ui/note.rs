@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anstyle::Style;
 
-use super::text::{one_line, place, span};
+use super::text::{list_items, one_line, place, span};
 use super::{BOLD, CYAN, DIM, Page, paint};
 use crate::note::{Context, Note, Operation, Provenance, Region, Source};
 use crate::regions::{FILE, HUNK};
@@ -57,14 +57,16 @@ impl Page {
 
     pub fn context(&mut self, indent: usize, context: &Context) {
         let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
-        for (label, text) in [
-            ("Why", &context.reasoning),
-            ("Depends", &context.dependencies),
-            ("Task", &context.task),
-            ("Tags", &tags),
-        ] {
+        let mut show = |label, text: &str| self.authored(indent, label, text, Style::new());
+        if let Some(reasoning) = &context.reasoning {
+            show("Why", reasoning);
+        }
+        for assumption in list_items(context.dependencies.as_deref().unwrap_or_default()) {
+            show("Depends", assumption);
+        }
+        for (label, text) in [("Task", &context.task), ("Tags", &tags)] {
             if let Some(text) = text {
-                self.authored(indent, label, text, Style::new());
+                show(label, text);
             }
         }
     }

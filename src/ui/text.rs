@@ -65,6 +65,15 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
+/// The lines of a text that holds one item on each, without any bullets that they were typed with.
+pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(|line| {
+        let unmarked = line.strip_prefix("- ").or(line.strip_prefix("* "));
+        unmarked.unwrap_or(line)
+    })
+}
+
 /// `1 commit`, `2 commits`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -73,7 +73,7 @@ pub const LOG: Verb = Verb {
     summary: "list annotated commits",
     usage: &["[RANGE] [--task T] [--tag T] [--grep TEXT] [--json | --markdown] [-- PATH...]"],
     description: &[
-        "Lists the commits of RANGE, by default HEAD, that have a note, with their authors' words. Filters ignore letter case, and all that are given must match.",
+        "Lists the commits of RANGE, by default HEAD, that have a note, with their authors' words. Filters ignore letter case, and all that are given must match. In a task or a tag, * stands for any text and ? for one character.",
         "--markdown drafts a pull request description; its default RANGE is the commits since the base branch.",
     ],
     actions: &[],

@@ -52,6 +52,9 @@ fn filters_narrow_the_list() {
     assert_eq!(log("--task proj-4"), ["for one"]);
     assert_eq!(log("--tag net"), ["for two", "for one"]);
     assert_eq!(log("--tag net --task PROJ-42"), ["for two"]);
+    assert_eq!(log("--task proj-4?"), ["for three", "for two"]);
+    assert_eq!(log("--task PROJ-* --tag n*"), ["for two", "for one"]);
+    assert_eq!(log("--tag e*"), NONE);
     assert_eq!(log("--grep THREE"), ["for three"]);
     assert_eq!(log("-- two.rs"), ["for two"]);
     assert_eq!(log("main -- ."), ["for one"]);
@@ -110,6 +113,25 @@ fn two_reasons_of_one_commit_are_two_paragraphs() {
     p.ultragit(&["log", "--markdown"])
         .ok()
         .stdout_has("  > for three\n  >\n  > later\n");
+}
+
+#[test]
+fn each_assumption_is_an_item_of_its_own() {
+    let p = branch();
+    p.stage("src/four.rs", function("four"));
+    p.ultragit(&["commit", "-qm", "Add four"])
+        .args(&["--dependencies", "A quiet network"])
+        .args(&["--dependencies", "- A fast disk"])
+        .ok();
+    p.ultragit(&["log", "--markdown"])
+        .ok()
+        .stdout_has("## Assumptions\n\n- A quiet network\n- A fast disk\n");
+    for verb in [&["log", "-n1"][..], &["show"], &["read", "src/four.rs"]] {
+        p.ultragit(verb)
+            .ok()
+            .stdout_has("Depends: A quiet network\n")
+            .stdout_has("Depends: A fast disk\n");
+    }
 }
 
 #[test]
