@@ -145,16 +145,15 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
             continue;
         }
         let (name, config) = (manager.name(), plan.name(&manager.config));
-        let snippet = manager.snippet(if record.no_hooks {
-            shims::CAPTURE
+        plan.say(if record.no_hooks {
+            let snippet = manager.snippet(shims::CAPTURE);
+            Line::info("manager", format!("{name} manages hooks here"))
+                .hint(format!("add this to {config}:\n{snippet}"))
         } else {
-            hooks
+            let advice =
+                "to call Ultragit from its config instead, run: git ultragit init --no-hooks";
+            Line::info("manager", format!("{name} manages hooks here; {advice}"))
         });
-        let mut line = Line::info("manager", format!("{name} manages hooks here"));
-        if !record.no_hooks {
-            line = line.hint("to leave the hooks to it, use: git ultragit init --no-hooks");
-        }
-        plan.say(line.hint(format!("with --no-hooks, add this to {config}:\n{snippet}")));
     }
     if record.no_hooks {
         plan.say(Line::info("hooks", "The hooks are left as they are"));

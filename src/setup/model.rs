@@ -51,7 +51,6 @@ impl Verdict {
 
 /// Says who is going to receive diffs under these settings, and unless `dry_run` tests the key.
 pub fn announce(repo: &Repo, env: &Env, config: &Config, dry_run: bool) -> Vec<Line> {
-    let missing = Line::fault("credentials", provider::NO_CREDENTIALS);
     match provider::choose(config, env, Purpose::Hook) {
         Ok(Some(choice)) if dry_run => {
             let message = format!("Would send diffs to {}", recipient(&choice));
@@ -73,11 +72,15 @@ pub fn announce(repo: &Repo, env: &Env, config: &Config, dry_run: bool) -> Vec<L
                 "The provider is none: no diff leaves this machine",
             )]
         }
-        Ok(None) => vec![
-            missing
-                .hint("Notes are made locally, with no model.")
-                .hint(AUTH_CHECK),
-        ],
+        Ok(None) => {
+            let message = format!("{} (optional)", provider::NO_CREDENTIALS);
+            vec![
+                Line::info("credentials", message)
+                    .hint("Notes are made locally, with no model.")
+                    .hint(AUTH_CHECK),
+            ]
+        }
+        // The user has chosen a provider, so its key is no longer optional.
         Err(error) => {
             let name = config.get("provider").unwrap_or_default();
             vec![
@@ -85,7 +88,9 @@ pub fn announce(repo: &Repo, env: &Env, config: &Config, dry_run: bool) -> Vec<L
                     "provider",
                     format!("Diffs will be sent to {name} once it has a key"),
                 ),
-                missing.hint(error.line()).hint(AUTH_CHECK),
+                Line::fault("credentials", provider::NO_CREDENTIALS)
+                    .hint(error.line())
+                    .hint(AUTH_CHECK),
             ]
         }
     }

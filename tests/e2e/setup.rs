@@ -322,7 +322,14 @@ fn hook_managers_are_named_with_their_snippet() {
         let repo = Repo::plain();
         repo.write(file, "");
         let init = repo.ultragit(&["init"]).ok();
-        init.says(name).says(snippet).says("--no-hooks");
+        let advice = init
+            .stdout
+            .lines()
+            .filter(|line| line.contains("--no-hooks"));
+        assert_eq!(advice.count(), 1, "{init}");
+        init.says(name).never_says(snippet);
+        let init = repo.ultragit(&["init", "--no-hooks"]).ok();
+        init.says(name).says(snippet);
     }
 }
 

@@ -18,7 +18,7 @@ pub const INIT: Verb = Verb {
         "Where a remote already has notes, or .ultragit-config.toml says auto_sync, it fetches them and turns automatic sync on: the notes of the commits that you push are then published. It keeps to an earlier --no-publish or sync disable.",
         "--agent adds hooks to that client's settings in this working tree, installs pre-push, and sets atomic to warn unless it is set. New files are listed in .git/info/exclude. For a tracked file it prints what to add.",
         "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
-        "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
+        "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and with --no-hooks beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
     ],
     actions: &[],
     flags: &[

@@ -214,7 +214,6 @@ impl<'r> Sweep<'r> {
 
 fn claims_success(outcome: &Outcome) -> bool {
     let said = format!("{}{}", outcome.stdout, outcome.stderr);
-    let said = said.replace("✗ No LLM credentials", "");
     outcome.code == Some(0) && !said.contains("warning") && !said.contains('✗')
 }
 

@@ -144,7 +144,8 @@ fn init_announces_tests_and_records_the_provider_and_uninstall_forgets_it() {
 #[test]
 fn init_succeeds_with_no_key_a_bad_key_or_no_answer() {
     let init = Repo::plain().ultragit(&["init"]).ok();
-    init.says("✗ No LLM credentials found.")
+    init.says("- No LLM credentials found. (optional)")
+        .never_says("✗")
         .says("Run: ultragit auth check")
         .says(READY);
 
