@@ -19,7 +19,7 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
     ours.ultragit(&["annotate", "--drain"])?;
     let updates = || -> Result<usize> {
         Ok(ours
-            .git(&["rev-list", "--count", NOTES_REF])?
+            .git(&["rev-list", "--count", "--walk-reflogs", NOTES_REF])?
             .trim()
             .parse()?)
     };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::words::{commands, without_documents};
 use super::{Act, MOST_ACTS};
+use crate::git::is_dry_run_push;
 
 /// Words that come before the program.
 const LEADERS: [&str; 14] = [
@@ -81,7 +82,9 @@ fn git(mut args: &[&str], mut folder: PathBuf) -> Act {
                 rest @ ..,
             ] => rest,
             [flag, rest @ ..] if flag.starts_with('-') => rest,
-            ["push", ..] => return Act::Pushed(folder),
+            ["push", ..] if !is_dry_run_push(&[&["git"], args].concat()) => {
+                return Act::Pushed(folder);
+            }
             _ => return Act::Ran(folder),
         }
     }

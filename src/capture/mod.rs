@@ -8,6 +8,7 @@ mod prepared;
 mod rebase;
 pub mod rewritten;
 mod sharing;
+pub mod unopened;
 
 use std::time::Duration;
 

@@ -2,6 +2,7 @@
 
 use super::Capture;
 use crate::error::Result;
+use crate::git::is_dry_run_push;
 use crate::{process, process_tree, sync};
 
 impl Capture<'_> {
@@ -13,7 +14,11 @@ impl Capture<'_> {
                 .unwrap_or_default()
                 .to_string()
         };
-        if self.config.auto_sync() {
+        let is_dry_run = || {
+            let words = process_tree::enclosing_git_words();
+            is_dry_run_push(&words.iter().map(String::as_str).collect::<Vec<_>>())
+        };
+        if self.config.auto_sync() && !is_dry_run() {
             self.start_sync(&["--after", &push()])
         } else {
             Ok(())

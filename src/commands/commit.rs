@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use crate::capture::Capture;
 use crate::capture::commit::Call;
+use crate::capture::unopened::{self, Kept};
 use crate::cli::{Args, verbs};
 use crate::env::Env;
-use crate::error::Result;
-use crate::git::Repo;
+use crate::error::{Error, Result};
+use crate::git::{Repo, UnopenedRepo};
+use crate::note::Words;
 use crate::setup::reach;
 use crate::ui;
 
@@ -17,7 +19,6 @@ pub fn main() -> ExitCode {
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
     let words = super::words::from_flags(args, env)?;
-    let repo = Repo::discover(env)?;
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {
         args.git_options
@@ -33,6 +34,10 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
         is_dry_run,
     };
 
+    let repo = match Repo::discover(env) {
+        Ok(repo) => repo,
+        Err(fault) => return commit_unopened(fault, &call, words, env),
+    };
     let mut capture = Capture::new(&repo, env);
     let outcome = capture.commit(
         &call,
@@ -57,4 +62,22 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
         );
     }
     Ok(outcome.code)
+}
+
+/// Commits in a repository that git can use and we cannot, for the reason `fault`.
+fn commit_unopened(fault: Error, call: &Call<'_>, words: Words, env: &Env) -> Result<u8> {
+    let Some(repo) = UnopenedRepo::discover() else {
+        return Err(fault);
+    };
+    let (code, kept) = unopened::commit(&repo, call, words, env)?;
+    match kept {
+        Ok(Kept::Nothing) => {}
+        Ok(Kept::In(path)) => ui::hook_warning(&fault.hint(format!(
+            "your words are kept in {}; with a version that opens this repository, run: git ultragit annotate --drain",
+            path.display()
+        ))),
+        Ok(Kept::Dropped) => ui::remark("[ultragit] Your context was not recorded. Give it again with the next commit."),
+        Err(error) => ui::hook_warning(&error.during("your context was not recorded")),
+    }
+    Ok(code)
 }

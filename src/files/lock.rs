@@ -33,6 +33,7 @@ impl Lock {
         let handle = super::in_folder(folder, || open(path))
             .map_err(|cause| Error::io("write to", path, &cause))?;
         Ok(handle.map(|handle| {
+            super::share(path);
             held.insert(path.to_owned());
             Self {
                 path: path.to_owned(),

@@ -3,6 +3,7 @@
 mod claim;
 mod json;
 mod lock;
+mod permissions;
 mod replace;
 mod text;
 
@@ -17,6 +18,9 @@ use crate::error::{Error, Result};
 pub use claim::{Claim, remove_stale_lock};
 pub use json::{check_json_size, parse_json};
 pub use lock::Lock;
+pub use permissions::{
+    SharedMode, create_folder, register_shared_folder, share, share_recursively,
+};
 pub use replace::{
     is_temporary, probe, replace, sweep, sweep_abandoned, temporaries, write, write_through,
 };
@@ -100,11 +104,9 @@ pub fn write_compact_json(path: &Path, value: &impl Serialize) -> Result<()> {
 
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
-        fs::OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(path)?
-            .write_all(bytes)
+        let mut file = fs::File::options().create(true).append(true).open(path)?;
+        share(path);
+        file.write_all(bytes)
     };
     in_folder(path.parent().unwrap_or(Path::new(".")), attempt)
         .map_err(|cause| Error::io("write to", path, &cause))
@@ -131,7 +133,7 @@ pub fn append_bounded(path: &Path, bytes: &[u8], limit: u64) -> Result<()> {
 fn in_folder<T>(folder: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     match attempt() {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            fs::create_dir_all(folder)?;
+            create_folder(folder)?;
             attempt()
         }
         outcome => outcome,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{in_folder, walk};
+use super::{in_folder, share, walk};
 use crate::error::{Error, Result};
 
 const TEMPORARY: &str = ".ultragit-tmp";
@@ -40,7 +40,10 @@ fn swap_in(
     fill: impl Fn(&mut fs::File) -> io::Result<()>,
 ) -> Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    let permissions = permissions.or_else(|| Some(fs::metadata(path).ok()?.permissions()));
+    let current = fs::metadata(path).ok().map(|file| file.permissions());
+    // A caller who asks for the mode that the file has is editing a file of the user's.
+    let keeps_mode = permissions.is_some() && permissions == current;
+    let permissions = permissions.or(current);
     // The second attempt also serves a writer whose file another has just swept away.
     let attempt = || -> io::Result<()> {
         // Opened by us, not by tempfile, so that the user's umask applies.
@@ -51,6 +54,9 @@ fn swap_in(
             .into_parts();
         if let Some(permissions) = &permissions {
             file.set_permissions(permissions.clone())?;
+        }
+        if !keeps_mode {
+            share(&name);
         }
         fill(&mut file)?;
         fs::rename(&name, path).inspect(|()| name.disable_cleanup(true))

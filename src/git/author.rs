@@ -4,6 +4,8 @@ use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
 use crate::files;
 
+const UTF_8: &str = "UTF-8";
+
 impl Repo {
     /// The tree that `git commit` would record.
     pub fn staged_tree(&self) -> Result<ObjectId> {
@@ -25,7 +27,9 @@ impl Repo {
             };
             update.upsert(*path, self.write_blob(bytes)?.0, mode);
         }
-        Ok(ObjectId(update.create_updated(&self.raw, &tree)?))
+        let updated = update.create_updated(&self.raw, &tree);
+        self.share_loose_objects();
+        Ok(ObjectId(updated?))
     }
 
     /// `onto` with the change from `before` to `after`, or `None` on a conflict.
@@ -42,13 +46,16 @@ impl Repo {
         let mut merged = self
             .raw
             .merge_trees(&tree(before)?, &tree(onto)?, &tree(after)?, None)?;
-        (!merged.has_conflicts())
-            .then(|| Ok(ObjectId(merged.write_tree_to(&self.raw)?)))
-            .transpose()
+        let written = (!merged.has_conflicts()).then(|| merged.write_tree_to(&self.raw));
+        self.share_loose_objects();
+        Ok(written.transpose()?.map(ObjectId))
     }
 
     pub fn new_commit(&self, tree: ObjectId, parent: CommitId, message: &str) -> Result<CommitId> {
-        finish(self.commit_tree(tree, Some(parent), false).input(message))
+        finish(
+            self.commit_tree(tree, Some(parent), false, UTF_8)
+                .input(message),
+        )
     }
 
     /// A commit with the author and message of `original`, and signed if that was.
@@ -64,8 +71,15 @@ impl Repo {
             .any(|field| commit.header_field_bytes(*field).is_ok());
         let (author, when) = (commit.author(), commit.author().when());
         let minutes = when.offset_minutes().abs();
+        let encoding = commit.header_field_bytes("encoding").ok();
+        let encoding = encoding.as_deref().map(String::from_utf8_lossy);
         let git = self
-            .commit_tree(tree, parent, is_signed)
+            .commit_tree(
+                tree,
+                parent,
+                is_signed,
+                encoding.as_deref().unwrap_or(UTF_8),
+            )
             .input(commit.message_raw_bytes());
         let git = git
             .env(
@@ -88,15 +102,22 @@ impl Repo {
         ))
     }
 
-    /// By the git program, for the user's identity and signing key.
-    fn commit_tree(&self, tree: ObjectId, parent: Option<CommitId>, sign: bool) -> super::Git {
+    /// By the git program, for the user's identity and signing key. `encoding` is that of the message.
+    fn commit_tree(
+        &self,
+        tree: ObjectId,
+        parent: Option<CommitId>,
+        sign: bool,
+        encoding: &str,
+    ) -> super::Git {
         let sign = sign
             || self
                 .git(["config", "--type=bool", "commit.gpgSign"])
                 .text()
                 .is_ok_and(|value| value == "true");
         let git = self
-            .git(["commit-tree", &tree.to_string()])
+            .git(["-c", &format!("i18n.commitEncoding={encoding}")])
+            .args(["commit-tree", &tree.to_string()])
             .args(sign.then_some("-S"));
         git.args(
             parent

@@ -44,18 +44,43 @@ impl Repo {
                 .filter_map(|line| line.strip_prefix(b"parent "));
             parents.extend(recorded.filter_map(|hex| CommitId::parse(&hex.to_str_lossy())));
         }
-        let text = |bytes: &[u8]| bytes.to_str_lossy().into_owned();
         let author = commit.author();
+        let texts = [
+            author.name_bytes(),
+            author.email_bytes(),
+            commit.message_bytes(),
+        ];
+        // Plain ASCII reads the same in every encoding that git can use. ESC shifts out of it in some.
+        let is_plain = |text: &&[u8]| text.is_ascii() && !text.contains(&0x1b);
+        let [author_name, author_email, message] =
+            if commit.header_field_bytes("encoding").is_ok() && !texts.iter().all(is_plain) {
+                self.decoded_by_git(id)?
+            } else {
+                texts.map(|bytes| bytes.to_str_lossy().into_owned())
+            };
         Ok(Commit {
             id,
             tree: ObjectId(commit.tree_id()),
             parents,
-            message: text(commit.message_bytes()),
-            author_name: text(author.name_bytes()),
-            author_email: text(author.email_bytes()),
+            message,
+            author_name,
+            author_email,
             author_time: author.when().seconds(),
             commit_time: commit.time().seconds(),
         })
+    }
+
+    /// The author's name, their address and the message of a commit that names its encoding.
+    fn decoded_by_git(&self, id: CommitId) -> Result<[String; 3]> {
+        let list = self.git(["--no-replace-objects", "rev-list", "--no-walk"]);
+        let text = list
+            .args(["--encoding=UTF-8", "--format=%x00%an%x00%ae%x00%B%x00"])
+            .arg(id.to_string())
+            .text()?;
+        let mut fields = text.split('\0').skip(1);
+        Ok(std::array::from_fn(|_| {
+            fields.next().unwrap_or_default().to_owned()
+        }))
     }
 
     /// A blob's size, or `None` when a partial clone lacks it.
@@ -73,6 +98,6 @@ impl Repo {
     }
 
     pub fn write_blob(&self, bytes: &[u8]) -> Result<ObjectId> {
-        Ok(ObjectId(self.raw.blob(bytes)?))
+        Ok(self.share_object(self.raw.blob(bytes)?))
     }
 }

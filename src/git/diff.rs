@@ -64,7 +64,7 @@ impl Repo {
             return first;
         }
         // Only git can fetch what a partial clone lacks. Offline, the files are listed but not read.
-        let old_tree = old.map_or_else(|| self.raw.treebuilder(None)?.write().map(ObjectId), Ok)?;
+        let old_tree = old.map_or_else(|| self.empty_tree(), Ok)?;
         let fetch = self
             .git(["diff-tree", "-r", "--shortstat"])
             .args([old_tree.to_string(), new.to_string()]);
@@ -73,6 +73,10 @@ impl Repo {
         }
         self.raw.odb()?.refresh()?;
         self.diff_trees(old, new)
+    }
+
+    pub(super) fn empty_tree(&self) -> Result<ObjectId> {
+        Ok(self.share_object(self.raw.treebuilder(None)?.write()?))
     }
 
     /// In a partial clone, has git fetch the files in which two commits differ.

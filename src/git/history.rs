@@ -85,7 +85,7 @@ impl Repo {
 
     /// The refs whose names start with `prefix`, and where they point.
     pub fn refs_under(&self, prefix: &str) -> Result<Vec<(String, ObjectId)>> {
-        if self.reftable {
+        if self.refs_need_git() {
             let list = self
                 .git(["for-each-ref", "--format=%(refname) %(objectname)", prefix])
                 .text()?;

@@ -1,7 +1,7 @@
 //! The only code that sees git2 or runs git.
 //!
 //! libgit2 serves objects, trees and diffs. The git program serves what libgit2
-//! lacks or gets wrong: reftable refs, config overrides, missing objects, revision syntax.
+//! lacks or gets wrong: other ref stores, encodings, config overrides, missing objects, revision syntax.
 
 mod author;
 mod blame;
@@ -10,27 +10,33 @@ mod diff;
 mod history;
 mod id;
 mod notes_tree;
+mod pack;
 mod patch;
 mod program;
+mod push;
 mod reflog;
 mod refs;
 mod remote;
 mod repo;
 mod settings;
+mod shared;
 mod status;
+mod unopened;
 
 pub use blame::Blamed;
 pub use commit::Commit;
 pub use diff::{Change, FILE_LIMIT, Status};
 pub use id::{CommitId, ObjectId};
-pub use notes_tree::NotesTree;
+pub use notes_tree::{Identity, NotesTree};
 pub use patch::{Hunk, Patch};
 pub use program::{Git, user_git};
+pub use push::is_dry_run_push;
 pub use reflog::Move;
 pub use remote::Remote;
 pub use repo::Repo;
 pub use settings::ConfigEntry;
 pub use status::Dirty;
+pub use unopened::UnopenedRepo;
 
 use crate::error::Error;
 

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use git2::{ObjectType, Tree};
 
 use super::{CommitId, ObjectId, Repo};
+use crate::env::Env;
 use crate::error::Result;
 
 /// One level, where git would use two past 65,000 notes: both ends of a push read
@@ -17,8 +18,36 @@ const FAN_OUT: usize = 1;
 const DEEPEST: usize = 4;
 const BLOB: i32 = 0o100644;
 const TREE: i32 = 0o040000;
-/// Notes commits carry no person's identity, so they need none set.
-const AUTHOR: (&str, &str) = ("Ultragit", "ultragit@localhost");
+
+/// Who a notes commit is by.
+pub struct Identity {
+    name: String,
+    email: String,
+}
+
+impl Identity {
+    /// For commits that stay in the clone, which so need no identity set.
+    pub fn ultragit() -> Self {
+        Self {
+            name: "Ultragit".to_owned(),
+            email: "ultragit@localhost".to_owned(),
+        }
+    }
+
+    /// The committer that the user has set. One that git would guess from the machine does not count.
+    pub fn of_user(repo: &Repo, env: &Env) -> Option<Self> {
+        // Git counts the variable `EMAIL` as a guess, but somebody has set it.
+        let no_guessing = format!("user.useConfigOnly={}", !env.is_set("EMAIL"));
+        let ask = repo.git(["-c", &no_guessing, "var", "GIT_COMMITTER_IDENT"]);
+        let line = ask.text().ok()?;
+        let (name, rest) = line.split_once(" <")?;
+        let (email, _) = rest.split_once('>')?;
+        (!email.is_empty()).then(|| Self {
+            name: name.to_owned(),
+            email: email.to_owned(),
+        })
+    }
+}
 
 pub struct NotesTree<'r> {
     repo: &'r Repo,
@@ -112,6 +141,7 @@ impl<'r> NotesTree<'r> {
         edits: &BTreeMap<CommitId, Option<ObjectId>>,
         parents: &[CommitId],
         message: &str,
+        author: &Identity,
     ) -> Result<CommitId> {
         let raw = &self.repo.raw;
         let names: Vec<(String, Option<ObjectId>)> = edits
@@ -120,13 +150,13 @@ impl<'r> NotesTree<'r> {
             .collect();
         let root = match self.edit(self.root.as_ref(), &names, 0)? {
             Some(root) => root,
-            None => raw.treebuilder(None)?.write()?,
+            None => self.repo.empty_tree()?.0,
         };
         let parents = parents
             .iter()
             .map(|id| raw.find_commit(id.0))
             .collect::<std::result::Result<Vec<_>, _>>()?;
-        let author = git2::Signature::now(AUTHOR.0, AUTHOR.1)?;
+        let author = git2::Signature::now(&author.name, &author.email)?;
         let id = raw.commit(
             None,
             &author,
@@ -135,7 +165,7 @@ impl<'r> NotesTree<'r> {
             &raw.find_tree(root)?,
             &parents.iter().collect::<Vec<_>>(),
         )?;
-        Ok(ObjectId(id))
+        Ok(self.repo.share_object(id))
     }
 
     /// The edited tree, or `None` when it is empty. `edits` are sorted and share `depth` folders.
@@ -174,7 +204,7 @@ impl<'r> NotesTree<'r> {
         Ok(if builder.is_empty() {
             None
         } else {
-            Some(builder.write()?)
+            Some(self.repo.share_object(builder.write()?).0)
         })
     }
 }

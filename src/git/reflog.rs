@@ -45,7 +45,7 @@ impl Repo {
     }
 
     fn moves(&self, name: &str, git_dir: &Path, limit: usize) -> Vec<Move> {
-        if !self.reftable {
+        if !self.refs_need_git() {
             return moves_in_file(&git_dir.join("logs/HEAD"), limit).unwrap_or_default();
         }
         let log = self.git([

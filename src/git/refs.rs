@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 impl Repo {
     /// Where a fully named ref, `HEAD` or `CHERRY_PICK_HEAD` points.
     pub fn read_ref(&self, name: &str) -> Result<Option<ObjectId>> {
-        if self.reftable {
+        if self.refs_need_git() {
             let output = self
                 .git(["rev-parse", "--quiet", "--verify", "--end-of-options", name])
                 .output()?;
@@ -26,7 +26,7 @@ impl Repo {
 
     /// The ref that a symbolic ref names.
     pub fn symbolic_target(&self, name: &str) -> Option<String> {
-        if self.reftable {
+        if self.refs_need_git() {
             return self.git(["symbolic-ref", "--quiet", name]).text().ok();
         }
         Some(
@@ -47,7 +47,8 @@ impl Repo {
 
     /// Moves a ref only if it still is at `old`. An error may be a lost race.
     pub fn swap_ref(&self, name: &str, old: Option<ObjectId>, new: ObjectId) -> Result<()> {
-        if self.reftable {
+        // In a shared repository only git gives the ref, its log and their folders the right modes.
+        if self.refs_need_git() || self.is_shared() {
             // In its own session, so that killing us cannot strand the lock of all refs.
             let update = self.git([
                 "-c",
@@ -77,7 +78,7 @@ impl Repo {
 
     /// The file that git's own locking makes while it moves this ref.
     pub fn ref_lock_file(&self, name: &str) -> PathBuf {
-        self.common_dir().join(format!("{name}.lock"))
+        self.refs_dir().join(format!("{name}.lock"))
     }
 
     /// The commit that a revision names.

@@ -7,15 +7,13 @@ use std::sync::Once;
 use bstr::ByteSlice;
 use git2::RepositoryOpenFlags as Open;
 
-use super::Git;
+use super::{Git, shared};
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, SharedMode};
 
 pub struct Repo {
     pub(super) raw: git2::Repository,
-    /// libgit2 reads the objects of a reftable repository, but not its refs.
-    pub(super) reftable: bool,
     pub(super) partial: OnceCell<bool>,
     location: Location,
 }
@@ -26,11 +24,14 @@ pub struct Location {
     git_dir: PathBuf,
     common_dir: PathBuf,
     work_tree: Option<PathBuf>,
+    /// The folder that holds the refs, where they are not plain files in the git folder.
+    ref_store: Option<PathBuf>,
+    shared_mode: Option<SharedMode>,
 }
 
 impl Location {
     pub fn open(&self) -> Result<Repo> {
-        Repo::new(open_git_dir(&self.git_dir)?, self.work_tree.clone())
+        Repo::at(open_git_dir(&self.git_dir)?, self.clone())
     }
 }
 
@@ -59,13 +60,13 @@ impl Repo {
             }
         };
         match quick {
-            Some((work_tree, raw)) => Self::new(raw, work_tree),
-            None => Self::discover_with_git(),
+            Some((work_tree, raw)) => Self::new(raw, work_tree, env),
+            None => Self::discover_with_git(env),
         }
     }
 
     /// Git has the last word on whether this is a repository that we may use.
-    fn discover_with_git() -> Result<Self> {
+    fn discover_with_git(env: &Env) -> Result<Self> {
         let ask = |question: &str| {
             Git::anywhere(["rev-parse", question])
                 .run()
@@ -81,27 +82,55 @@ impl Repo {
         })?;
         // SAFETY: no other thread uses libgit2 before a repository is open.
         unsafe { git2::opts::set_verify_owner_validation(false)? };
-        Self::new(open_git_dir(&git_dir)?, ask("--show-toplevel").ok())
+        Self::new(open_git_dir(&git_dir)?, ask("--show-toplevel").ok(), env)
     }
 
-    fn new(raw: git2::Repository, work_tree: Option<PathBuf>) -> Result<Self> {
+    fn new(raw: git2::Repository, work_tree: Option<PathBuf>, env: &Env) -> Result<Self> {
         let tidy = |path: &Path| {
             std::path::absolute(path)
                 .map_or_else(|_| path.to_owned(), |path| path.components().collect())
         };
+        let (config, common_dir) = (raw.config()?, tidy(raw.commondir()));
         let location = Location {
             git_dir: tidy(raw.path()),
-            common_dir: tidy(raw.commondir()),
             work_tree: work_tree.as_deref().map(tidy),
+            ref_store: ref_store(&config, &common_dir, env),
+            shared_mode: shared::mode_by_libgit2(&config),
+            common_dir,
         };
+        let mut repo = Self::at(raw, location)?;
+        if shared::is_overridden(env) {
+            repo.location.shared_mode = shared::mode_by_git(repo.git(["config"]));
+        }
+        if let Some(mode) = repo.location.shared_mode {
+            files::register_shared_folder(repo.common_dir(), mode);
+        }
+        Ok(repo)
+    }
+
+    fn at(raw: git2::Repository, location: Location) -> Result<Self> {
         // We only diff trees, and libgit2 cannot load a sparse or split index.
         raw.set_index(&mut git2::Index::new_ext(raw.object_format())?)?;
         Ok(Self {
-            reftable: location.common_dir.join("reftable").is_dir(),
             partial: OnceCell::new(),
             raw,
             location,
         })
+    }
+
+    /// libgit2 reads the objects of every repository, but refs only as files in the git folder.
+    pub(super) fn refs_need_git(&self) -> bool {
+        self.location.ref_store.is_some()
+    }
+
+    /// The folder in which git keeps `refs/`, or its reftable.
+    pub fn refs_dir(&self) -> &Path {
+        (self.location.ref_store.as_deref()).unwrap_or(self.common_dir())
+    }
+
+    /// Whether `core.sharedRepository` overrides the umask.
+    pub(super) fn is_shared(&self) -> bool {
+        self.location.shared_mode.is_some()
     }
 
     pub fn location(&self) -> &Location {
@@ -148,6 +177,16 @@ impl Repo {
     }
 }
 
+/// Reads `extensions.refStorage`, which is `FORMAT` or `FORMAT://PATH`.
+fn ref_store(config: &git2::Config, common_dir: &Path, env: &Env) -> Option<PathBuf> {
+    let storage = env.get("GIT_REFERENCE_BACKEND");
+    let storage = storage.or_else(|| config.get_string("extensions.refStorage").ok())?;
+    match storage.split_once("://") {
+        Some((_, path)) => Some(common_dir.join(path)),
+        None => (storage != "files").then(|| common_dir.to_owned()),
+    }
+}
+
 fn open_git_dir(git_dir: &Path) -> Result<git2::Repository> {
     git2::Repository::open_ext(git_dir, Open::NO_SEARCH | Open::NO_DOTGIT, [""; 0]).map_err(
         |cause| Error::from(cause).during(format_args!("cannot open {}", git_dir.display())),
@@ -166,6 +205,8 @@ fn configure_libgit2() {
                 "partialclone",
                 "relativeworktrees",
                 "preciousobjects",
+                "submodulepathconfig",
+                "noop-v1",
             ]);
             // The defaults let mapped packs and cached objects grow to gigabytes.
             let _ = git2::opts::set_mwindow_size(16 << 20);

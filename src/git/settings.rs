@@ -56,7 +56,7 @@ impl Repo {
             let entry = entry.ok()?;
             let key = entry.name_bytes().to_str_lossy();
             if key.starts_with("includeif.hasconfig")
-                || self.reftable && key.starts_with("includeif.onbranch")
+                || self.refs_need_git() && key.starts_with("includeif.onbranch")
             {
                 return None;
             }

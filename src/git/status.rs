@@ -60,10 +60,10 @@ impl Repo {
     /// The git command that has stopped halfway, if one has.
     pub fn stopped_operation(&self) -> Option<&'static str> {
         let has = |name: &str| self.git_dir().join(name).exists();
-        // With reftable these two are no files, but a message always comes with them.
+        // Where git keeps refs elsewhere these two are no files here, but a message always comes with them.
         let has_ref = |name: &str| {
             has(name)
-                || self.reftable
+                || self.refs_need_git()
                     && has("MERGE_MSG")
                     && self.read_ref(name).is_ok_and(|id| id.is_some())
         };

@@ -64,16 +64,18 @@ impl<'r> Index<'r> {
         // In a read-only repository there is no lock, and the new entries serve from memory.
         let lock = Lock::take(&self.folder.with_extension("lock"), PATIENCE).ok();
         let mut shards = Shards::open(&self.folder);
-        let indexed = match self.store.at(shards.tip()) {
-            Ok(indexed) if is_usable(&shards) => indexed,
+        // A write replaces the notes commit, so `git gc` may have pruned the one that was indexed.
+        let changed_since = |tip| notes.differences(&self.store.at(tip)?);
+        let changed = match changed_since(shards.tip()) {
+            Ok(changed) if is_usable(&shards) => changed,
             _ => {
                 shards.forget();
-                self.store.at(None)?
+                changed_since(None)?
             }
         };
         // In order of time, so that the end of a key's entries is its most recent.
         let mut entries = BTreeMap::new();
-        for commit in notes.differences(&indexed)? {
+        for commit in changed {
             if let Ok(Some(note)) = notes.get(commit) {
                 let times = note.contexts.iter().map(|context| &context.timestamp);
                 let time = times.chain([&note.timestamp]).max().cloned();

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::cache;
-use crate::files::Lock;
+use crate::files::{self, Lock};
 use crate::git::CommitId;
 
 /// Raised whenever the keys change, which has the index rebuilt.
@@ -69,14 +69,13 @@ impl Shards {
 
     /// Moves the new lines from memory to disk. What fails stays in memory.
     pub fn flush(&mut self, _lock: &Lock) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
+        files::create_folder(&self.folder)?;
         while let Some(unsaved) = self.unsaved.first_entry() {
             let (name, lines) = (unsaved.key(), unsaved.get().as_bytes());
             let saved = self.state.shards.entry(name.clone()).or_default();
-            let mut file = File::options()
-                .create(true)
-                .append(true)
-                .open(self.folder.join(name))?;
+            let path = self.folder.join(name);
+            let mut file = File::options().create(true).append(true).open(&path)?;
+            files::share(&path);
             file.set_len(saved.size as u64)?;
             file.write_all(lines)?;
             let mut checksum = crc32fast::Hasher::new_with_initial(saved.checksum);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Refused, Snapshot, Store};
 use crate::error::Result;
-use crate::git::{CommitId, ObjectId};
+use crate::git::{CommitId, Identity, ObjectId};
 use crate::note::Note;
 
 /// Notes in one ref update, which bounds memory.
@@ -80,13 +80,8 @@ impl<'r> Store<'r> {
         let mut is_adopted = false;
         self.update(|now| {
             is_adopted = now.is_empty();
-            let parents: Vec<CommitId> = now.tip().into_iter().chain(theirs.tip()).collect();
             is_adopted
-                .then(|| {
-                    theirs
-                        .tree
-                        .commit(&unreadable, &parents, "Notes fetched by Ultragit")
-                })
+                .then(|| self.replacement(now, theirs, &unreadable))
                 .transpose()
         })?;
         Ok(is_adopted.then_some(taken))
@@ -110,8 +105,16 @@ impl Snapshot<'_> {
     }
 
     /// A new notes commit on this one, which no ref points at.
-    pub fn extended(&self, blobs: &BTreeMap<CommitId, Option<ObjectId>>) -> Result<CommitId> {
-        self.tree
-            .commit(blobs, self.tip().as_slice(), "Notes published by Ultragit")
+    pub fn extended(
+        &self,
+        blobs: &BTreeMap<CommitId, Option<ObjectId>>,
+        author: &Identity,
+    ) -> Result<CommitId> {
+        self.tree.commit(
+            blobs,
+            self.tip().as_slice(),
+            "Notes published by Ultragit",
+            author,
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! The notes under one ref. Every write is a merge, applied by compare-and-swap.
 
+mod copies;
 mod exchange;
+mod history;
 mod overlay;
 mod repair;
 mod turn;
@@ -9,9 +11,10 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::git::{CommitId, NotesTree, Repo};
+use crate::git::{CommitId, Identity, NotesTree, ObjectId, Repo};
 use crate::note::{self, NOTE_LIMIT, Note};
 use crate::redact::redact;
+pub use history::pack_if_due;
 pub use overlay::Overlay;
 use turn::Turn;
 
@@ -41,13 +44,8 @@ impl<'r> Store<'r> {
     /// Makes the ref, with no notes, unless it exists.
     pub fn create(&self) -> Result<()> {
         self.update(|now| {
-            now.tree
-                .tip
-                .is_none()
-                .then(|| {
-                    now.tree
-                        .commit(&BTreeMap::new(), &[], "Start Ultragit's notes")
-                })
+            (now.tip().is_none())
+                .then(|| self.replacement(now, now, &BTreeMap::new()))
                 .transpose()
         })
     }
@@ -115,13 +113,25 @@ impl<'r> Store<'r> {
                 }
             }
             (!edits.is_empty())
-                .then(|| {
-                    now.tree
-                        .commit(&edits, now.tree.tip.as_slice(), "Notes added by Ultragit")
-                })
+                .then(|| self.replacement(now, now, &edits))
                 .transpose()
         })?;
         Ok(refused)
+    }
+
+    /// The commit to put in place of `now`: the notes of `base`, with these edits, and no parent.
+    fn replacement(
+        &self,
+        now: &Snapshot<'r>,
+        base: &Snapshot<'r>,
+        edits: &BTreeMap<CommitId, Option<ObjectId>>,
+    ) -> Result<CommitId> {
+        let author = Identity::ultragit();
+        let commit = base
+            .tree
+            .commit(edits, &[], "Notes added by Ultragit", &author)?;
+        self.record_write(now.tip(), commit, edits.len());
+        Ok(commit)
     }
 
     /// Moves the ref to the commit that `build` makes, building again after a lost race.

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::copies::COPY_SUBJECT;
 use super::{Snapshot, Store};
 use crate::error::Result;
 use crate::files;
@@ -15,7 +16,7 @@ use crate::note::{self, Note};
 /// What git calls the notes commits that it makes after a rewrite.
 const COPY_SUBJECTS: [&str; 3] = [
     "Notes added by 'git commit --amend'",
-    "Notes added by 'git notes copy'",
+    COPY_SUBJECT,
     "Notes added by 'git rebase'",
 ];
 
@@ -29,8 +30,8 @@ impl<'r> Store<'r> {
         }
     }
 
-    /// The notes to write again, with what our last write held for each.
-    pub(super) fn damaged(&self, now: &Snapshot<'r>) -> Result<BTreeMap<CommitId, Option<Note>>> {
+    /// The notes to write again, with what our last write held for each and what the user has copied there.
+    pub(super) fn damaged(&self, now: &Snapshot<'r>) -> Result<BTreeMap<CommitId, Vec<Note>>> {
         let Some(ours) = self.last_write_before_git(now) else {
             return Ok(BTreeMap::new());
         };
@@ -44,19 +45,26 @@ impl<'r> Store<'r> {
             .differences(&ours)?
             .into_iter()
             .filter(|commit| !is_edited || now.has_copy(*commit));
+        let mut copies = self.copied_by_hand(&ours, now)?;
         Ok(damaged
             .filter(|commit| now.get(*commit).is_ok())
-            .map(|commit| (commit, ours.get(commit).ok().flatten()))
+            .map(|commit| {
+                let mut notes = copies.remove(&commit).unwrap_or_default();
+                notes.extend(ours.get(commit).ok().flatten());
+                (commit, notes)
+            })
             .collect())
     }
 
     fn is_edited_between(&self, ours: CommitId, now: CommitId) -> bool {
-        let is_copy = |id: &CommitId| {
-            let commit = self.repo.commit(*id);
-            commit.is_ok_and(|commit| COPY_SUBJECTS.contains(&commit.subject()))
-        };
+        let is_copy = |id: &CommitId| self.is_copy(*id);
         let since = self.repo.walk(&[now], &[ours], usize::MAX);
         self.repo.reaches(now, ours) && !since.is_ok_and(|since| since.iter().all(is_copy))
+    }
+
+    fn is_copy(&self, id: CommitId) -> bool {
+        let commit = self.repo.commit(id);
+        commit.is_ok_and(|commit| COPY_SUBJECTS.contains(&commit.subject()))
     }
 
     fn last_write_before_git(&self, now: &Snapshot<'r>) -> Option<Snapshot<'r>> {
@@ -66,13 +74,21 @@ impl<'r> Store<'r> {
             .ok()?
             .message
             .starts_with("Notes added by 'git");
-        let last = files::read(&self.last_write_path(), 1024)
+        if !by_git {
+            return None;
+        }
+        let remembered = files::read(&self.last_write_path(), 1024)
             .ok()
             .flatten()
-            .filter(|_| by_git)?;
-        let last = CommitId::parse(String::from_utf8_lossy(&last).trim())
-            .filter(|last| Some(*last) != now.tip())?;
-        self.at(Some(last)).ok()
+            .and_then(|last| CommitId::parse(String::from_utf8_lossy(&last).trim()))
+            .filter(|last| self.repo.has_commit(*last));
+        // Notes that plain git fetched have no write of ours, so what lies below the copies stands in.
+        let below_copies = || {
+            std::iter::successors(now.tip(), |id| self.first_parent(*id))
+                .find(|id| !self.is_copy(*id))
+        };
+        let last = remembered.or_else(below_copies);
+        self.at(Some(last.filter(|_| last != now.tip())?)).ok()
     }
 
     pub(super) fn remember_write(&self, tip: CommitId) {

@@ -20,6 +20,7 @@ pub struct Turn<'r> {
 
 impl<'r> Turn<'r> {
     pub fn take(repo: &'r Repo, name: &'r str) -> Result<Self> {
+        repo.share_earlier_writes();
         let lock = Lock::take(&repo.shared_state("notes.lock"), Duration::from_secs(30)).ok();
         if lock.is_some() {
             Claim::settle(&repo.shared_state(MARKER), &repo.ref_lock_file(name))?;

@@ -85,7 +85,7 @@ impl<'r> Queue<'r> {
 
     fn move_to(&self, folder: &str, job: &Path) -> Result<()> {
         let folder = self.repo.shared_state(folder);
-        std::fs::create_dir_all(&folder)
+        files::create_folder(&folder)
             .and_then(|()| std::fs::rename(job, folder.join(job.file_name().unwrap_or_default())))
             .map_err(|cause| Error::io("move", job, &cause))
     }

@@ -306,7 +306,10 @@ fn put(repo: &Repo, path: &Path, content: &Content) -> Result<()> {
                 ..error
             });
         }
-        Content::Folder => ("write to", fs::create_dir(path)),
+        Content::Folder => (
+            "write to",
+            fs::create_dir(path).map(|()| _ = files::share(path)),
+        ),
         #[cfg(unix)]
         Content::Link(target) => ("write to", std::os::unix::fs::symlink(target, path)),
         #[cfg(not(unix))]

@@ -25,7 +25,7 @@ pub struct View {
     pub tips: Vec<CommitId>,
 }
 
-/// How far one fetched ref is merged. It holds only while our notes still descend from `into`.
+/// How far one fetched ref is merged. It holds only while our notes still derive from `into`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Merged {
     tip: CommitId,
@@ -119,11 +119,12 @@ fn unmerged(repo: &Repo, config: &Config) -> Result<Vec<(String, CommitId, Optio
         return Ok(Vec::new());
     }
     let (ours, merged) = (repo.read_ref(config.notes_ref())?, load(repo));
+    let store = Store::new(repo, config.notes_ref());
     let holds = |merged: &&Merged| {
         repo.has_commit(merged.tip)
             && merged
                 .into
-                .is_none_or(|into| ours.is_some_and(|ours| repo.reaches(ours, into)))
+                .is_none_or(|into| ours.is_some_and(|ours| store.derives_from(ours, into)))
     };
     // A ref that is new to us has most in common with another that is merged.
     let done = |name: &String| merged.get(name).filter(holds).map(|merged| merged.tip);
@@ -144,6 +145,7 @@ pub fn merge_fetched(repo: &Repo, config: &Config, env: &Env) -> Result<(usize, 
         repo.fetch_missing(done, tip)?;
         let theirs = store.at(Some(tip))?;
         let news = theirs.differences(&store.at(done)?)?;
+        store.record_loose_objects(tip, news.len());
         let taken = store.take_from(&theirs, &news)?;
         changed += taken.changed;
         warnings.extend(taken.refused);

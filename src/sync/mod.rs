@@ -14,6 +14,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::files::Lock;
 use crate::git::{Remote, Repo};
+use crate::notes;
 use crate::queue::failures;
 pub use incoming::{has_unmerged, merge_fetched};
 pub use outgoing::was_published;
@@ -88,6 +89,7 @@ impl<'r> Sync<'r> {
             .iter()
             .chain(outcome.as_ref().err())
             .for_each(|error| failures::record(self.repo, error));
+        notes::pack_if_due(self.repo);
         let mut state = State::load(self.repo);
         match &outcome {
             Err(error) => state.last_error = Some(error.line()),

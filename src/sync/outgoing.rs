@@ -1,5 +1,5 @@
 //! Publishing notes. The pushed commit is built on the remote's own, never on
-//! our history, which holds private notes and retracted words.
+//! our notes commit, which holds private notes.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use super::incoming::View;
 use super::{Sync, remotes};
 use crate::config::Config;
 use crate::error::Result;
-use crate::git::{CommitId, Remote, Repo};
+use crate::git::{CommitId, Identity, Remote, Repo};
 use crate::note::Note;
 use crate::notes::{Snapshot, Store};
 
@@ -29,7 +29,9 @@ impl Sync<'_> {
             }
         }
         if !blobs.is_empty() {
-            let commit = theirs.extended(&blobs)?;
+            // A server may check who a commit is by.
+            let author = Identity::of_user(repo, self.env).unwrap_or_else(Identity::ultragit);
+            let commit = theirs.extended(&blobs, &author)?;
             remote.push(commit, name)?;
             let synced = remotes::synced_ref(remote, self.config);
             repo.swap_ref(&synced, repo.read_ref(&synced)?, commit)?;

@@ -101,7 +101,7 @@ pub fn synced_ref(remote: &Remote<'_>, config: &Config) -> String {
 
 /// Only a sync moves those refs, so for the one whose turn it is, a lock on them is a killed one's.
 pub fn unlock_synced(repo: &Repo) -> Result<()> {
-    let mut paths = files::walk(&repo.common_dir().join(PREFIX).join("synced"));
+    let mut paths = files::walk(&repo.refs_dir().join(PREFIX).join("synced"));
     paths.retain(|path| path.extension().is_some_and(|end| end == "lock"));
     paths
         .iter()

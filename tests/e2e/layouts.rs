@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde_json::json;
 
-use crate::harness::{Repo, Sandbox};
+use crate::harness::{Repo, Sandbox, git_at_least};
 
 /// Gives reasons both ways, then reads them back with git and with `show`.
 #[track_caller]
@@ -61,6 +61,90 @@ fn reftable() {
     let Some(repo) = Repo::reftable() else { return };
     let repo = repo.init();
     assert_captures(&repo);
+}
+
+#[test]
+fn submodule_paths_from_the_config() {
+    if !git_at_least(2, 56) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let setting = [
+        "config",
+        "--global",
+        "init.defaultSubmodulePathConfig",
+        "true",
+    ];
+    sandbox.git(&setting).ok();
+    let repo = sandbox.repo("repo", &[]);
+    repo.git(&["config", "extensions.submodulePathConfig"]).ok();
+    assert_captures(&repo.init());
+}
+
+#[test]
+fn refs_in_another_folder() {
+    if !git_at_least(2, 56) {
+        return;
+    }
+    for format in ["files", "reftable"] {
+        let sandbox = Sandbox::new();
+        let (refs, dir) = (sandbox.path("refs"), sandbox.path("repo"));
+        std::fs::create_dir(&refs).unwrap();
+        let storage = format!("{format}://{}", refs.display());
+        let init = sandbox.git(&["init", "-q"]).arg(&dir);
+        init.env("GIT_REFERENCE_BACKEND", storage).ok();
+        let repo = Repo::at(&sandbox, dir).init();
+        assert_captures(&repo);
+        repo.git(&["commit", "--amend", "-m", "Reworded"]).ok();
+        assert_eq!(repo.reasons("HEAD"), ["By hook"]);
+        let remote = repo.bare_remote("origin");
+        repo.ultragit(&["sync"]).ok();
+        assert_eq!(remote.reasons("main"), ["By hook"]);
+        assert_captures(&{
+            let linked = repo.worktree("linked");
+            linked.git(&["rm", "-q", "wrapped.rs", "hooked.rs"]).ok();
+            linked.commit("Make room");
+            linked
+        });
+    }
+}
+
+#[test]
+fn an_extension_that_we_cannot_use_costs_neither_the_commit_nor_its_words() {
+    let repo = Repo::ready();
+    repo.config("ultragit.noteref", "refs/notes/why");
+    // This git stands for a later one: it accepts an extension that libgit2 has never heard of.
+    let real = std::fs::read_link(repo.sandbox.tools().join("git")).unwrap();
+    std::fs::copy(repo.path(".git/config"), repo.path(".git/known")).unwrap();
+    let later = repo.sandbox.path("later");
+    let script = format!(
+        "#!/bin/sh\ncp .git/known .git/config\n'{}' \"$@\"\ncode=$?\ncp .git/unknown .git/config\nexit $code\n",
+        real.display()
+    );
+    repo.executable(later.join("git"), &script);
+    repo.stage_function("pool");
+    let unknown = repo
+        .read(".git/known")
+        .replace("version = 0", "version = 1")
+        + "[extensions]\n\tfromTheFuture = true\n";
+    repo.write(".git/unknown", &unknown);
+    repo.write(".git/config", &unknown);
+    let commit = |reasoning| {
+        let program = repo.sandbox.bin().join("git-ultragit-commit");
+        repo.call(program, &["-m", "Pool", "--reasoning", reasoning])
+            .env("PATH", format!("{}:/usr/bin:/bin", later.display()))
+            .env("ULTRAGIT_DISABLED", "1")
+    };
+    commit("Bounded")
+        .ok()
+        .says("fromthefuture")
+        .says("your words are kept");
+    commit("Nothing is staged").fails(1).says("not recorded");
+
+    repo.write(".git/config", repo.read(".git/known"));
+    repo.ultragit(&["annotate", "--drain"]).ok();
+    let note = repo.git(&["notes", "--ref=why", "show"]).ok();
+    note.stdout_has("Bounded").never_says("Nothing is staged");
 }
 
 #[test]

@@ -36,6 +36,7 @@ mod saved;
 mod setup;
 mod shims;
 mod show;
+mod storage;
 mod stored;
 mod sync;
 mod worker;

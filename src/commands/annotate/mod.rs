@@ -13,6 +13,7 @@ use crate::cli::{Args, verbs};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::notes;
 use crate::ui;
 use crate::ui::text::count;
 use crate::worker::Report;
@@ -53,7 +54,12 @@ fn annotate(args: &Args, env: &Env) -> Result<u8> {
         .map(|flag| flag.long)
         .filter(|flag| !own.contains(flag) && !["json", "local"].contains(flag));
     args.forbid(&others.collect::<Vec<_>>(), form)?;
-    body(&Repo::discover(env)?, args, env)
+    let repo = Repo::discover(env)?;
+    let outcome = body(&repo, args, env);
+    if !args.has("dry-run") && !args.has("no-store") {
+        notes::pack_if_due(&repo);
+    }
+    outcome
 }
 
 fn exit_code(faults: &[Error]) -> u8 {

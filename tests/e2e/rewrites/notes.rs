@@ -27,7 +27,7 @@ fn a_rebase_is_stored_in_one_ref_update() {
     let before = s.rev(NOTES_REF);
     s.rebase("base", "2s/pick/fixup/;5s/pick/squash/").ok();
     s.settle();
-    assert_eq!(s.rev(&format!("{NOTES_REF}~")), before);
+    assert_eq!(s.rev(&format!("{NOTES_REF}@{{1}}")), before);
     s.expect(&["up", "a b", "c", "d e", "f"]);
 }
 

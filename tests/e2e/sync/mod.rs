@@ -2,10 +2,12 @@
 
 mod automatic;
 mod faults;
+mod history;
 mod lfs;
 mod merging;
 mod model;
 mod privacy;
+mod pushes;
 mod recipes;
 mod setup;
 mod transports;

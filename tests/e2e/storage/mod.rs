@@ -1,0 +1,6 @@
+//! How our notes and state sit in the user's repository.
+
+mod copies;
+mod encodings;
+mod history;
+mod shared;
