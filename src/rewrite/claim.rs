@@ -1,24 +1,39 @@
 //! Whether another commit has the lines that a context speaks for.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Matcher;
-use super::bag::{Bag, Line, Renames, hash};
-use super::print::Print;
+use super::alignment::Alignment;
+use super::counts::{FileKey, Line, LineCounts, hash};
+use super::fingerprint::Fingerprint;
+use super::matcher::Matcher;
 use crate::git::CommitId;
-use crate::note::Context;
+use crate::note::{Context, Operation};
 use crate::notes::Overlay;
 
 /// How many of a commit's ancestors are searched for a context that they already carry.
-const ANCESTORS: usize = 300;
+const MAX_ANCESTORS: usize = 300;
+
+/// Contexts of one commit that belong on another.
+#[derive(Debug)]
+pub struct Match {
+    pub source: CommitId,
+    pub operation: Operation,
+    /// With their files narrowed to the new commit.
+    pub contexts: Vec<Context>,
+    /// Whether the two commits make the very same change.
+    pub is_unchanged: bool,
+}
 
 /// A context on a source commit, seen from a target.
 pub struct Claim {
     pub context: Context,
-    pub source: Rc<Print>,
-    /// Its lines, under the target's file names. Empty when its change is, or was cancelled out.
-    pub lines: Bag,
-    renames: Rc<Renames>,
+    pub source: Rc<Fingerprint>,
+    /// Its lines, aligned to the target. Empty when its change is, or was cancelled out.
+    pub lines: LineCounts,
+    /// The files that some of its lines have moved out of.
+    left: HashSet<FileKey>,
+    alignment: Rc<Alignment>,
 }
 
 impl Matcher<'_> {
@@ -26,25 +41,26 @@ impl Matcher<'_> {
     pub(super) fn claims(
         &self,
         notes: &Overlay<'_>,
-        source: &Rc<Print>,
-        target: &Print,
+        source: &Rc<Fingerprint>,
+        target: &Fingerprint,
     ) -> Vec<Claim> {
         let shares = self.shares(notes, source);
         if shares.is_empty() {
             return Vec::new();
         }
-        let renames = Rc::new(source.renames_to(target, self.repo));
-        let claim = |(context, lines): (Context, Bag)| Claim {
+        let alignment = Rc::new(Alignment::between(self.repo, source, target));
+        let claim = |(context, lines): (Context, LineCounts)| Claim {
             context,
             source: Rc::clone(source),
-            lines: lines.renamed(&renames),
-            renames: Rc::clone(&renames),
+            lines: alignment.apply(&lines),
+            left: alignment.files_left_by(&lines),
+            alignment: Rc::clone(&alignment),
         };
         shares.into_iter().map(claim).collect()
     }
 
     /// Whether a known rewrite kept or reworked the claim's change, and did not remove it.
-    pub(super) fn survives(&self, claim: &Claim, target: &Print) -> bool {
+    pub(super) fn survives(&self, claim: &Claim, target: &Fingerprint) -> bool {
         let is_plain_and_kept =
             claim.lines.strong().is_empty() && !claim.lines.within(&target.lines).is_empty();
         if claim.lines.is_empty() || is_plain_and_kept || !claim.shared(target).is_empty() {
@@ -52,16 +68,16 @@ impl Matcher<'_> {
         }
         // A line of its own that cancelled another's shows in reverse once the change is gone.
         let original = CommitId::parse(&claim.context.origin)
-            .and_then(|origin| self.print(origin).ok())
-            .map(|origin| origin.lines_as(target, self.repo))
+            .and_then(|origin| self.fingerprint(origin).ok())
+            .map(|origin| self.aligned(&origin, &target))
             .unwrap_or_default();
         let novel = target
             .lines
-            .without(&claim.source.lines.renamed(&claim.renames))
+            .without(&claim.alignment.apply(&claim.source.lines))
             .only(|line, mark| !original.0.contains_key(line) || original.agrees(line, mark));
         let (own_files, novel_files) = (claim.lines.files(), novel.files());
         claim.source.files.iter().any(|before| {
-            let key = claim.renames.apply(before.key);
+            let key = claim.alignment.file(before.key);
             let Some(after) = target
                 .file(key)
                 .filter(|_| own_files.contains(&key) && novel_files.contains(&key))
@@ -82,9 +98,9 @@ impl Matcher<'_> {
             {
                 return true;
             }
-            let holds = |bag: &Bag, texts: &[u64]| {
+            let holds = |lines: &LineCounts, texts: &[u64]| {
                 texts.iter().any(|text| {
-                    bag.0.contains_key(&Line {
+                    lines.0.contains_key(&Line {
                         file: key,
                         text: *text,
                     })
@@ -104,10 +120,19 @@ impl Matcher<'_> {
 
     /// The lines that the target's ancestors already carry under this context. Typing them
     /// again, or reverting their revert, does not bring the context along.
-    pub(super) fn carried_before(&self, notes: &Overlay<'_>, claim: &Claim, target: &Print) -> Bag {
+    pub(super) fn carried_before(
+        &self,
+        notes: &Overlay<'_>,
+        claim: &Claim,
+        target: &Fingerprint,
+    ) -> LineCounts {
         let ancestors = self
             .repo
-            .walk(&target.commit.parents, &[claim.source.commit.id], ANCESTORS)
+            .walk(
+                &target.commit.parents,
+                &[claim.source.commit.id],
+                MAX_ANCESTORS,
+            )
             .unwrap_or_default();
         let carriers: Vec<CommitId> = ancestors
             .into_iter()
@@ -118,34 +143,57 @@ impl Matcher<'_> {
                     .any(|context| context.id == claim.context.id)
             })
             .collect();
-        Bag(self
-            .prints(&carriers)
-            .iter()
-            .flat_map(|carrier| carrier.lines_as(target, self.repo).0)
-            .collect())
+        LineCounts(
+            self.fingerprints(&carriers)
+                .iter()
+                .flat_map(|carrier| self.aligned(&carrier, &target).0)
+                .collect(),
+        )
     }
 }
 
 impl Claim {
     /// Its telling lines that the target has too.
-    pub fn shared(&self, target: &Print) -> Bag {
+    pub fn shared(&self, target: &Fingerprint) -> LineCounts {
         self.lines.strong().within(&target.lines)
     }
 
-    /// The context, speaking only of the target's files.
-    pub fn narrowed(&self, target: &Print) -> Context {
-        let keys = self
-            .context
-            .files
-            .iter()
-            .map(|file| self.renames.apply(hash(file)));
-        let files = keys
-            .filter_map(|key| target.file(key))
-            .map(|file| file.change.path.clone())
-            .collect();
+    /// The context, speaking only of the target's files that hold its change.
+    pub fn narrowed(&self, target: &Fingerprint) -> Context {
+        let kept = self.shared(target);
+        let holding = kept.files();
+        let named = self.context.files.iter();
+        let keys = named
+            .map(|file| self.alignment.file(hash(file)))
+            .filter(|key| !self.left.contains(key) || holding.contains(key) || holding.is_empty())
+            .chain(kept.only(|_, mark| mark.is_moved).files());
+        let files = keys.filter_map(|key| target.file(key));
         Context {
-            files,
+            files: files.map(|file| file.change.path.clone()).collect(),
             ..self.context.clone()
         }
     }
+}
+
+/// One match for each source of these claims. Several sources make a squash.
+pub fn matches(claims: &[Claim], target: &Fingerprint, operation: Operation) -> Vec<Match> {
+    let groups: Vec<&[Claim]> = claims
+        .chunk_by(|a, b| a.source.commit.id == b.source.commit.id)
+        .collect();
+    let operation = if groups.len() > 1 && operation != Operation::Recovered {
+        Operation::Squash
+    } else {
+        operation
+    };
+    let to_match = |claims: &[Claim]| {
+        let source = &claims.first()?.source;
+        let contexts = claims.iter().map(|claim| claim.narrowed(target)).collect();
+        Some(Match {
+            source: source.commit.id,
+            operation,
+            contexts,
+            is_unchanged: source.is_same_change(target),
+        })
+    };
+    groups.into_iter().filter_map(to_match).collect()
 }

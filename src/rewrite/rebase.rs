@@ -5,13 +5,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Matcher;
-use super::run::Likeness;
+use super::likeness::{Likeness, OVER_TWO_THIRDS, Share};
+use super::matcher::Matcher;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::links::Link;
 use crate::note::Operation;
 use crate::queue::{Rebase, Step};
+
+/// Separates a pick that was reworded from the upstream commit that git pairs with a skipped one.
+const REWORDED: Share = Share::AtLeast(1, 100);
+/// Separates a commit that was folded into the target from one that was skipped after it.
+const FOLDED: Share = OVER_TWO_THIRDS;
 
 /// The commits that the rebase amended in turn, from the first pick to the result.
 #[derive(Default)]
@@ -84,9 +89,9 @@ impl Matcher<'_> {
                     .iter()
                     .any(|tip| pick != target && self.repo.reaches(*tip, pick));
             let same_message = self.repo.commit(source)?.message == self.repo.commit(pick)?.message;
-            if is_first && is_new && (same_message || self.shares_lines(source, pick, 1)?) {
+            if is_first && is_new && (same_message || self.shares_lines(source, pick, REWORDED)?) {
                 links.push(Link::new(source, target, operation(target)));
-            } else if !folds.contains_key(&target) && self.shares_lines(source, target, 67)? {
+            } else if !folds.contains_key(&target) && self.shares_lines(source, target, FOLDED)? {
                 // A squash whose steps no hook saw.
                 links.push(Link {
                     whole: false,
@@ -123,14 +128,11 @@ impl Matcher<'_> {
     }
 
     /// Whether the target has at least this share of the source's telling lines.
-    fn shares_lines(&self, source: CommitId, target: CommitId, percent: usize) -> Result<bool> {
-        let target = self.print(target)?;
-        let likeness = Likeness::of(
-            &self.print(source)?.lines_as(&target, self.repo),
-            &target.lines,
-        );
-        Ok(likeness.is_identical()
-            || likeness.shared > 0
-                && 100 * likeness.shared >= percent * (likeness.shared + likeness.only_source))
+    fn shares_lines(&self, source: CommitId, target: CommitId, share: Share) -> Result<bool> {
+        let target = self.fingerprint(target)?;
+        let source = self.fingerprint(source)?;
+        let likeness = Likeness::of(&self.aligned(&source, &target), &target.lines);
+        Ok(likeness.is_identical
+            || share.is_met(likeness.shared, likeness.shared + likeness.only_source))
     }
 }

@@ -3,19 +3,20 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::bag::{Bag, Line};
-use super::claim::Claim;
-use super::print::Print;
-use super::run::LONGEST;
-use super::{Match, Matcher, is_revert, matches};
+use super::claim::{Claim, Match, matches};
+use super::counts::{Line, LineCounts};
+use super::fingerprint::Fingerprint;
+use super::matcher::Matcher;
+use super::run::MAX_RUN;
+use super::verdict::{self, Overlap, Verdict};
 use crate::error::Result;
-use crate::git::CommitId;
+use crate::git::{Commit, CommitId};
 use crate::note::Operation;
 use crate::notes::Overlay;
 use crate::queue::Clues;
 
 /// How many branches, the most recently changed, may be the source of a `cherry-pick -n`.
-const BRANCHES: usize = 50;
+const MAX_BRANCHES: usize = 50;
 
 impl Matcher<'_> {
     /// The runs of commits, each oldest first, that the target may have taken its change from.
@@ -46,14 +47,14 @@ impl Matcher<'_> {
             // A branch that has gone on from the target since holds none of its sources.
             let others = tips
                 .into_iter()
-                .take(BRANCHES)
+                .take(MAX_BRANCHES)
                 .filter(|tip| !self.repo.reaches(*tip, target));
             ends.splice(..0, others.map(|tip| (tip, target, Operation::CherryPick)));
         }
         let mut seen = HashSet::new();
         let mut chains = Vec::new();
         for (from, to, operation) in ends.into_iter().filter(|end| seen.insert((end.0, end.1))) {
-            let mut chain = self.repo.walk(&[from], &[to], LONGEST)?;
+            let mut chain = self.repo.walk(&[from], &[to], MAX_RUN)?;
             if !chain.is_empty() && self.repo.reaches(target, from) {
                 continue;
             }
@@ -94,15 +95,16 @@ impl Matcher<'_> {
             .flat_map(|id| notes.contexts(*id))
             .map(|context| context.id)
             .collect();
-        let target = self.print(target)?;
-        let mut explained = Bag(self
-            .prints(known)
+        let target = self.fingerprint(target)?;
+        let mut explained = LineCounts(
+            self.fingerprints(known)
+                .iter()
+                .flat_map(|source| self.aligned(&source, &target).0)
+                .collect(),
+        );
+        let chains: Vec<(Vec<Rc<Fingerprint>>, Operation)> = sources
             .iter()
-            .flat_map(|source| source.lines_as(&target, self.repo).0)
-            .collect());
-        let chains: Vec<(Vec<Rc<Print>>, Operation)> = sources
-            .iter()
-            .map(|(chain, operation)| (self.prints(chain), *operation))
+            .map(|(chain, operation)| (self.fingerprints(chain), *operation))
             .collect();
         let mut found = Vec::new();
         for (chain, operation) in &chains {
@@ -110,18 +112,22 @@ impl Matcher<'_> {
                 .iter()
                 .flat_map(|source| self.claims(notes, source, &target))
                 .collect();
-            let evidence = Evidence::new(self, chain, &target);
+            let recommit = Recommit::new(self, chain, &target);
             let run = self
                 .best_run(chain, &target, *operation == Operation::CherryPick)
-                .filter(|(_, likeness)| likeness.is_at_least(80))
+                .filter(|(_, likeness)| likeness.covers_both(verdict::SQUASH))
                 .and_then(|(run, _)| chain.get(run));
             // An empty commit's context follows a squash, but is no part of a single commit beside it.
             let is_squash = run.is_some_and(|run| {
                 run.len() == chain.len()
-                    || run.iter().filter(|print| !print.lines.is_empty()).count() > 1
+                    || run
+                        .iter()
+                        .filter(|fingerprint| !fingerprint.lines.is_empty())
+                        .count()
+                        > 1
             });
             let mut claims = run
-                .map(|run| self.claims_of_run(notes, run, &target))
+                .map(|run| self.claims_of_run(notes, run, &target, false))
                 .unwrap_or_default();
             claims.retain(|claim| {
                 !claim.source.lines.is_empty() || is_squash && *operation == Operation::Amend
@@ -147,9 +153,9 @@ impl Matcher<'_> {
                     carried.0.extend(claim.lines.within(&revert.lines).0);
                 }
                 let belongs = if position <= in_run {
-                    evidence.is_news(claim, &carried)
+                    recommit.is_news(claim, &carried)
                 } else {
-                    evidence.supports(claim, &carried)
+                    recommit.supports(claim, &carried)
                 };
                 if belongs {
                     taken.insert(claim.context.id.clone());
@@ -163,7 +169,7 @@ impl Matcher<'_> {
                 explained.0.extend(
                     chain
                         .iter()
-                        .flat_map(|source| source.lines_as(&target, self.repo).0),
+                        .flat_map(|source| self.aligned(&source, &target).0),
                 );
             }
         }
@@ -172,16 +178,16 @@ impl Matcher<'_> {
 }
 
 /// What one run of sources says about a target.
-struct Evidence<'a> {
-    target: &'a Print,
+pub struct Recommit<'a> {
+    target: &'a Fingerprint,
     /// The target's lines that no source has.
-    novel: Bag,
+    novel: LineCounts,
     /// Lines that the sources add more than once, in whatever file.
     common: HashSet<u64>,
 }
 
-impl<'a> Evidence<'a> {
-    fn new(matcher: &Matcher<'_>, chain: &[Rc<Print>], target: &'a Print) -> Self {
+impl<'a> Recommit<'a> {
+    pub fn new(matcher: &Matcher<'_>, chain: &[Rc<Fingerprint>], target: &'a Fingerprint) -> Self {
         let novel = matcher.novel(target, chain.iter().cloned());
         let mut seen = HashSet::new();
         let common = chain
@@ -198,13 +204,13 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether the target has any of the claim that its ancestors do not already carry.
-    fn is_news(&self, claim: &Claim, carried: &Bag) -> bool {
+    fn is_news(&self, claim: &Claim, carried: &LineCounts) -> bool {
         carried.is_empty() || !claim.shared(self.target).without(carried).is_empty()
     }
 
     /// Whether the target carries some of the claim's change, and does not just resemble it.
-    fn supports(&self, claim: &Claim, carried: &Bag) -> bool {
-        let telling = |lines: &Bag| {
+    pub fn supports(&self, claim: &Claim, carried: &LineCounts) -> bool {
+        let telling = |lines: &LineCounts| {
             lines.only(|line: &Line, mark| !mark.is_weak && !self.common.contains(&line.text))
         };
         if telling(&claim.lines).is_empty() {
@@ -221,17 +227,26 @@ impl<'a> Evidence<'a> {
             .only(|line, mark| !mark.is_weak && files.contains(&line.file))
             .added()
             > 0;
-        if shared.is_empty() || shared.added() == 0 && own.added() > 0 && adds_its_own {
-            return false;
-        }
-        let (targets, novel) = (self.target.lines.strong().len(), self.novel.strong().len());
-        let has_a_whole_file = files
-            .iter()
-            .any(|file| own.only(|line, _| line.file == *file).is_within(&shared));
-        let same_subject = claim.source.commit.subject() == self.target.commit.subject();
-        3 * shared.len() > 2 * own.len()
-            || 3 * novel < targets
-            || has_a_whole_file && shared.added() > 1
-            || same_subject && 2 * shared.added() > own.added()
+        let target = self.target.lines.strong().len();
+        let overlap = Overlap {
+            own: own.len(),
+            own_added: own.added(),
+            shared: shared.len(),
+            shared_added: shared.added(),
+            target,
+            target_explained: target.saturating_sub(self.novel.strong().len()),
+            has_a_whole_file: files
+                .iter()
+                .any(|file| own.only(|line, _| line.file == *file).is_within(&shared)),
+            adds_its_own,
+            same_subject: claim.source.commit.subject() == self.target.commit.subject(),
+        };
+        matches!(verdict::judge_overlap(&overlap), Verdict::Attach(_))
     }
+}
+
+/// A revert, even of a revert, inherits by content only as a copy of itself.
+pub fn is_revert(commit: &Commit) -> bool {
+    let mut lines = commit.message.lines();
+    lines.any(|line| line.starts_with("This reverts commit "))
 }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::bag::Bag;
-use super::claim::Claim;
-use super::print::Print;
-use super::{Match, Matcher, matches};
+use super::alignment::Alignment;
+use super::claim::{Claim, Match, matches};
+use super::counts::LineCounts;
+use super::fingerprint::Fingerprint;
+use super::likeness::Likeness;
+use super::matcher::Matcher;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::links::Link;
@@ -14,59 +16,10 @@ use crate::note::Operation;
 use crate::notes::Overlay;
 
 /// The longest run that is looked for by content.
-pub const LONGEST: usize = 100;
+pub const MAX_RUN: usize = 100;
 
-/// How alike two changes are.
-#[derive(Debug, Clone, Copy)]
-pub struct Likeness {
-    /// Telling lines that both have, and that each has alone.
-    pub shared: usize,
-    pub only_source: usize,
-    pub only_target: usize,
-    /// Lines of any kind that only one has.
-    differences: usize,
-    shares_an_addition: bool,
-    adds: bool,
-}
-
-impl Likeness {
-    pub fn of(source: &Bag, target: &Bag) -> Self {
-        // Whether a line is repeated in its file can differ between the two, so weak on either side is weak.
-        let shared = source.only(|line, mark| {
-            !mark.is_weak
-                && target.agrees(line, mark)
-                && target.0.get(line).is_some_and(|mark| !mark.is_weak)
-        });
-        let (only_source, only_target) = (source.without(target), target.without(source));
-        Self {
-            shared: shared.len(),
-            only_source: only_source.strong().len(),
-            only_target: only_target.strong().len(),
-            differences: if source.is_empty() {
-                usize::MAX
-            } else {
-                only_source.len() + only_target.len()
-            },
-            shares_an_addition: shared.added() > 0,
-            adds: only_source.strong().added() > 0,
-        }
-    }
-
-    pub fn is_identical(self) -> bool {
-        self.differences == 0
-    }
-
-    /// Whether at least `percent` of each side is shared. Two rewrites of the same
-    /// lines share all that they remove, so removals alone do not count.
-    pub fn is_at_least(self, percent: usize) -> bool {
-        let enough = |alone: usize| 100 * self.shared >= percent * (self.shared + alone);
-        self.is_identical()
-            || self.shared > 0
-                && enough(self.only_source)
-                && enough(self.only_target)
-                && (self.shares_an_addition || !self.adds)
-    }
-}
+/// In the distance between two changes, a telling line weighs as much as this many weak ones.
+const TELLING_WEIGHT: i64 = 4;
 
 impl Matcher<'_> {
     /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
@@ -75,35 +28,36 @@ impl Matcher<'_> {
     /// the shortest of equals, and a commit with one source's message and change takes that source.
     pub(super) fn best_run(
         &self,
-        chain: &[Rc<Print>],
-        target: &Print,
+        chain: &[Rc<Fingerprint>],
+        target: &Fingerprint,
         likely_copy: bool,
     ) -> Option<(Range<usize>, Likeness)> {
-        let bags: Vec<Bag> = chain
+        let counts = Alignment::of_run(self.repo, chain, target);
+        if counts
             .iter()
-            .map(|print| print.lines_as(target, self.repo))
-            .collect();
-        if bags.iter().all(|bag| bag.within(&target.lines).is_empty()) {
+            .all(|lines| lines.within(&target.lines).is_empty())
+        {
             return None;
         }
         // The distance is kept up to date line by line, so a run costs only its own lines.
-        let weight = |line: &_, sum: &Bag| match (sum.0.get(line), target.lines.0.get(line)) {
+        let weight = |line: &_, sum: &LineCounts| match (sum.0.get(line), target.lines.0.get(line))
+        {
             (Some(ours), Some(theirs)) if ours.count == theirs.count => 0,
             (ours, theirs) => ours
                 .into_iter()
                 .chain(theirs)
-                .map(|mark| if mark.is_weak { 1 } else { 4 })
+                .map(|mark| if mark.is_weak { 1 } else { TELLING_WEIGHT })
                 .sum::<i64>(),
         };
         let mut best = None;
-        for start in 0..bags.len() {
-            let (mut sum, mut distance) = (Bag::default(), 0);
-            for (end, bag) in bags.iter().enumerate().skip(start) {
-                distance -= bag.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
-                sum.add(bag);
-                distance += bag.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
+        for start in 0..counts.len() {
+            let (mut sum, mut distance) = (LineCounts::default(), 0);
+            for (end, lines) in counts.iter().enumerate().skip(start) {
+                distance -= lines.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
+                sum.add(lines);
+                distance += lines.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
                 let preference = if likely_copy {
-                    (bags.len() - (end - start), bags.len() - start)
+                    (counts.len() - (end - start), counts.len() - start)
                 } else {
                     (end - start, start)
                 };
@@ -113,12 +67,13 @@ impl Matcher<'_> {
         let (_, _, start, end) = best?;
         let mut run = start..end + 1;
         let members = chain.get(run.clone())?;
-        let original = members.iter().position(|print| {
-            print.commit.message == target.commit.message && print.is_same_change(target)
+        let original = members.iter().position(|fingerprint| {
+            fingerprint.commit.message == target.commit.message
+                && fingerprint.is_same_change(target)
         });
         let has_more_work = members
             .iter()
-            .filter(|print| !print.lines.is_empty())
+            .filter(|fingerprint| !fingerprint.lines.is_empty())
             .count()
             > 1;
         if let Some(at) = original.filter(|_| has_more_work) {
@@ -130,26 +85,73 @@ impl Matcher<'_> {
         ))
     }
 
-    fn sum(&self, run: &[Rc<Print>], target: &Print) -> Bag {
-        let mut sum = Bag::default();
-        run.iter()
-            .for_each(|print| sum.add(&print.lines_as(target, self.repo)));
+    /// Widens a run by the commits beside it that the target has in an edited form.
+    ///
+    /// Such a commit adds lines to a file in which the run leaves some of the target's unexplained.
+    /// It has one of those lines, or the target's message names it.
+    pub(super) fn with_edited_neighbours(
+        &self,
+        chain: &[Rc<Fingerprint>],
+        mut run: Range<usize>,
+        target: &Fingerprint,
+    ) -> Range<usize> {
+        let sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
+        let rest = target
+            .lines
+            .without(&sum)
+            .only(|_, mark| mark.is_added() && !mark.is_weak);
+        let is_edited = |source: &Rc<Fingerprint>| {
+            let lines = self.aligned(source, target);
+            let added = lines.only(|_, mark| mark.is_added() && !mark.is_weak);
+            let is_named = (target.commit.message.lines().skip(1))
+                .any(|line| line.trim_start_matches(['*', '-', ' ']) == source.commit.subject());
+            !added.within(&rest).is_empty() || is_named && !added.files().is_disjoint(&rest.files())
+        };
+        if !rest.is_empty() {
+            let before = chain.iter().take(run.start).rev();
+            run.start -= before.take_while(|source| is_edited(source)).count();
+            run.end += chain
+                .iter()
+                .skip(run.end)
+                .take_while(|source| is_edited(source))
+                .count();
+        }
+        run
+    }
+
+    /// The change of the whole run, aligned to the target.
+    pub(super) fn sum(&self, run: &[Rc<Fingerprint>], target: &Fingerprint) -> LineCounts {
+        let mut sum = LineCounts::default();
+        for lines in Alignment::of_run(self.repo, run, target) {
+            sum.add(&lines);
+        }
         sum
     }
 
     /// The contexts of a squashed run: all but those whose lasting lines the target lacks.
+    ///
+    /// Where the squash `is_edited`, new lines in the same file count as standing in their place.
     pub(super) fn claims_of_run(
         &self,
         notes: &Overlay<'_>,
-        run: &[Rc<Print>],
-        target: &Print,
+        run: &[Rc<Fingerprint>],
+        target: &Fingerprint,
+        is_edited: bool,
     ) -> Vec<Claim> {
         let sum = self.sum(run, target);
+        let edited_files = target
+            .lines
+            .without(&sum)
+            .only(|_, mark| mark.is_added() && !mark.is_weak)
+            .files();
         let belongs = |claim: &Claim| {
             let lasting = claim.lines.within(&sum);
             let was_overwritten = lasting.len() < claim.lines.len() && lasting.strong().is_empty();
             let is_there = !claim.shared(target).is_empty() || lasting.is_within(&target.lines);
-            is_there || was_overwritten && lasting.files().is_subset(&target.lines.files())
+            let was_edited = is_edited && !lasting.strong().files().is_disjoint(&edited_files);
+            is_there
+                || was_edited
+                || was_overwritten && lasting.files().is_subset(&target.lines.files())
         };
         run.iter()
             .flat_map(|source| self.claims(notes, source, target))
@@ -165,18 +167,18 @@ impl Matcher<'_> {
         target: CommitId,
         had_conflicts: bool,
     ) -> Result<(Vec<Link>, Vec<Match>)> {
-        let (run, print) = (self.prints(sources), self.print(target)?);
-        let sum = self.sum(&run, &print);
+        let (run, fingerprint) = (self.fingerprints(sources), self.fingerprint(target)?);
+        let sum = self.sum(&run, &fingerprint);
         let link = |source: &CommitId| Link::new(*source, target, Operation::Squash);
-        let likeness = Likeness::of(&sum, &print.lines);
-        let is_whole = likeness.is_identical() || likeness.shared > 0 && likeness.only_source == 0;
+        let likeness = Likeness::of(&sum, &fingerprint.lines);
+        let is_whole = likeness.is_identical || likeness.shared > 0 && likeness.only_source == 0;
         let is_part = likeness.shared > likeness.only_source.min(likeness.only_target)
-            && (likeness.shares_an_addition || !likeness.adds);
+            && !likeness.shares_only_removals;
         // A resolution may keep none of the lines, but then it replaces some, as the sources did.
-        let cut_files = |lines: &Bag| lines.only(|_, mark| mark.count < 0).files();
-        let is_resolved =
-            had_conflicts && (is_part || !cut_files(&sum).is_disjoint(&cut_files(&print.lines)));
-        if is_whole || is_resolved && sum.files().is_subset(&print.lines.files()) {
+        let cut_files = |lines: &LineCounts| lines.only(|_, mark| mark.count < 0).files();
+        let is_resolved = had_conflicts
+            && (is_part || !cut_files(&sum).is_disjoint(&cut_files(&fingerprint.lines)));
+        if is_whole || is_resolved && sum.files().is_subset(&fingerprint.lines.files()) {
             return Ok((
                 sources
                     .iter()
@@ -187,10 +189,43 @@ impl Matcher<'_> {
             ));
         }
         let claims = if is_part || is_resolved {
-            self.claims_of_run(notes, &run, &print)
+            self.claims_of_run(notes, &run, &fingerprint, false)
         } else {
             Vec::new()
         };
-        Ok((Vec::new(), matches(&claims, &print, Operation::Squash)))
+        Ok((
+            Vec::new(),
+            matches(&claims, &fingerprint, Operation::Squash),
+        ))
     }
+}
+
+/// The chain as `rebase --autosquash` orders it, or `None` if that moves nothing.
+pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
+    let mut groups: Vec<Vec<Rc<Fingerprint>>> = Vec::new();
+    for source in chain {
+        let named = fixup_target(source.commit.subject());
+        let is_named = |other: &Rc<Fingerprint>| {
+            named.is_some_and(|name| {
+                other.commit.subject().starts_with(name)
+                    || other.commit.id.to_string().starts_with(name)
+            })
+        };
+        match groups.iter_mut().find(|group| group.iter().any(is_named)) {
+            Some(group) => group.push(Rc::clone(source)),
+            None => groups.push(vec![Rc::clone(source)]),
+        }
+    }
+    let ordered = groups.concat();
+    let is_same = ordered.iter().zip(chain).all(|(a, b)| Rc::ptr_eq(a, b));
+    (!is_same).then_some(ordered)
+}
+
+/// What a subject such as `fixup! fixup! Add a pool` names.
+fn fixup_target<'a>(subject: &'a str) -> Option<&'a str> {
+    let strip = |text: &&'a str| {
+        let mut prefixes = ["fixup! ", "squash! ", "amend! "].into_iter();
+        prefixes.find_map(|prefix| text.strip_prefix(prefix))
+    };
+    std::iter::successors(strip(&subject), strip).last()
 }

@@ -7,15 +7,16 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::Matcher;
-use super::bag::{Bag, hash};
-use super::print::Print;
+use super::alignment::Alignment;
+use super::counts::{LineCounts, hash};
+use super::fingerprint::Fingerprint;
+use super::matcher::Matcher;
 use crate::git::CommitId;
 use crate::note::Context;
 use crate::notes::Overlay;
 
 /// How many earlier copies of one context are looked at.
-const COPIES: usize = 50;
+const MAX_COPIES: usize = 50;
 
 /// What a commit was made from.
 #[derive(Default)]
@@ -24,7 +25,7 @@ struct Descent {
     /// By the id of a context, the sources that had it.
     holders: HashMap<String, Vec<CommitId>>,
     /// The commit's lines that no source had.
-    novel: OnceCell<Bag>,
+    novel: OnceCell<LineCounts>,
 }
 
 /// A squash has many contexts, so each commit's descent is found once for them all.
@@ -52,7 +53,7 @@ impl Descents<'_, '_> {
 
     /// Whether two copies of the context met on its way to this commit.
     fn has_met_itself(&mut self, context: &Context, mut id: CommitId) -> bool {
-        for _ in 0..COPIES {
+        for _ in 0..MAX_COPIES {
             match self.of(id).holders.get(&context.id).map(Vec::as_slice) {
                 None => return false,
                 Some(&[source]) => id = source,
@@ -64,10 +65,14 @@ impl Descents<'_, '_> {
 }
 
 impl Matcher<'_> {
-    pub(super) fn shares(&self, notes: &Overlay<'_>, commit: &Print) -> Vec<(Context, Bag)> {
+    pub(super) fn shares(
+        &self,
+        notes: &Overlay<'_>,
+        commit: &Fingerprint,
+    ) -> Vec<(Context, LineCounts)> {
         let (contexts, known) = (notes.contexts(commit.commit.id), HashMap::new());
         let mut descents = Descents { notes, known };
-        let traced: Vec<Option<Bag>> = contexts
+        let traced: Vec<Option<LineCounts>> = contexts
             .iter()
             .map(|context| self.trace(context, commit, &mut HashMap::new(), &mut descents))
             .collect();
@@ -76,9 +81,11 @@ impl Matcher<'_> {
             .iter()
             .zip(&traced)
             .filter(|(context, _)| context.origin != commit.commit.id.to_string());
-        let spoken_for = Bag(inherited
-            .flat_map(|(_, lines)| lines.iter().flat_map(|lines| lines.0.clone()))
-            .collect());
+        let spoken_for = LineCounts(
+            inherited
+                .flat_map(|(_, lines)| lines.iter().flat_map(|lines| lines.0.clone()))
+                .collect(),
+        );
         // A line that was commonplace for one context cannot tell it from the others.
         let weak: HashSet<_> = traced
             .iter()
@@ -87,7 +94,7 @@ impl Matcher<'_> {
             .filter(|(_, mark)| mark.is_weak)
             .map(|(line, _)| *line)
             .collect();
-        let share = |(context, traced): (Context, Option<Bag>)| {
+        let share = |(context, traced): (Context, Option<LineCounts>)| {
             let mut lines = traced.unwrap_or_else(|| {
                 let files: HashSet<u64> = context.files.iter().map(hash).collect();
                 let in_files = commit.lines.only(|line, _| files.contains(&line.file));
@@ -110,16 +117,16 @@ impl Matcher<'_> {
     fn trace(
         &self,
         context: &Context,
-        commit: &Print,
-        known: &mut HashMap<CommitId, Option<Bag>>,
+        commit: &Fingerprint,
+        known: &mut HashMap<CommitId, Option<LineCounts>>,
         descents: &mut Descents<'_, '_>,
-    ) -> Option<Bag> {
+    ) -> Option<LineCounts> {
         let id = commit.commit.id;
         if let Some(lines) = known.get(&id) {
             return lines.clone();
         }
-        let origin = self.print(CommitId::parse(&context.origin)?).ok()?;
-        let original = origin.lines_as(commit, self.repo);
+        let origin = self.fingerprint(CommitId::parse(&context.origin)?).ok()?;
+        let original = self.aligned(&origin, &commit);
         let mut own = commit.lines.kept_from(&original);
         // With its first lines intact it has no others, unless a reworked copy has joined them.
         let has_others = own.len() < commit.lines.len();
@@ -134,16 +141,16 @@ impl Matcher<'_> {
         let holders = descent
             .holders
             .get(&context.id)
-            .filter(|_| known.len() <= COPIES);
+            .filter(|_| known.len() <= MAX_COPIES);
         for source in holders
             .into_iter()
             .flatten()
-            .filter_map(|id| self.print(*id).ok())
+            .filter_map(|id| self.fingerprint(*id).ok())
         {
             let Some(before) = self.trace(context, &source, known, descents) else {
                 continue;
             };
-            let before = before.renamed(&source.renames_to(commit, self.repo));
+            let before = Alignment::between(self.repo, &source, commit).apply(&before);
             let kept = commit.lines.kept_from(&before);
             own.0.extend(kept.0);
             let reworked = before.without(&commit.lines).files();
@@ -154,7 +161,10 @@ impl Matcher<'_> {
                     .iter()
                     .any(|link| link.target == id)
             {
-                let sources = descent.sources.iter().filter_map(|id| self.print(*id).ok());
+                let sources = descent
+                    .sources
+                    .iter()
+                    .filter_map(|id| self.fingerprint(*id).ok());
                 let novel = descent.novel.get_or_init(|| self.novel(commit, sources));
                 own.0
                     .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
@@ -167,10 +177,14 @@ impl Matcher<'_> {
     }
 
     /// The commit's lines that none of the sources has.
-    pub(super) fn novel(&self, commit: &Print, sources: impl Iterator<Item = Rc<Print>>) -> Bag {
+    pub(super) fn novel(
+        &self,
+        commit: &Fingerprint,
+        sources: impl Iterator<Item = Rc<Fingerprint>>,
+    ) -> LineCounts {
         let mut novel = commit.lines.clone();
         for source in sources {
-            for line in source.lines_as(commit, self.repo).within(&novel).0.keys() {
+            for line in self.aligned(&source, &commit).within(&novel).0.keys() {
                 novel.0.remove(line);
             }
         }

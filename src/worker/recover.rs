@@ -1,25 +1,35 @@
 //! Catching up on commits that no hook saw.
 
+use std::collections::BTreeSet;
+
 use super::{Batch, Report};
 use crate::config::Config;
 use crate::error::Result;
 use crate::git::{CommitId, Move, Repo};
 use crate::index::Index;
+use crate::links::Link;
 use crate::note::Operation;
 use crate::notes::Store;
 use crate::queue::{Clues, Seen};
 use crate::rewrite::{Match, Search};
 
 /// The most new commits that are looked at unasked; `annotate RANGE` takes any number.
-const NEW_COMMITS: usize = 1000;
+const MAX_NEW_COMMITS: usize = 1000;
 /// How far a chain of unseen rewrites is followed back.
-const DEPTH: usize = 50;
+const MAX_DEPTH: usize = 50;
 
 /// Looks at the commits that have appeared on any branch since the last call.
 pub fn recover_new(repo: &Repo, config: &Config, report: &mut Report) -> Result<()> {
     let (before, now) = (Seen::load(repo), Seen::now(repo)?);
     if before != now {
-        let new = repo.walk(&now.tips, &before.tips, NEW_COMMITS)?;
+        let mut new = repo.walk(&now.tips, &before.tips, MAX_NEW_COMMITS)?;
+        if new.len() == MAX_NEW_COMMITS {
+            // A filter rewrites a history of any length, and its record needs no search.
+            let filtered = Batch::new(repo, config)?.filtered_with_notes()?;
+            new = BTreeSet::from_iter(new.into_iter().chain(filtered))
+                .into_iter()
+                .collect();
+        }
         recover(repo, config, &new, report)?;
         now.save(repo)?;
     }
@@ -70,7 +80,7 @@ impl Batch<'_> {
             let mut chain = Vec::new();
             let mut next = Some(commit);
             while let Some(commit) = next.filter(|commit| {
-                chain.len() < DEPTH && self.is_unseen(*commit) && self.examined.insert(*commit)
+                chain.len() < MAX_DEPTH && self.is_unseen(*commit) && self.examined.insert(*commit)
             }) {
                 let clues = self.clues_in_reflog(commit);
                 let clues = self.tolerate(commit, clues).unwrap_or_default();
@@ -94,13 +104,24 @@ impl Batch<'_> {
             return Ok(false);
         }
         let sources: Vec<_> = matches.iter().map(|found| found.source).collect();
-        let mut ancestors = self.repo.walk(&[commit], &sources, DEPTH)?;
+        let mut ancestors = self.repo.walk(&[commit], &sources, MAX_DEPTH)?;
         ancestors.retain(|id| self.is_unseen(*id) && !self.examined.contains(id));
         self.recover_sources(&self.repo.parents_first(&ancestors));
         Ok(!ancestors.is_empty())
     }
 
     fn recover_one(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
+        let links = self.links_of_filter(commit)?;
+        if !links.is_empty() {
+            self.inherit_unseen(
+                commit,
+                &Clues {
+                    links,
+                    ..Clues::default()
+                },
+            );
+            return Ok(());
+        }
         self.inherit_unseen(commit, clues);
         if self.matcher.is_explained(&self.notes, commit) {
             return Ok(());
@@ -113,14 +134,42 @@ impl Batch<'_> {
             let matches = self.matcher.recover(&self.notes, search, commit)?;
             self.attach_all(commit, matches)?;
         }
-        // A rebase may have folded commits that were not neighbours, or found a part already upstream.
-        if !self.matcher.is_explained(&self.notes, commit) {
-            let mut reflogs = self.start_search(0)?.moves.iter();
-            if let Some(clues) = reflogs.find_map(|moves| Clues::from_rebase(moves, commit)) {
+        // A rewrite may have folded commits that were not neighbours, or found a part already upstream.
+        if !self.matcher.is_explained(&self.notes, commit)
+            && let Some(search) = self.search.as_ref()
+        {
+            let mut reflogs = search.moves.iter();
+            let rebased = reflogs.find_map(|moves| Clues::from_rebase(moves, commit));
+            if let Some(clues) = rebased.or_else(|| self.matcher.replaced_by(search, commit)) {
                 self.inherit_unseen(commit, &clues);
             }
         }
         Ok(())
+    }
+
+    /// The commits that `git filter-repo` made from commits with notes.
+    fn filtered_with_notes(&mut self) -> Result<Vec<CommitId>> {
+        let map = self.start_search(0)?.commit_map().clone();
+        let has_note = |id: &CommitId| self.notes.stored.has(*id).unwrap_or(true);
+        let noted = map.into_iter().filter(|(_, old)| old.iter().any(has_note));
+        Ok(noted.map(|(new, _)| new).collect())
+    }
+
+    /// The links to this commit that `git filter-repo` recorded.
+    fn links_of_filter(&mut self, commit: CommitId) -> Result<Vec<Link>> {
+        let map = self.start_search(0)?.commit_map();
+        let mut sources = map.get(&commit).cloned().unwrap_or_default();
+        // After a second run the record still starts from the first names, but words may have been added between.
+        let known = sources
+            .iter()
+            .flat_map(|old| self.matcher.links.leaving(*old));
+        let between: Vec<CommitId> = known
+            .filter(|link| link.operation == Operation::Recovered && link.target != commit)
+            .map(|link| link.target)
+            .collect();
+        sources.extend(between);
+        let link = |source| Link::new(source, commit, Operation::Recovered);
+        Ok(sources.into_iter().map(link).collect())
     }
 
     /// The commits that the reflogs show being made before this one, oldest first.
@@ -173,12 +222,7 @@ impl Batch<'_> {
                     Store::new(self.repo, self.config.notes_ref()),
                     &self.notes.stored,
                 )?;
-                let mut search =
-                    Search::new(index, self.repo.all_head_moves(Clues::MOVES), new_commits);
-                let seen = Seen::load(self.repo);
-                search.pushed_tips = [Seen::now(self.repo)?.pushed, seen.pushed].concat();
-                search.old_tips = seen.tips;
-                search
+                Search::new(self.repo, index, new_commits)?
             }
         };
         Ok(self.search.insert(search))

@@ -3,9 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+/// The hash of a path.
+pub type FileKey = u64;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Line {
-    pub file: u64,
+    pub file: FileKey,
     /// The hash of its text without whitespace.
     pub text: u64,
 }
@@ -14,16 +17,28 @@ pub struct Line {
 pub struct Mark {
     /// Positive where it is added.
     pub count: i32,
-    /// Blank, boilerplate or repeated: sharing it proves nothing.
+    /// Blank, boilerplate or repeated: sharing it proves nothing. Any other line is called telling.
     pub is_weak: bool,
+    /// Whether an alignment has taken it to another file.
+    pub is_moved: bool,
+}
+
+impl Mark {
+    pub fn new(count: i32, is_weak: bool) -> Self {
+        Self {
+            count,
+            is_weak,
+            is_moved: false,
+        }
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.count > 0
+    }
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Bag(pub HashMap<Line, Mark>);
-
-/// The files of one commit that another has under a different name.
-#[derive(Default)]
-pub struct Renames(pub HashMap<u64, u64>);
+pub struct LineCounts(pub HashMap<Line, Mark>);
 
 pub fn hash(value: &(impl Hash + ?Sized)) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -31,7 +46,7 @@ pub fn hash(value: &(impl Hash + ?Sized)) -> u64 {
     hasher.finish()
 }
 
-impl Bag {
+impl LineCounts {
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -44,6 +59,7 @@ impl Bag {
         let sum = self.0.entry(line).or_default();
         sum.count += mark.count;
         sum.is_weak |= mark.is_weak;
+        sum.is_moved |= mark.is_moved;
         if sum.count == 0 {
             self.0.remove(&line);
         }
@@ -103,27 +119,15 @@ impl Bag {
         self.0.iter().all(|(line, mark)| other.agrees(line, mark))
     }
 
-    pub fn files(&self) -> HashSet<u64> {
+    pub fn files(&self) -> HashSet<FileKey> {
         self.0.keys().map(|line| line.file).collect()
     }
 
-    pub fn renamed(&self, renames: &Renames) -> Self {
-        let mut renamed = Self::default();
-        self.0.iter().for_each(|(line, mark)| {
-            renamed.put(
-                Line {
-                    file: renames.apply(line.file),
-                    ..*line
-                },
-                *mark,
-            )
-        });
-        renamed
-    }
-}
-
-impl Renames {
-    pub fn apply(&self, file: u64) -> u64 {
-        self.0.get(&file).copied().unwrap_or(file)
+    /// Each line's text and whether it is added, whatever its file.
+    pub fn texts(&self) -> HashSet<(u64, bool)> {
+        let lines = self.0.iter();
+        lines
+            .map(|(line, mark)| (line.text, mark.is_added()))
+            .collect()
     }
 }

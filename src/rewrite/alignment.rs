@@ -1,0 +1,150 @@
+//! Where the target has the source's lines: in a renamed file, or moved to another.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::counts::{FileKey, Line, LineCounts, Mark};
+use super::fingerprint::{File, Fingerprint};
+use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
+use super::moves::{self, Moves};
+use crate::git::{Commit, Repo};
+
+/// The most files on each side that are compared in search of renames.
+const MAX_RENAME_CANDIDATES: usize = 100;
+
+#[derive(Default)]
+pub struct Alignment {
+    /// The source's files that the target has under another name.
+    renames: HashMap<FileKey, FileKey>,
+    /// Single lines that went to another file, known by their renamed file.
+    moves: Moves,
+}
+
+impl Alignment {
+    pub fn between(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> Self {
+        let mut alignment = Self {
+            renames: renames(repo, source, target),
+            moves: Moves::new(),
+        };
+        let are_related = is_same_authorship(&source.commit, &target.commit);
+        alignment.moves = if alignment.renames.is_empty() {
+            moves::find(&source.lines, &target.lines, are_related)
+        } else {
+            moves::find(&alignment.apply(&source.lines), &target.lines, are_related)
+        };
+        alignment
+    }
+
+    /// The aligned lines of each commit of a run, such that they still add up.
+    ///
+    /// A line moves in all of the commits or in none, and not where the run itself took it.
+    pub fn of_run(repo: &Repo, run: &[Rc<Fingerprint>], target: &Fingerprint) -> Vec<LineCounts> {
+        let (mut renamed, mut moves) = (Vec::new(), Moves::new());
+        for source in run {
+            let mut alignment = Self::between(repo, source, target);
+            moves.extend(alignment.moves.drain());
+            renamed.push(alignment.apply(&source.lines));
+        }
+        moves.retain(|line, &mut file| {
+            let there = Line { file, ..*line };
+            !target.lines.0.contains_key(line)
+                && !renamed.iter().any(|lines| lines.0.contains_key(&there))
+        });
+        if moves.is_empty() {
+            return renamed;
+        }
+        let shared = Self {
+            moves,
+            ..Self::default()
+        };
+        renamed.iter().map(|lines| shared.apply(lines)).collect()
+    }
+
+    /// The target's name for one of the source's files.
+    pub fn file(&self, file: FileKey) -> FileKey {
+        self.renames.get(&file).copied().unwrap_or(file)
+    }
+
+    pub fn apply(&self, lines: &LineCounts) -> LineCounts {
+        if self.renames.is_empty() && self.moves.is_empty() {
+            return lines.clone();
+        }
+        let mut aligned = LineCounts::default();
+        for (line, mark) in &lines.0 {
+            let line = self.renamed(line);
+            let moved = self.moves.get(&line);
+            let (file, is_moved) = (*moved.unwrap_or(&line.file), moved.is_some());
+            aligned.put(Line { file, ..line }, Mark { is_moved, ..*mark });
+        }
+        aligned
+    }
+
+    /// The files, by the target's names, that some of these lines have moved out of.
+    pub fn files_left_by(&self, lines: &LineCounts) -> HashSet<FileKey> {
+        let lines = lines.0.keys().map(|line| self.renamed(line));
+        let moved = lines.filter(|line| self.moves.contains_key(line));
+        moved.map(|line| line.file).collect()
+    }
+
+    fn renamed(&self, line: &Line) -> Line {
+        Line {
+            file: self.file(line.file),
+            ..*line
+        }
+    }
+}
+
+/// A forge keeps the name of a squash's author, but may change the address.
+pub fn is_same_author(a: &Commit, b: &Commit) -> bool {
+    let is_masked = || a.author_email.contains("noreply") || b.author_email.contains("noreply");
+    a.author_email.eq_ignore_ascii_case(&b.author_email)
+        || a.author_name == b.author_name && is_masked()
+}
+
+/// Whether the two have the same author and author date, which most rewrites keep.
+pub fn is_same_authorship(a: &Commit, b: &Commit) -> bool {
+    a.author_time == b.author_time && is_same_author(a, b)
+}
+
+/// A file counts as renamed when the target's tree lacks it, and the target changes a file that
+/// the source's tree lacks: one that was much the same, or in much the same way.
+fn renames(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> HashMap<FileKey, FileKey> {
+    let gone = unknown_to(repo, source, target);
+    if gone.is_empty() {
+        return HashMap::new();
+    }
+    let arrived = unknown_to(repo, target, source);
+    let new_name = |file: &File| {
+        let own = (source.lines).only(|line, mark| line.file == file.key && !mark.is_weak);
+        let score =
+            |candidate: &&File| {
+                let (was, is) = (&file.change, &candidate.change);
+                let file_there = |line: &Line| Line {
+                    file: candidate.key,
+                    ..*line
+                };
+                let shared = own.only(|line, mark| target.lines.agrees(&file_there(line), mark));
+                let is_named = is.old_path == was.path
+                    || is.old_path == was.old_path
+                    || was.new.is_some() && is.new == was.new;
+                let is_alike = || {
+                    let (a, b) = (file.old_lines(repo), candidate.old_lines(repo));
+                    OVER_HALF.is_met(a.intersection(&b).count(), a.len().max(b.len()))
+                };
+                (is_named || OVER_TWO_THIRDS.is_met(shared.len(), own.len()) || is_alike())
+                    .then_some((is_named, shared.len(), candidate.key))
+            };
+        let (_, _, key) = arrived.iter().filter_map(score).max()?;
+        Some((file.key, key))
+    };
+    gone.into_iter().filter_map(new_name).collect()
+}
+
+/// The files of one commit that the other neither changes nor has.
+fn unknown_to<'a>(repo: &Repo, one: &'a Fingerprint, other: &Fingerprint) -> Vec<&'a File> {
+    let is_unknown = |file: &&File| {
+        other.file(file.key).is_none() && repo.entry(other.commit.tree, &file.change.path).is_none()
+    };
+    let files = one.files.iter().filter(is_unknown);
+    files.take(MAX_RENAME_CANDIDATES).collect()
+}

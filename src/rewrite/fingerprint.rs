@@ -1,0 +1,195 @@
+//! A commit's fingerprint: how often it adds or removes each line of each file.
+//!
+//! The counts add up over a run of commits, whatever the diff algorithm, so a
+//! squash equals the sum of its sources even where they overwrote each other.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::boilerplate::is_boilerplate;
+use super::counts::{FileKey, Line, LineCounts, Mark, hash};
+use crate::error::Result;
+use crate::git::{Change, Commit, CommitId, FILE_LIMIT, Patch, Repo};
+
+/// Past this many lines, a commit's further files count as a whole.
+const MAX_LINES: usize = 200_000;
+
+pub struct File {
+    pub key: FileKey,
+    pub change: Change,
+    /// Each hunk's place in the old file, and its lines.
+    pub hunks: Vec<(Range<usize>, Vec<u64>)>,
+}
+
+pub struct Fingerprint {
+    pub commit: Commit,
+    pub files: Vec<File>,
+    /// Where each is among `files`, by its key.
+    places: HashMap<FileKey, usize>,
+    pub lines: LineCounts,
+}
+
+impl Fingerprint {
+    pub fn of(repo: &Repo, id: CommitId) -> Result<Self> {
+        let commit = repo.commit(id)?;
+        let (mut files, mut lines) = (Vec::new(), LineCounts::default());
+        for change in repo.changes(&commit)?.unwrap_or_default() {
+            let mut file = File {
+                key: hash(&change.path),
+                change,
+                hunks: Vec::new(),
+            };
+            let patch = if lines.len() < MAX_LINES {
+                repo.patch(&file.change)?
+            } else {
+                None
+            };
+            let mut own = patch
+                .as_ref()
+                .map(|patch| file.read(patch))
+                .unwrap_or_default();
+            let change = &file.change;
+            if own.is_empty() && (change.old != change.new || change.old_path == change.path) {
+                own = file.versions(patch.is_some());
+            }
+            own.add(&file.names());
+            lines.add(&own);
+            files.push(file);
+        }
+        let places = (0..).zip(&files).map(|(at, file)| (file.key, at)).collect();
+        Ok(Self {
+            commit,
+            files,
+            places,
+            lines,
+        })
+    }
+
+    pub fn is_same_change(&self, other: &Self) -> bool {
+        let same = |(line, mark): (&Line, &Mark)| {
+            other
+                .lines
+                .0
+                .get(line)
+                .is_some_and(|theirs| theirs.count == mark.count)
+        };
+        self.lines.len() == other.lines.len() && self.lines.0.iter().all(same)
+    }
+
+    pub fn file(&self, key: FileKey) -> Option<&File> {
+        self.files.get(*self.places.get(&key)?)
+    }
+}
+
+impl File {
+    /// Whether the file had all of these lines before the change.
+    pub fn began_with(&self, lines: &LineCounts, repo: &Repo) -> bool {
+        let texts = self.old_lines(repo);
+        lines.0.keys().all(|line| texts.contains(&line.text))
+    }
+
+    /// The texts of its lines before the change.
+    pub fn old_lines(&self, repo: &Repo) -> HashSet<u64> {
+        let blob = self
+            .change
+            .old
+            .and_then(|id| repo.blob(id, FILE_LIMIT).ok()?);
+        blob.unwrap_or_default().lines().map(bare).collect()
+    }
+
+    /// For a binary, a mode or only whitespace, the file's two versions stand for its lines.
+    fn versions(&mut self, is_text: bool) -> LineCounts {
+        let (change, file) = (&self.change, self.key);
+        let old = change.old.filter(|_| change.old != change.new);
+        let mut lines = LineCounts::default();
+        for (version, mark) in [
+            ((&change.path, change.new), Mark::new(1, is_text)),
+            ((&change.old_path, old), Mark::new(-1, true)),
+        ] {
+            lines.put(
+                Line {
+                    file,
+                    text: hash(&version),
+                },
+                mark,
+            );
+        }
+        for (_, texts) in &mut self.hunks {
+            texts.extend(lines.0.keys().map(|line| line.text));
+        }
+        lines
+    }
+
+    /// A path that comes or goes counts as a weak line, so that renames add up like other changes.
+    fn names(&self) -> LineCounts {
+        let (change, file) = (&self.change, self.key);
+        let mut lines = LineCounts::default();
+        for (path, version, count) in [
+            (&change.path, change.new, 1),
+            (&change.old_path, change.old, -1),
+        ] {
+            if version.is_some() {
+                lines.put(
+                    Line {
+                        file,
+                        text: hash(path),
+                    },
+                    Mark::new(count, true),
+                );
+            }
+        }
+        lines
+    }
+
+    fn read(&mut self, patch: &Patch) -> LineCounts {
+        let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
+            (patch.old.lines().collect(), patch.new.lines().collect());
+        let mut counts = LineCounts::default();
+        for hunk in &patch.hunks {
+            let mut texts = Vec::new();
+            for (lines, count) in [
+                (old.get(hunk.old.clone()), -1),
+                (new.get(hunk.new.clone()), 1),
+            ] {
+                for line in lines
+                    .unwrap_or_default()
+                    .iter()
+                    .filter(|line| !line.trim_ascii().is_empty())
+                {
+                    let text = bare(line);
+                    counts.put(
+                        Line {
+                            file: self.key,
+                            text,
+                        },
+                        Mark::new(count, is_boilerplate(&self.change.path, line)),
+                    );
+                    texts.push(text);
+                }
+            }
+            self.hunks.push((hunk.old.clone(), texts));
+        }
+        // A line that the file has more than once does not tell one change from another.
+        let mut seen = HashSet::new();
+        for text in old.iter().chain(&new).map(|line| bare(line)) {
+            if let Some(mark) = counts.0.get_mut(&Line {
+                file: self.key,
+                text,
+            }) {
+                mark.is_weak |= !seen.insert(text);
+            }
+        }
+        counts
+    }
+}
+
+/// The hash of a line without its whitespace.
+fn bare(line: &[u8]) -> u64 {
+    let bytes = line
+        .iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace());
+    hash(&bytes.collect::<Vec<u8>>())
+}

@@ -1,0 +1,177 @@
+//! Lines that one change has in one file, and another change in another.
+//!
+//! A line is missing when the target lacks it in the source's file. It is found when the target
+//! has the same text in another file, where the source does not. A few found lines may be chance,
+//! such as a licence header, so each file's lines are judged together.
+
+use std::collections::{HashMap, HashSet};
+
+use super::counts::{FileKey, Line, LineCounts, Mark};
+use super::likeness::{DISTINCTIVE_LINES, OVER_HALF};
+
+/// Separates moved code from one setting that two commits make in different files.
+const MIN_MOVED_LINES: usize = 2;
+
+/// For each line that moved, the file that it went to.
+pub type Moves = HashMap<Line, FileKey>;
+
+/// The moves from `source` to `target`. Commits that `are_related`, by author and date, need fewer lines.
+pub fn find(source: &LineCounts, target: &LineCounts, are_related: bool) -> Moves {
+    let mut missing: HashMap<FileKey, Vec<(Line, Mark)>> = HashMap::new();
+    for (line, mark) in &source.0 {
+        if !target.agrees(line, mark) {
+            missing.entry(line.file).or_default().push((*line, *mark));
+        }
+    }
+    if missing.is_empty() {
+        return Moves::new();
+    }
+    let arrivals = Arrivals::new(source, target);
+    let files = missing.values();
+    files
+        .flat_map(|lines| arrivals.moves_of(lines, are_related))
+        .collect()
+}
+
+/// The target's lines that the source lacks in the same file.
+#[derive(Default)]
+struct Arrivals {
+    /// The files that have each text, by the text and whether it is added.
+    files: HashMap<(u64, bool), Vec<FileKey>>,
+    /// How many telling lines each file adds.
+    additions: HashMap<FileKey, usize>,
+}
+
+impl Arrivals {
+    fn new(source: &LineCounts, target: &LineCounts) -> Self {
+        let texts: HashSet<u64> = source.0.keys().map(|line| line.text).collect();
+        let mut arrivals = Self::default();
+        for (line, mark) in &target.0 {
+            if source.agrees(line, mark) {
+                continue;
+            }
+            if texts.contains(&line.text) {
+                let files = arrivals.files.entry((line.text, mark.is_added()));
+                files.or_default().push(line.file);
+            }
+            if mark.is_added() && !mark.is_weak {
+                *arrivals.additions.entry(line.file).or_default() += 1;
+            }
+        }
+        arrivals
+    }
+
+    fn files_with(&self, line: &Line, mark: &Mark) -> &[FileKey] {
+        let files = self.files.get(&(line.text, mark.is_added()));
+        files.map_or(&[], Vec::as_slice)
+    }
+
+    /// Where the missing lines of one file went.
+    fn moves_of(&self, missing: &[(Line, Mark)], are_related: bool) -> Moves {
+        // Added lines are what a change wrote, so they decide where there are any.
+        let telling = || missing.iter().filter(|(_, mark)| !mark.is_weak);
+        let adds = telling().any(|(_, mark)| mark.is_added());
+        let deciding = || telling().filter(|(_, mark)| mark.is_added() == adds);
+        let is_found = |(line, mark): &&(Line, Mark)| !self.files_with(line, mark).is_empty();
+        let mut votes: HashMap<FileKey, usize> = HashMap::new();
+        for file in deciding().flat_map(|(line, mark)| self.files_with(line, mark)) {
+            *votes.entry(*file).or_default() += 1;
+        }
+        let found = deciding().filter(is_found).count();
+        let is_most = OVER_HALF.is_met(found, deciding().count())
+            && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
+        votes.retain(|file, count| {
+            let fills_the_file = adds && self.additions.get(file) == Some(count);
+            is_most
+                || are_related && *count >= DISTINCTIVE_LINES
+                || fills_the_file && *count >= MIN_MOVED_LINES
+        });
+        let rank = |file: &FileKey| Some((*votes.get(file)?, *file));
+        // Lines that were edited on the way go where most of their neighbours went.
+        let main = votes.keys().filter_map(rank).max().filter(|_| is_most);
+        let destination = |(line, mark): &(Line, Mark)| {
+            let best = self.files_with(line, mark).iter().filter_map(rank).max();
+            Some((*line, best.or(main)?.1))
+        };
+        missing.iter().filter_map(destination).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::btree_map;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Added lines, as a file and the texts in it.
+    fn adding(files: &[(FileKey, &[u64])]) -> LineCounts {
+        let mut lines = LineCounts::default();
+        for &(file, texts) in files {
+            for &text in texts {
+                lines.put(Line { file, text }, Mark::new(1, false));
+            }
+        }
+        lines
+    }
+
+    fn destinations(source: &LineCounts, target: &LineCounts, related: bool) -> Vec<(u64, u64)> {
+        let moves = find(source, target, related).into_iter();
+        let mut found: Vec<_> = moves.map(|(line, file)| (line.text, file)).collect();
+        found.sort();
+        found
+    }
+
+    #[test]
+    fn an_edited_line_moves_with_its_neighbours() {
+        let (source, target) = (adding(&[(1, &[1, 2, 3])]), adding(&[(2, &[1, 2, 9])]));
+        assert_eq!(
+            destinations(&source, &target, false),
+            [(1, 2), (2, 2), (3, 2)]
+        );
+    }
+
+    #[test]
+    fn a_file_can_be_split_in_several() {
+        let source = adding(&[(1, &[1, 2, 3])]);
+        let target = adding(&[(1, &[1]), (2, &[2]), (3, &[3])]);
+        assert_eq!(destinations(&source, &target, false), [(2, 2), (3, 3)]);
+    }
+
+    #[test]
+    fn a_shared_header_is_no_move() {
+        let source = adding(&[(1, &[1, 2, 3, 4, 5, 6, 7])]);
+        let target = adding(&[(2, &[1, 2, 3, 9])]);
+        assert_eq!(destinations(&source, &target, false), []);
+    }
+
+    #[test]
+    fn one_line_moves_only_between_related_commits() {
+        let (source, target) = (adding(&[(1, &[1])]), adding(&[(2, &[1])]));
+        assert_eq!(destinations(&source, &target, false), []);
+        assert_eq!(destinations(&source, &target, true), [(1, 2)]);
+    }
+
+    #[test]
+    fn a_line_that_the_source_has_in_both_files_has_not_moved() {
+        let source = adding(&[(1, &[1, 2]), (2, &[1, 2])]);
+        assert_eq!(destinations(&source, &adding(&[(2, &[1, 2])]), true), []);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn related_commits_find_every_line_wherever_it_went(places in btree_map(0..40u64, (0..4u64, 0..4u64), 0..20)) {
+            let (mut source, mut target) = (LineCounts::default(), LineCounts::default());
+            for (&text, &(from, to)) in &places {
+                source.put(Line { file: from, text }, Mark::new(1, false));
+                target.put(Line { file: to, text }, Mark::new(1, false));
+            }
+            let moves = find(&source, &target, true);
+            for (&text, &(from, to)) in &places {
+                prop_assert_eq!(moves.get(&Line { file: from, text }), (from != to).then_some(&to));
+            }
+        }
+    }
+}
