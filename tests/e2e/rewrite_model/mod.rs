@@ -4,13 +4,18 @@
 
 mod code;
 pub mod dice;
+mod forge;
+mod merges;
+mod moves;
 mod oracle;
 mod rebases;
+mod squashes;
 mod steps;
 mod world;
 
 use std::{env, panic};
 
+use steps::{BASIC_STEPS, FURTHER_STEPS, Step};
 use world::World;
 
 const STEPS: usize = 7;
@@ -20,23 +25,24 @@ pub fn setting(name: &str, default: u64) -> u64 {
     text.map_or(default, |text| text.parse().expect(name))
 }
 
-fn play(seed: u64) {
+fn play(seed: u64, steps: &[Step]) {
     let mut world = World::new(seed);
     world.begin();
-    (0..STEPS).for_each(|_| world.step());
+    (0..STEPS).for_each(|_| world.step(steps));
     world.check();
 }
 
 #[test]
 fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
-    play(7554);
+    play(7554, &BASIC_STEPS);
 }
 
 #[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
+    let steps = [&BASIC_STEPS[..], &FURTHER_STEPS].concat();
     let failed: Vec<u64> = (first..first + count)
-        .filter(|seed| panic::catch_unwind(|| play(*seed)).is_err())
+        .filter(|seed| panic::catch_unwind(|| play(*seed, &steps)).is_err())
         .collect();
     println!(
         "{count} sequences from seed {first}: {} failed",

@@ -2,10 +2,12 @@
 //!
 //! A reason is given to every edit of the commit that it is written for. A new commit's
 //! edit has the reasons that the same edit had in the step's sources, and no others.
+//! In a squash, the version of a piece that is left has the reasons of those that it overwrote.
+//! A merge commit has no edits of its own, and so no reasons.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::code::marker;
+use super::code::{Code, marker, move_behind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit {
@@ -13,10 +15,51 @@ pub struct Edit {
     pub adds: bool,
 }
 
+impl Edit {
+    pub fn adding(piece: usize) -> Self {
+        Self { piece, adds: true }
+    }
+
+    pub fn make(self, present: &mut BTreeSet<usize>) {
+        if self.adds {
+            present.insert(self.piece);
+        } else {
+            present.remove(&self.piece);
+        }
+    }
+
+    pub fn undone(self) -> Self {
+        Self {
+            adds: !self.adds,
+            ..self
+        }
+    }
+}
+
+/// The edits in a diff that was made with `--no-renames`.
+pub fn edits_in(diff: &str) -> BTreeSet<Edit> {
+    let mut edits = BTreeSet::new();
+    for line in diff.lines() {
+        let path = line.strip_prefix("+++ b/").or(line.strip_prefix("--- a/"));
+        let piece = match path {
+            Some(path) => move_behind(path),
+            None => line.strip_prefix(['+', '-']).and_then(marker),
+        };
+        let Some(piece) = piece else { continue };
+        let adds = line.starts_with('+');
+        let edit = Edit { piece, adds };
+        // A diff may show a line or a file that stays as removed and added.
+        if !edits.remove(&edit.undone()) {
+            edits.insert(edit);
+        }
+    }
+    edits
+}
+
 pub type Edits = BTreeMap<Edit, BTreeSet<String>>;
 
 pub struct Commit {
-    pub parent: Option<String>,
+    pub parents: Vec<String>,
     pub edits: Edits,
 }
 
@@ -28,10 +71,12 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    pub const LOG: [&str; 6] = [
+    pub const LOG: [&str; 8] = [
         "log",
         "HEAD",
         "--branches",
+        "--remotes",
+        "--no-renames",
         "-p",
         "-U0",
         "--format=commit %H;%P;%D",
@@ -41,8 +86,7 @@ impl Oracle {
     pub fn learn(&mut self, log: &str, sources: &Edits) -> Vec<String> {
         let mut news = Vec::new();
         for entry in format!("\n{log}").split("\ncommit ").skip(1) {
-            let mut lines = entry.lines();
-            let header: Vec<&str> = lines.next().unwrap().split(';').collect();
+            let header: Vec<&str> = entry.lines().next().unwrap().split(';').collect();
             let id = header[0].to_owned();
             for name in header[2].split([' ', ',']) {
                 self.tips.insert(name.to_owned(), id.clone());
@@ -50,16 +94,10 @@ impl Oracle {
             if self.commits.contains_key(&id) {
                 continue;
             }
-            let mut edits = Edits::new();
-            for (sign, text) in lines.filter_map(|line| line.split_at_checked(1)) {
-                let Some(piece) = marker(text) else { continue };
-                let adds = sign == "+";
-                // A diff may show a line that stays as removed and added.
-                if edits.remove(&Edit { piece, adds: !adds }).is_none() {
-                    let edit = Edit { piece, adds };
-                    edits.insert(edit, sources.get(&edit).cloned().unwrap_or_default());
-                }
-            }
+            let edits: Edits = edits_in(entry)
+                .into_iter()
+                .map(|edit| (edit, sources.get(&edit).cloned().unwrap_or_default()))
+                .collect();
             let show = |(edit, reasons): (&Edit, _)| {
                 format!(
                     " {}{}{reasons:?}",
@@ -68,19 +106,34 @@ impl Oracle {
                 )
             };
             let shown: String = edits.iter().map(show).collect();
-            news.push(format!("{id:.7} on {:.7}:{shown}", header[1]));
-            let parent = Some(header[1].to_owned()).filter(|parent| !parent.is_empty());
-            self.commits.insert(id, Commit { parent, edits });
+            let parents: Vec<_> = header[1].split_whitespace().map(str::to_owned).collect();
+            let short: Vec<&str> = parents.iter().map(|parent| &parent[..7]).collect();
+            news.push(format!("{id:.7} on {}:{shown}", short.join(" and ")));
+            self.commits.insert(id, Commit { parents, edits });
         }
         news
     }
 
-    /// Newest first, without the root.
+    /// Children before their parents, without the root.
     pub fn history(&self, tip: &str) -> Vec<String> {
-        let parent = |id: &String| self.commits[id].parent.clone();
-        let mut ids: Vec<_> = std::iter::successors(Some(self.tips[tip].clone()), parent).collect();
+        let mut ids = Vec::new();
+        self.add_ancestry(&self.tips[tip], &mut ids);
+        ids.reverse();
         ids.pop();
         ids
+    }
+
+    fn add_ancestry(&self, id: &String, ids: &mut Vec<String>) {
+        if !ids.contains(id) {
+            for parent in &self.commits[id].parents {
+                self.add_ancestry(parent, ids);
+            }
+            ids.push(id.clone());
+        }
+    }
+
+    pub fn is_merge(&self, id: &str) -> bool {
+        self.commits[id].parents.len() > 1
     }
 
     /// What `tip` has and `other` lacks, oldest first.
@@ -94,6 +147,28 @@ impl Oracle {
         ids.iter()
             .flat_map(|id| self.commits[id].edits.clone())
             .collect()
+    }
+
+    /// The edits of these commits as one. `None` when an edit repeats, or is undone with nothing
+    /// in its place: no line is then left for its reason to speak for.
+    pub fn squashed(&self, ids: &[String], code: &Code) -> Option<Edits> {
+        let (mut sum, mut seen) = (Edits::new(), BTreeSet::new());
+        for id in ids {
+            let mut edits = self.commits[id].edits.clone();
+            for edit in self.commits[id].edits.keys() {
+                seen.insert(*edit).then_some(())?;
+                let Some(mut reasons) = sum.remove(&edit.undone()) else {
+                    continue;
+                };
+                reasons.extend(edits.remove(edit)?);
+                let (_, heir) = edits.iter_mut().find(|(new, _)| {
+                    new.adds && !edit.adds && code.family(new.piece) == code.family(edit.piece)
+                })?;
+                heir.extend(reasons);
+            }
+            sum.extend(edits);
+        }
+        Some(sum)
     }
 
     /// Whether no edit repeats or undoes another, so that each has one source.

@@ -24,7 +24,11 @@ impl World {
         if self.oracle.ahead(base, branch).is_empty() {
             self.move_base();
         }
-        let backend = self.dice.pick(&["--merge", "--apply"]);
+        let has_merge = ids.iter().any(|id| self.oracle.is_merge(id));
+        let backend = match has_merge && self.dice.one_in(2) {
+            true => "--rebase-merges",
+            false => self.dice.pick(&["--merge", "--apply"]),
+        };
         let outcome = self.git(&["rebase", backend, base]).run();
         self.finish_rebase(outcome, edits);
         Some(())
@@ -32,7 +36,7 @@ impl World {
 
     pub fn rebase_interactively(&mut self) -> Option<()> {
         let mut ids = self.latest(5)?;
-        let base = self.oracle.commits[&ids[0]].parent.clone()?;
+        let base = self.oracle.commits[&ids[0]].parents[0].clone();
         // After a skip, a fixup can go into the base.
         let involved = [&ids[..], std::slice::from_ref(&base)].concat();
         if !self.oracle.are_independent(&involved) {
@@ -44,7 +48,8 @@ impl World {
         let (mut todo, mut can_fold) = (String::new(), false);
         for id in &ids {
             let verb = self.dice.pick(if can_fold { &VERBS } else { &VERBS[..6] });
-            can_fold |= verb != "drop";
+            // A fixup that fell into a merge would hide its edits from the oracle.
+            can_fold |= verb != "drop" && !self.oracle.is_merge(&base);
             todo += &format!("{verb} {id:.7}\n");
         }
         self.say(format!("  todo: {}", todo.trim().replace('\n', ", ")));
@@ -58,7 +63,7 @@ impl World {
         Some(())
     }
 
-    fn finish_rebase(&mut self, mut outcome: Outcome, mut edits: Edits) {
+    pub fn finish_rebase(&mut self, mut outcome: Outcome, mut edits: Edits) {
         let folders = ["rebase-merge", "rebase-apply"].map(|name| self.repo.git_dir.join(name));
         while folders.iter().any(|folder| folder.exists()) {
             let next = if self.dice.one_in(10) {
@@ -72,8 +77,13 @@ impl World {
                 edits.extend(self.oracle.edits(&made));
                 "--continue"
             } else {
-                let stopped = self.oracle.edits(&[self.repo.rev("REBASE_HEAD")]);
-                let is_resolved = !self.dice.one_in(4) && self.resolve(&stopped);
+                let stopped = [self.repo.rev("REBASE_HEAD")];
+                let is_resolved = if self.oracle.is_merge(&stopped[0]) {
+                    self.resolve_merge();
+                    true
+                } else {
+                    !self.dice.one_in(4) && self.resolve(&self.oracle.edits(&stopped))
+                };
                 if is_resolved { "--continue" } else { "--skip" }
             };
             outcome = self.git(&["rebase", next]).run();

@@ -3,10 +3,11 @@
 use super::oracle::{Edit, Edits};
 use super::world::World;
 
-type Step = fn(&mut World) -> Option<()>;
+/// A step's name, its weight, and what it does.
+pub type Step = (&'static str, usize, fn(&mut World) -> Option<()>);
 
-/// Each step's name and weight.
-const STEPS: [(&str, usize, Step); 13] = [
+/// A test replays one seed of these alone, so a new step goes in the other table.
+pub const BASIC_STEPS: [Step; 13] = [
     ("commit", 3, World::add_commit),
     ("commit on the other branch", 2, World::move_base),
     ("amend", 3, World::amend),
@@ -22,6 +23,28 @@ const STEPS: [(&str, usize, Step); 13] = [
     ("switch", 1, World::change_branch),
 ];
 
+pub const FURTHER_STEPS: [Step; 11] = [
+    ("rename or split a file", 1, World::commit_move),
+    ("amend that moves code", 3, World::amend_moving),
+    ("rebase over a move", 2, World::rebase_over_move),
+    ("merge", 2, World::merge),
+    ("merge a side branch", 1, World::merge_side_branch),
+    ("overwrite", 2, World::overwrite),
+    ("overwrite and squash", 3, World::squash_overwritten),
+    ("autosquash", 3, World::autosquash),
+    ("split with no hook", 3, World::split_unseen),
+    (
+        "a suggestion and a forge's squash",
+        3,
+        World::forge_suggestion,
+    ),
+    (
+        "merge the base and a forge's squash",
+        1,
+        World::forge_update,
+    ),
+];
+
 impl World {
     pub fn begin(&mut self) {
         for _ in 0..2 + self.dice.below(2) {
@@ -29,9 +52,9 @@ impl World {
         }
     }
 
-    pub fn step(&mut self) {
+    pub fn step(&mut self, steps: &[Step]) {
         self.pause();
-        let weighted = STEPS
+        let weighted = steps
             .iter()
             .flat_map(|(name, weight, step)| vec![(name, step); *weight]);
         let steps: Vec<_> = weighted.collect();
@@ -45,7 +68,7 @@ impl World {
     }
 
     /// Writes new pieces into the work tree.
-    fn write_pieces(&mut self, count: usize) -> Edits {
+    pub fn write_pieces(&mut self, count: usize) -> Edits {
         let pieces = (0..count).map(|_| self.code.invent(&mut self.dice));
         let edits: Edits = pieces
             .map(|piece| (Edit { piece, adds: true }, [].into()))
@@ -54,17 +77,37 @@ impl World {
         edits
     }
 
-    /// Up to `most` of the latest commits, oldest first.
+    /// Up to `most` of the commits since the last merge, oldest first.
     pub fn latest(&mut self, most: usize) -> Option<Vec<String>> {
-        let mut ids = self.oracle.history("HEAD");
+        let mut ids = self.since_last_merge();
         ids.truncate(1 + self.dice.below(most));
         ids.reverse();
         (!ids.is_empty() && self.oracle.are_independent(&ids)).then_some(ids)
     }
 
-    /// The edits of these commits, if they all make sense on `tip`.
-    fn edits_for(&self, ids: &[String], tip: &str) -> Option<Edits> {
-        let edits = self.oracle.edits(ids);
+    /// Newest first.
+    pub fn since_last_merge(&self) -> Vec<String> {
+        let ids = self.oracle.history("HEAD").into_iter();
+        ids.take_while(|id| !self.oracle.is_merge(id)).collect()
+    }
+
+    /// The pieces of text that these commits add, and that are still in the work tree.
+    pub fn surviving(&self, ids: &[String]) -> Vec<usize> {
+        let (edits, present) = (self.oracle.edits(ids), self.code.read(&self.repo));
+        let added = edits.keys().filter(|edit| edit.adds).map(|edit| edit.piece);
+        added
+            .filter(|piece| present.contains(piece) && !self.code.is_move(*piece))
+            .collect()
+    }
+
+    /// The edits of this branch as one commit, if they all make sense on the other.
+    pub fn branch_squashed(&self) -> Option<Edits> {
+        let ids = self.oracle.ahead(self.branch, self.other);
+        self.fitting(self.oracle.squashed(&ids, &self.code)?, self.other)
+    }
+
+    /// These edits, if they all make sense on `tip`.
+    fn fitting(&self, edits: Edits, tip: &str) -> Option<Edits> {
         let there = self.oracle.edits(&self.oracle.history(tip));
         let is_new = |edit: &Edit| {
             let family = self.code.family(edit.piece);
@@ -109,7 +152,8 @@ impl World {
     pub fn amend(&mut self) -> Option<()> {
         let head = self.latest(1)?;
         let mut edits = self.oracle.edits(&head);
-        let added: Vec<Edit> = edits.keys().copied().filter(|edit| edit.adds).collect();
+        let added = self.surviving(&head).into_iter().map(Edit::adding);
+        let added: Vec<Edit> = added.collect();
         let kind = self.dice.below(5);
         match kind {
             0 | 1 => edits.extend(self.write_pieces(1)),
@@ -142,21 +186,72 @@ impl World {
         let mode = self.dice.pick(&["--soft", "--mixed"]);
         self.git(&["reset", "-q", mode, &format!("HEAD~{}", ids.len())])
             .ok();
-        let mut later: Vec<Edit> = edits.keys().copied().collect();
-        self.dice.shuffle(&mut later);
-        later.truncate(self.dice.below(later.len()));
-        let undone: Vec<Edit> = later
-            .iter()
-            .map(|edit| Edit {
-                adds: !edit.adds,
-                ..*edit
-            })
-            .collect();
+        let mut changes = self.changes(&edits);
+        self.dice.shuffle(&mut changes);
+        changes.truncate(self.dice.below(changes.len()));
+        let later = changes.concat();
+        let undone: Vec<Edit> = later.iter().map(|edit| edit.undone()).collect();
         self.apply(&undone);
         self.commit(&[], edits.clone(), false);
         if self.apply(&later) {
             self.commit(&[], edits, false);
         }
+    }
+
+    /// The edits in groups that a split keeps whole: a rework is a removal with its addition.
+    pub fn changes(&self, edits: &Edits) -> Vec<Vec<Edit>> {
+        let mut changes: Vec<Vec<Edit>> = Vec::new();
+        for &edit in edits.keys() {
+            let is_partner = |other: &Edit| {
+                other.adds != edit.adds
+                    && self.code.family(other.piece) == self.code.family(edit.piece)
+            };
+            match changes.iter_mut().find(|group| is_partner(&group[0])) {
+                Some(group) => group.push(edit),
+                None => changes.push(vec![edit]),
+            }
+        }
+        changes
+    }
+
+    /// Splits a recent commit as `git history split` does: no hook runs, each part has the
+    /// commit's author and author date, and one ref update takes it off the branch.
+    fn split_unseen(&mut self) -> Option<()> {
+        let ids = self.latest(3)?;
+        let edits = self.oracle.edits(&ids);
+        let mut first = self.changes(&self.oracle.edits(&ids[..1]));
+        let own = self.oracle.ahead(self.branch, self.other);
+        if first.len() < 2 || !own.contains(&ids[0]) {
+            return None;
+        }
+        self.dice.shuffle(&mut first);
+        let second = first.split_off(1 + self.dice.below(first.len() - 1));
+        let mut parts = vec![(&ids[0], first.concat()), (&ids[0], second.concat())];
+        for id in &ids[1..] {
+            parts.push((id, self.oracle.commits[id].edits.keys().copied().collect()));
+        }
+        let mut present = self.code.read(&self.repo);
+        edits
+            .keys()
+            .for_each(|edit| edit.undone().make(&mut present));
+        let mut tip = self.oracle.commits[&ids[0]].parents[0].clone();
+        let reworded = self.dice.below(2);
+        for (number, (source, part)) in parts.into_iter().enumerate() {
+            let show = ["show", "-s", "--date=raw", "--format=%an <%ae> %ad%n%s"];
+            let shown = self.repo.git(&show).arg(source).ok().text();
+            let (author, subject) = shown.split_once('\n').unwrap();
+            let subject = if number == reworded {
+                "A part"
+            } else {
+                subject
+            };
+            part.iter().for_each(|edit| edit.make(&mut present));
+            tip = self.import(&tip, author, subject, &present);
+        }
+        let branch = format!("refs/heads/{}", self.branch);
+        self.git(&["update-ref", "-m", "split", &branch, &tip]).ok();
+        self.observe(&edits);
+        Some(())
     }
 
     fn discard(&mut self) -> Option<()> {
@@ -188,7 +283,13 @@ impl World {
             .skip(start)
             .take(1 + self.dice.below(2))
             .collect();
-        let edits = self.edits_for(&ids, self.other)?;
+        let parents = |id: &String| &self.oracle.commits[id].parents[..];
+        if ids.iter().any(|id| self.oracle.is_merge(id))
+            || ids.windows(2).any(|pair| parents(&pair[1]) != &pair[..1])
+        {
+            return None;
+        }
+        let edits = self.fitting(self.oracle.edits(&ids), self.other)?;
         self.switch();
         Some((ids, edits))
     }
@@ -231,9 +332,9 @@ impl World {
         Some(())
     }
 
-    fn merge_squash(&mut self) -> Option<()> {
+    pub fn merge_squash(&mut self) -> Option<()> {
         let topic = self.branch;
-        let edits = self.edits_for(&self.oracle.ahead(topic, self.other), self.other)?;
+        let edits = self.branch_squashed()?;
         self.switch();
         if self.git(&["merge", "--squash", topic]).run().code != Some(0) {
             self.resolve(&edits);
@@ -244,31 +345,6 @@ impl World {
             return self.add_commit();
         }
         self.commit(&[], edits, false);
-        Some(())
-    }
-
-    /// The squash is made away from any work tree, and arrives as a fast-forward.
-    fn forge_squash(&mut self) -> Option<()> {
-        let (topic, base) = (self.branch, self.other);
-        let edits = self.edits_for(&self.oracle.ahead(topic, base), base)?;
-        let merged = self
-            .repo
-            .git(&["merge-tree", "--write-tree", base, topic])
-            .run();
-        let tree = (merged.code == Some(0)).then(|| merged.text())?;
-        let squash = self
-            .git(&["commit-tree", &tree, "-p", base, "-m", "Merge a request"])
-            .env("GIT_AUTHOR_EMAIL", "author@noreply.example.com")
-            .env("GIT_COMMITTER_NAME", "Test Forge")
-            .ok()
-            .text();
-        self.switch();
-        self.git(&["merge", "-q", "--ff-only", &squash]).ok();
-        if self.dice.one_in(2) {
-            self.git(&["branch", "-f", topic]).ok();
-        }
-        self.needs_recovery = true;
-        self.observe(&edits);
         Some(())
     }
 }

@@ -101,13 +101,13 @@ impl World {
         let before = self.code.read(&self.repo);
         let mut present = before.clone();
         for edit in edits {
-            if edit.adds {
-                present.insert(edit.piece);
-            } else {
-                present.remove(&edit.piece);
-            }
+            edit.make(&mut present);
         }
         self.code.write(&self.repo, &present);
+        // `commit -a` takes no new file.
+        if self.code.moves().next().is_some() {
+            self.repo.git(&["add", "-A", "*.rs", "*.txt"]).ok();
+        }
         present != before
     }
 
@@ -120,12 +120,17 @@ impl World {
     }
 
     /// Commits the work tree, whose edits come from `sources`.
-    pub fn commit(&mut self, flags: &[&str], mut sources: Edits, with_reason: bool) {
+    pub fn commit(&mut self, flags: &[&str], sources: Edits, with_reason: bool) {
         let subject = match self.dice.one_in(3) {
             true => "Work in progress".to_owned(),
             false => format!("Change {}.", self.clock),
         };
-        let args = [&["commit", "-qam", &subject], flags].concat();
+        self.commit_as(&[&["-m", &subject], flags].concat(), sources, with_reason);
+    }
+
+    /// The same, with flags that give the message.
+    pub fn commit_as(&mut self, flags: &[&str], mut sources: Edits, with_reason: bool) {
+        let args = [&["commit", "-qa"], flags].concat();
         if with_reason {
             let reason = format!("why-{}", self.clock);
             self.git(&[&["ultragit"], &args[..], &["--reasoning", &reason]].concat())
@@ -137,6 +142,36 @@ impl World {
             self.git(&args).ok();
         }
         self.observe(&sources);
+    }
+
+    /// Makes a commit of these pieces with no hook, reflog or ref, as another program would.
+    /// `author` is as git stores it, with the date.
+    pub fn import(
+        &mut self,
+        parent: &str,
+        author: &str,
+        subject: &str,
+        present: &BTreeSet<usize>,
+    ) -> String {
+        let data = |text: &str| format!("data {}\n{text}\n", text.len());
+        let (name, _) = author.split_once('>').unwrap();
+        let mut stream = format!(
+            "commit refs/scratch\nmark :1\nauthor {author}\ncommitter {name}> {}\n{}from {parent}\ndeleteall\n",
+            self.now(),
+            data(&format!("{subject}\n")),
+        );
+        for (path, text) in self.code.render(present) {
+            stream += &format!("M 644 inline {path}\n{}", data(&text));
+        }
+        stream += "\nget-mark :1\nreset refs/scratch\n";
+        self.needs_recovery = true;
+        let import = self.git(&["fast-import", "--quiet"]);
+        import.stdin(stream).ok().text()
+    }
+
+    /// The date of the next call.
+    pub fn now(&self) -> String {
+        date(self.clock + 1)
     }
 
     pub fn switch(&mut self) {
@@ -215,8 +250,11 @@ impl Drop for World {
     }
 }
 
+fn date(seconds: u64) -> String {
+    format!("{} +0000", 1_700_000_000 + seconds)
+}
+
 fn dated(call: Call, written: u64, committed: u64) -> Call {
-    let date = |seconds: u64| format!("{} +0000", 1_700_000_000 + seconds);
     call.env("GIT_AUTHOR_DATE", date(written))
         .env("GIT_COMMITTER_DATE", date(committed))
 }
