@@ -99,7 +99,7 @@ impl<'r> Capture<'r> {
     }
 
     fn squash_sources_in_env(&mut self) -> Vec<CommitId> {
-        let (sources, faults) = squash_sources(self.repo, None, self.env);
+        let (sources, faults) = squash_sources(self.repo, None, self.env, &|_| None);
         self.warnings.extend(faults);
         sources
     }
@@ -133,6 +133,7 @@ pub fn squash_sources(
     repo: &Repo,
     given: Option<String>,
     env: &Env,
+    find_pruned: &dyn Fn(&str) -> Option<CommitId>,
 ) -> (Vec<CommitId>, Vec<Error>) {
     let (mut sources, mut faults) = (Vec::new(), Vec::new());
     let list = given
@@ -145,7 +146,10 @@ pub fn squash_sources(
         match if item.contains("..") {
             repo.range(&[item.to_owned()])
         } else {
-            repo.resolve(item).map(|id| vec![id])
+            let found = repo
+                .resolve(item)
+                .or_else(|error| find_pruned(item).ok_or(error));
+            found.map(|id| vec![id])
         } {
             Ok(commits) => sources.extend(commits),
             Err(error) => faults.push(error.during("squash source")),

@@ -119,7 +119,7 @@ impl Matcher<'_> {
     }
 
     /// The lines that the target's ancestors already carry under this context. Typing them
-    /// again, or reverting their revert, does not bring the context along.
+    /// again, moving them, or reverting their revert does not bring the context along.
     pub(super) fn carried_before(
         &self,
         notes: &Overlay<'_>,
@@ -147,6 +147,7 @@ impl Matcher<'_> {
             self.fingerprints(&carriers)
                 .iter()
                 .flat_map(|carrier| self.aligned(&carrier, &target).0)
+                .chain(claim.merely_moved_by(target).0)
                 .collect(),
         )
     }
@@ -155,7 +156,24 @@ impl Matcher<'_> {
 impl Claim {
     /// Its telling lines that the target has too.
     pub fn shared(&self, target: &Fingerprint) -> LineCounts {
-        self.lines.strong().within(&target.lines)
+        self.lines
+            .strong()
+            .within(&target.lines)
+            .without(&self.merely_moved_by(target))
+    }
+
+    /// Its telling lines that the target takes from one file to another, where the claim does not.
+    /// The target did not write those.
+    fn merely_moved_by(&self, target: &Fingerprint) -> LineCounts {
+        if target.moved.is_empty() {
+            return LineCounts::default();
+        }
+        let own = self.lines.texts();
+        self.lines.only(|line, mark| {
+            !mark.is_weak
+                && target.moved.contains(&line.text)
+                && !own.contains(&(line.text, !mark.is_added()))
+        })
     }
 
     /// The context, speaking only of the target's files that hold its change.

@@ -123,6 +123,18 @@ impl LineCounts {
         self.0.keys().map(|line| line.file).collect()
     }
 
+    /// The texts that are removed as often as they are added, in other files.
+    pub fn moved_texts(&self) -> HashSet<u64> {
+        let mut sums: HashMap<u64, i32> = HashMap::new();
+        for (line, mark) in &self.0 {
+            *sums.entry(line.text).or_default() += mark.count;
+        }
+        sums.into_iter()
+            .filter(|(_, sum)| *sum == 0)
+            .map(|(text, _)| text)
+            .collect()
+    }
+
     /// Each line's text and whether it is added, whatever its file.
     pub fn texts(&self) -> HashSet<(u64, bool)> {
         let lines = self.0.iter();

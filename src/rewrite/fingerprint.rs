@@ -29,6 +29,8 @@ pub struct Fingerprint {
     /// Where each is among `files`, by its key.
     places: HashMap<FileKey, usize>,
     pub lines: LineCounts,
+    /// The texts that it takes out of one file and puts into another.
+    pub moved: HashSet<u64>,
 }
 
 impl Fingerprint {
@@ -63,6 +65,7 @@ impl Fingerprint {
             commit,
             files,
             places,
+            moved: lines.moved_texts(),
             lines,
         })
     }

@@ -1,13 +1,17 @@
 //! Reasons follow their change through rewrites, and land on nothing else.
 
 mod chains;
+mod filters;
 mod follow;
+mod forge;
 mod leak;
+mod moves;
 mod notes;
 mod recovery;
+mod tools;
 
 use std::cell::RefCell;
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 use crate::harness::{Call, Held, Repo};
 
@@ -41,6 +45,11 @@ fn everywhere(story: impl Fn(&Story)) {
     if let Some(repo) = Repo::reftable() {
         story(&Story::new(repo.seeded().init(), "reftable"));
     }
+}
+
+/// Lines that no other call gives: `name_1();` and so on.
+fn lines(name: &str, numbers: RangeInclusive<usize>) -> String {
+    numbers.map(|n| format!("{name}_{n}();\n")).collect()
 }
 
 impl Story {
@@ -153,6 +162,21 @@ impl Story {
             self.layout
         );
         assert_eq!(self.failed_log(), "");
+    }
+
+    /// The files that each of the commit's contexts speaks of.
+    fn files(&self, rev: &str) -> Vec<String> {
+        let files = |context: &serde_json::Value| {
+            let names = context["files"].as_array().unwrap().iter();
+            Vec::from_iter(names.map(|name| name.as_str().unwrap())).join(" ")
+        };
+        self.contexts(rev).iter().map(files).collect()
+    }
+
+    /// Checks that `read` of the file shows this reason.
+    #[track_caller]
+    fn expect_read(&self, path: &str, reason: &str) {
+        self.ultragit(&["read", path]).ok().says(reason);
     }
 
     fn operation(&self, rev: &str) -> String {
