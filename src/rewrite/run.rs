@@ -88,7 +88,7 @@ impl Matcher<'_> {
     /// Widens a run by the commits beside it that the target has in an edited form.
     ///
     /// Such a commit adds lines to a file in which the run leaves some of the target's unexplained.
-    /// It has one of those lines, or the target's message names it.
+    /// It adds or removes one of those, or the target's message names it.
     pub(super) fn with_edited_neighbours(
         &self,
         chain: &[Rc<Fingerprint>],
@@ -96,18 +96,17 @@ impl Matcher<'_> {
         target: &Fingerprint,
     ) -> Range<usize> {
         let sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
-        let rest = target
-            .lines
-            .without(&sum)
-            .only(|_, mark| mark.is_added() && !mark.is_weak);
+        let rest = target.lines.without(&sum).strong();
+        let edited_files = rest.only(|_, mark| mark.is_added()).files();
         let is_edited = |source: &Rc<Fingerprint>| {
             let lines = self.aligned(source, target);
             let added = lines.only(|_, mark| mark.is_added() && !mark.is_weak);
             let is_named = (target.commit.message.lines().skip(1))
                 .any(|line| line.trim_start_matches(['*', '-', ' ']) == source.commit.subject());
-            !added.within(&rest).is_empty() || is_named && !added.files().is_disjoint(&rest.files())
+            !added.files().is_disjoint(&edited_files)
+                && (is_named || !lines.within(&rest).is_empty())
         };
-        if !rest.is_empty() {
+        if !edited_files.is_empty() {
             let before = chain.iter().take(run.start).rev();
             run.start -= before.take_while(|source| is_edited(source)).count();
             run.end += chain
