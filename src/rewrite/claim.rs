@@ -25,6 +25,18 @@ pub struct Match {
     pub is_unchanged: bool,
 }
 
+impl Match {
+    /// Names a source, and brings only its acknowledgements and retractions.
+    pub(super) fn without_contexts(source: CommitId, operation: Operation) -> Self {
+        Self {
+            source,
+            operation,
+            contexts: Vec::new(),
+            is_unchanged: false,
+        }
+    }
+}
+
 /// A context on a source commit, seen from a target.
 pub struct Claim {
     pub context: Context,
@@ -75,6 +87,14 @@ impl Matcher<'_> {
             .lines
             .without(&claim.alignment.apply(&claim.source.lines))
             .only(|line, mark| !original.0.contains_key(line) || original.agrees(line, mark));
+        // Lines that were edited as they moved have no place to compare, only their new file.
+        let written = novel.only(|line, mark| {
+            mark.is_added() && !mark.is_weak && !target.moved.contains(&line.text)
+        });
+        let moved = claim.lines.only(|_, mark| mark.is_moved && !mark.is_weak);
+        if !moved.files().is_disjoint(&written.files()) {
+            return true;
+        }
         let (own_files, novel_files) = (claim.lines.files(), novel.files());
         claim.source.files.iter().any(|before| {
             let key = claim.alignment.file(before.key);

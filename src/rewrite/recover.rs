@@ -41,7 +41,7 @@ struct Recovery<'a, 'r> {
     notes: &'a Overlay<'r>,
     search: &'a Search<'r>,
     target: Rc<Fingerprint>,
-    best: Option<(Rank, Vec<Claim>)>,
+    best: Option<(Rank, Vec<Match>)>,
     /// The sources whose acknowledgements follow. These have no context to travel with.
     reviews: BTreeSet<CommitId>,
 }
@@ -219,7 +219,16 @@ impl Recovery<'_, '_> {
             contexts: claims.len(),
         };
         if !claims.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
-            self.best = Some((rank, claims));
+            let (target, operation) = (&self.target, Operation::Recovered);
+            let mut found = matches(&claims, target, operation);
+            // An overwriter brings its acknowledgements, so it too must not be private.
+            let mut overwriters = self.matcher.overwriters(run, &claims, target, operation);
+            overwriters.retain(|other| {
+                run.iter()
+                    .any(|source| source.commit.id == other.source && may_publish(&source.commit))
+            });
+            found.extend(overwriters);
+            self.best = Some((rank, found));
         }
     }
 
@@ -344,16 +353,11 @@ impl Recovery<'_, '_> {
     }
 
     fn into_matches(mut self) -> Vec<Match> {
-        let claims = self.best.map(|(_, claims)| claims).unwrap_or_default();
-        let mut found = matches(&claims, &self.target, Operation::Recovered);
+        let mut found = self.best.map(|(_, found)| found).unwrap_or_default();
         self.reviews
             .retain(|source| found.iter().all(|other| other.source != *source));
-        found.extend(self.reviews.into_iter().map(|source| Match {
-            source,
-            operation: Operation::Recovered,
-            contexts: Vec::new(),
-            is_unchanged: false,
-        }));
+        let reviews = self.reviews.into_iter();
+        found.extend(reviews.map(|source| Match::without_contexts(source, Operation::Recovered)));
         found
     }
 }

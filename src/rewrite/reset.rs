@@ -164,6 +164,7 @@ impl Matcher<'_> {
             });
             settled.extend(taken);
             found.extend(matches(&claims, &target, *operation));
+            found.extend(self.overwriters(run.unwrap_or_default(), &claims, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.
             if *operation == Operation::Amend || !claims.is_empty() {
                 explained.0.extend(

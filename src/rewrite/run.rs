@@ -158,6 +158,29 @@ impl Matcher<'_> {
             .collect()
     }
 
+    /// Matches without contexts, for the other commits of a run that overwrote these claims' lines.
+    /// The note must name them as sources, or a later split could not tell whose the new lines are.
+    pub(super) fn overwriters(
+        &self,
+        run: &[Rc<Fingerprint>],
+        claims: &[Claim],
+        target: &Fingerprint,
+        operation: Operation,
+    ) -> Vec<Match> {
+        let lost = claims
+            .iter()
+            .flat_map(|claim| claim.lines.without(&target.lines).0);
+        let lost = LineCounts(lost.collect());
+        let has_overwritten = |source: &&Rc<Fingerprint>| {
+            !claims.iter().any(|claim| Rc::ptr_eq(&claim.source, source))
+                && !self.written_over(&lost, source, target).is_empty()
+        };
+        let sources = run.iter().filter(has_overwritten);
+        sources
+            .map(|source| Match::without_contexts(source.commit.id, operation))
+            .collect()
+    }
+
     /// What follows from the commits that `merge --squash` named, if that squash was not abandoned.
     pub fn squash(
         &self,

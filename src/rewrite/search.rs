@@ -195,7 +195,24 @@ impl<'r> Search<'r> {
                 None => branches.push(branch),
             }
         }
-        Ok(branches)
+        // A branch that merged another holds that one's commits too.
+        let is_merge = |id: &CommitId| {
+            self.repo
+                .commit(*id)
+                .is_ok_and(|commit| commit.parents.len() > 1)
+        };
+        let mut merged = Vec::new();
+        for branch in &branches {
+            let mut later = branch.iter().skip(start.len());
+            if let Some(&end) = branch.last().filter(|_| later.any(is_merge)) {
+                let mut all = self.repo.walk(&[end], &[target], 2 * MAX_RUN)?;
+                if self.repo.reaches(end, target) {
+                    all.retain(|id| !self.repo.reaches(*id, target));
+                }
+                merged.push(self.repo.parents_first(&all));
+            }
+        }
+        Ok([branches, merged].concat())
     }
 
     /// The latest commits with a context on this file, or for no file on any.

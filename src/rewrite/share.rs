@@ -1,6 +1,6 @@
 //! Which of a commit's lines each of its contexts speaks for.
 //!
-//! Those that it was written for, and those that a known rewrite put in their place.
+//! Those that it was written for, and those that a known rewrite or a squashed commit put in their place.
 //! Lines that merely ended up beside them, after a split or a squash, are not its own.
 
 use std::cell::OnceCell;
@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::alignment::Alignment;
-use super::counts::{LineCounts, hash};
+use super::counts::{Line, LineCounts, hash};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
 use crate::git::CommitId;
@@ -153,7 +153,17 @@ impl Matcher<'_> {
             let before = Alignment::between(self.repo, &source, commit).apply(&before);
             let kept = commit.lines.kept_from(&before);
             own.0.extend(kept.0);
-            let reworked = before.without(&commit.lines).files();
+            let lost = before.without(&commit.lines);
+            if !lost.strong().is_empty() {
+                let others = descent
+                    .sources
+                    .iter()
+                    .filter(|other| **other != source.commit.id);
+                for other in others.filter_map(|other| self.fingerprint(*other).ok()) {
+                    own.0.extend(self.written_over(&lost, &other, commit).0);
+                }
+            }
+            let reworked = lost.files();
             if !reworked.is_empty()
                 && self
                     .links
@@ -174,6 +184,40 @@ impl Matcher<'_> {
         let own = is_left.then_some(own);
         known.insert(id, own.clone());
         own
+    }
+
+    /// The lines of a squash that one of its sources wrote in the place of these.
+    pub(super) fn written_over(
+        &self,
+        lost: &LineCounts,
+        source: &Fingerprint,
+        squash: &Fingerprint,
+    ) -> LineCounts {
+        let lost = lost.strong().texts();
+        let removed = source
+            .lines
+            .only(|line, mark| !mark.is_added() && lost.contains(&(line.text, true)));
+        if removed.is_empty() {
+            return removed;
+        }
+        let mut places = HashSet::new();
+        for file in &source.files {
+            let line = |text: &u64| Line {
+                file: file.key,
+                text: *text,
+            };
+            for (_, texts) in &file.hunks {
+                if texts.iter().any(|text| removed.0.contains_key(&line(text))) {
+                    places.extend(texts.iter().map(line));
+                }
+            }
+        }
+        let written = source
+            .lines
+            .only(|line, mark| mark.is_added() && places.contains(line));
+        squash
+            .lines
+            .kept_from(&Alignment::between(self.repo, source, squash).apply(&written))
     }
 
     /// The commit's lines that none of the sources has.

@@ -108,8 +108,11 @@ impl Batch<'_> {
 
     /// All at once, since each change to a note costs its whole size and a squash has many sources.
     fn attach(&mut self, target: CommitId, matches: Vec<Match>) -> Result<bool> {
-        let with_source = |found: Match| Some((self.notes.get(found.source)?, found));
-        let sources: Vec<(Note, Match)> = matches.into_iter().filter_map(with_source).collect();
+        let with_source = |found: Match| {
+            let note = self.notes.get(found.source);
+            (note.unwrap_or_else(|| Note::empty(found.source)), found)
+        };
+        let sources: Vec<(Note, Match)> = matches.into_iter().map(with_source).collect();
         let operation = match sources.iter().map(|(_, found)| found.operation).max() {
             None => return Ok(false),
             Some(_) if self.is_recovering => Operation::Recovered,

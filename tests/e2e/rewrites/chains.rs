@@ -1,6 +1,6 @@
 //! Rewrites that go wrong only in combination.
 
-use super::Story;
+use super::{Story, lines};
 use crate::harness::NOTES_REF;
 
 /// Stages lines at the end of the list.
@@ -269,4 +269,50 @@ fn a_copy_of_a_run_takes_nothing_from_work_that_was_undone_around_it() {
     story.sh("git revert --no-edit HEAD~2");
     story.unseen("git switch -q base; git cherry-pick -n topic~2 topic~1; git commit -qm Copy");
     story.expect_recovered(&["one two"]);
+}
+
+#[test]
+fn a_split_gives_a_reason_to_the_lines_that_overwrote_its_own() {
+    for reason in ["", "--reasoning second"] {
+        let story = Story::plain();
+        story.stage_function("pool");
+        story.edit(5, "first try", "first");
+        story.set(5, "second try");
+        story.sh(&format!("git ultragit commit -qm Again {reason}"));
+        story.sh("git reset -q --soft start; git commit -qm Both; git reset -q start");
+        story.sh("git commit -qam List; git add pool.rs; git commit -qm Pool");
+        let list = if reason.is_empty() {
+            "first"
+        } else {
+            "first second"
+        };
+        story.expect(&[list, "first"]);
+    }
+}
+
+#[test]
+fn a_line_that_is_edited_as_its_neighbours_move_keeps_its_reason() {
+    let story = Story::plain();
+    let list = story.read("list.txt");
+    append(&story, &lines("pool", 1..=4));
+    story.commit_because("Add a pool", "pool");
+    append(&story, "first try\n");
+    story.commit_because("Add a line", "line");
+    story.sh("git reset -q --soft start; git commit -qm Both");
+    story.stage("list.txt", list);
+    story.stage("pool.rs", lines("pool", 1..=4) + "second try\n");
+    story.sh("git commit -q --amend --no-edit");
+    story.expect(&["line pool"]);
+}
+
+#[test]
+fn a_forge_squash_takes_the_reasons_of_a_branch_that_was_merged_in() {
+    let story = Story::plain();
+    story.sh("git switch -qc side");
+    story.add("side");
+    story.sh("git switch -q topic");
+    story.add("one two");
+    story.sh("git merge -q --no-edit side; git switch -q base");
+    story.unseen("git merge -q --squash topic; git commit -qm Squash");
+    story.expect_recovered(&["one side two"]);
 }
