@@ -29,6 +29,8 @@ pub struct Outcome {
     pub code: u8,
     /// Whether words were given that no commit got.
     pub words_dropped: bool,
+    /// Whether a commit got words.
+    pub words_recorded: bool,
 }
 
 impl Capture<'_> {
@@ -46,6 +48,7 @@ impl Capture<'_> {
             return Ok(Outcome {
                 code: process::exec(&mut git)?,
                 words_dropped: false,
+                words_recorded: false,
             });
         }
         let nested = Flight::encloses(self.repo, self.env);
@@ -64,12 +67,14 @@ impl Capture<'_> {
             return Ok(Outcome {
                 code: 1,
                 words_dropped: has_given,
+                words_recorded: false,
             });
         }
         let mut flight = Flight {
             token: short_hash(&self.env.unique_name()),
             words: has_given.then_some(given),
             earlier: None,
+            origin: None,
             prepared: Prepared::observe(self.repo).unwrap_or_default(),
         };
         flight.prepared.declared = self.squash_sources_in_env();
@@ -122,6 +127,7 @@ impl Capture<'_> {
         Ok(Outcome {
             code: process::exit_code(status?),
             words_dropped: has_given && (commit.is_none() || !landed && !is_kept),
+            words_recorded: flight.words.is_some() && commit.is_some() && landed,
         })
     }
 
@@ -143,17 +149,20 @@ impl Capture<'_> {
     /// Merges the pending context in, saves the flight, and shows the result to other hooks.
     fn add_waiting_words(&mut self, flight: &mut Flight) -> Result<()> {
         let pending = Pending::new(self.repo);
-        let locked = self.tolerate(
-            pending
-                .lock()
-                .map_err(|error| error.during("any pending context is still waiting")),
-        );
+        let locked = pending
+            .lock()
+            .and_then(|locked| self.sort_waiting(&locked, None).map(|()| locked));
+        let locked = self
+            .tolerate(locked.map_err(|error| error.during("any pending context is still waiting")));
         let waiting = locked
             .as_ref()
             .and_then(|locked| locked.read(&mut self.warnings));
-        flight.earlier = waiting
-            .filter(|waiting| waiting.commit_token.is_none() && !waiting.words.is_empty())
-            .map(|waiting| waiting.words);
+        if let Some(waiting) =
+            waiting.filter(|waiting| waiting.commit_token.is_none() && !waiting.words.is_empty())
+        {
+            flight.earlier = Some(waiting.words);
+            flight.origin = waiting.origin;
+        }
         self.warnings.extend(
             flight
                 .earlier
@@ -177,6 +186,7 @@ impl Capture<'_> {
                 (Some(locked), Some(words)) => locked.write(&Waiting {
                     words,
                     commit_token: Some(flight.token.clone()),
+                    origin: None,
                 }),
                 _ => Ok(()),
             });

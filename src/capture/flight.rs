@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Lock};
 use crate::git::{CommitId, Repo};
 use crate::note::Words;
-use crate::pending::{Pending, Waiting};
+use crate::pending::{Origin, Pending, Waiting};
 use crate::queue::failures;
 
 /// Tells hooks that a call is running. Words never travel this way: a hook's own commit would inherit them.
@@ -25,6 +25,9 @@ pub struct Flight {
     pub words: Option<Words>,
     /// The pending context that went into `words`, to put back after a failure.
     pub earlier: Option<Words>,
+    /// Where that context was set.
+    #[serde(default)]
+    pub origin: Option<Origin>,
     /// What was seen before git ran, in case no hook fires.
     #[serde(default)]
     pub prepared: Prepared,
@@ -104,10 +107,7 @@ impl Capture<'_> {
                             .map(|newer| newer.words)
                             .unwrap_or_default()
                             .over(earlier);
-                        locked.write(&Waiting {
-                            words,
-                            commit_token: None,
-                        })?;
+                        locked.write(&Waiting::new(words, flight.origin.clone()))?;
                     }
                     (None, _) if is_ours => _ = locked.clear()?,
                     (None, _) => {}

@@ -49,7 +49,12 @@ impl Capture<'_> {
     /// The pending file goes only once the job holds its words.
     fn enqueue_with_context(&mut self, commit: CommitId, prepared: &Prepared) -> Result<()> {
         let pending = Pending::new(self.repo);
-        let locked = match pending.is_in_use().then(|| pending.lock()).transpose() {
+        let lock_and_sort = || -> Result<_> {
+            let locked = pending.lock()?;
+            self.sort_waiting(&locked, Some(commit))?;
+            Ok(locked)
+        };
+        let locked = match pending.is_in_use().then(lock_and_sort).transpose() {
             Ok(locked) => locked,
             Err(error) => {
                 self.enqueue(commit, None, prepared)?;

@@ -9,6 +9,7 @@ mod rebase;
 pub mod rewritten;
 mod sharing;
 pub mod unopened;
+mod waiting;
 
 use std::time::Duration;
 

@@ -4,6 +4,7 @@ use crate::capture::Capture;
 use crate::capture::atomic::Tangle;
 use crate::env::Env;
 use crate::git::Repo;
+use crate::pending::Pending;
 use crate::ui;
 
 pub fn report(capture: &Capture<'_>) {
@@ -14,9 +15,18 @@ pub fn report(capture: &Capture<'_>) {
 }
 
 /// Delivers the words of an `ultragit commit` that was killed, or puts back what it had taken.
-pub fn finish_killed_commits(repo: &Repo, env: &Env) {
+/// Then delivers pending words whose commit was made with no hook.
+pub fn finish_earlier_commits(repo: &Repo, env: &Env) {
     if Capture::has_flights(repo) {
         Capture::new(repo, env).land_abandoned_flights();
+    }
+    if Pending::new(repo).has_words() {
+        let mut capture = Capture::new(repo, env);
+        // The caller reports any fault in the settings.
+        capture.warnings.clear();
+        let outcome = capture.catch_up_on_unseen_commits();
+        capture.tolerate(outcome);
+        capture.warnings.iter().for_each(ui::warn);
     }
 }
 

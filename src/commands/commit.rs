@@ -10,7 +10,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::{Repo, UnopenedRepo};
 use crate::note::Words;
-use crate::setup::reach;
+use crate::setup::{first_reason, reach};
 use crate::ui;
 
 pub fn main() -> ExitCode {
@@ -55,6 +55,11 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
             "[ultragit] {}; see: git ultragit status",
             fault.message
         ));
+    }
+    if outcome.words_recorded && first_reason::needs_sync_notice(&repo) {
+        ui::remark(
+            "[ultragit] git push leaves this reason behind. After a push, send it with: git ultragit sync",
+        );
     }
     if outcome.words_dropped {
         ui::remark(

@@ -105,7 +105,7 @@ fn open_to_read(env: &Env) -> Result<(Repo, Config)> {
     } else {
         settings(&repo, env)?.config
     };
-    capture::finish_killed_commits(&repo, env);
+    capture::finish_earlier_commits(&repo, env);
     catchup::before_reading(&repo, &config, env)
         .unwrap_or_else(|error| vec![error])
         .iter()

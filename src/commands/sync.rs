@@ -32,7 +32,7 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
     }
     let repo = Repo::discover(env)?;
     let config = super::settings(&repo, env)?.config;
-    super::capture::finish_killed_commits(&repo, env);
+    super::capture::finish_earlier_commits(&repo, env);
     let options = Options {
         remote: args.value("remote"),
         fetch_only: args.has("fetch-only"),

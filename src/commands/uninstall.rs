@@ -16,7 +16,7 @@ pub fn main() -> ExitCode {
 fn uninstall(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     if !args.has("dry-run") {
-        super::capture::finish_killed_commits(&repo, env);
+        super::capture::finish_earlier_commits(&repo, env);
     }
     let outcome = setup::uninstall::run(&repo, env, args.has("dry-run"))?;
     if args.has("json") {

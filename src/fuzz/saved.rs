@@ -81,10 +81,7 @@ fn pending(bytes: &[u8]) {
     let Ok(words) = read(bytes) else {
         return;
     };
-    let waiting = Waiting {
-        words,
-        commit_token: None,
-    };
+    let waiting = Waiting::new(words, None);
     let written = serde_json::to_vec_pretty(&waiting).unwrap();
     assert_eq!(read(&written).unwrap(), waiting.words);
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Origin;
 use crate::config::split_list;
 use crate::error::{Error, Result};
 use crate::files;
@@ -15,6 +16,19 @@ pub struct Waiting {
     /// Set while `ultragit commit` shows its own words here, which no hook may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit_token: Option<String>,
+    /// Missing in the files of other programs and earlier releases.
+    #[serde(rename = "set_at", skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+impl Waiting {
+    pub fn new(words: Words, origin: Option<Origin>) -> Self {
+        Self {
+            words,
+            commit_token: None,
+            origin,
+        }
+    }
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Waiting> {
@@ -40,6 +54,8 @@ pub fn parse(bytes: &[u8]) -> Result<Waiting> {
             "tags" => words.tags = list()?,
             "acknowledged" => words.acknowledged = list()?,
             "commit_token" => waiting.commit_token = text()?,
+            // The reflog stands in for an origin that cannot be read.
+            "set_at" => waiting.origin = files::parse_json(value.to_string().as_bytes()).ok(),
             // The file's own time stands in for one that cannot be read.
             "timestamp" => words.timestamp = value.as_str().and_then(|time| time.parse().ok()),
             _ => unknown = Some(name),

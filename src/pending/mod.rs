@@ -1,9 +1,18 @@
 //! `pending-context.json`: words that wait for this worktree's next commit.
+//!
+//! The next commit is not always theirs. `origin` decides which one is, and `held` keeps them
+//! while other work goes ahead.
 
 pub mod format;
+mod held;
+mod origin;
+mod trail;
+mod work;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use jiff::Timestamp;
 
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -12,6 +21,8 @@ use crate::git::Repo;
 use crate::note::{CONTEXT_LIMIT, Words};
 use crate::queue::failures;
 pub use format::Waiting;
+pub use held::{Entry, joined};
+pub use origin::{Origin, Verdict};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const STALE_SECONDS: i64 = 10 * 60;
@@ -58,9 +69,12 @@ impl<'r> Pending<'r> {
     }
 
     fn read(&self) -> Result<Option<Waiting>> {
-        let name = self.repo.relative(&self.path).display();
-        let too_large = self
-            .path
+        self.read_file(&self.path)
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Option<Waiting>> {
+        let name = self.repo.relative(path).display();
+        let too_large = path
             .metadata()
             .is_ok_and(|metadata| metadata.len() > FILE_LIMIT);
         if too_large {
@@ -69,7 +83,7 @@ impl<'r> Pending<'r> {
                 CONTEXT_LIMIT,
             ));
         }
-        let Some(bytes) = files::read(&self.path, FILE_LIMIT)? else {
+        let Some(bytes) = files::read(path, FILE_LIMIT)? else {
             return Ok(None);
         };
         let mut waiting = format::parse(&bytes)
@@ -78,17 +92,13 @@ impl<'r> Pending<'r> {
             .words
             .checked()
             .map_err(|error| error.during(name))?;
-        let written = || {
-            self.path
-                .metadata()
-                .and_then(|metadata| metadata.modified())
-                .ok()?
-                .try_into()
-                .ok()
-        };
-        waiting.words.timestamp = waiting.words.timestamp.or_else(written);
+        waiting.words.timestamp = waiting.words.timestamp.or_else(|| modified(path));
         Ok(Some(waiting))
     }
+}
+
+fn modified(path: &Path) -> Option<Timestamp> {
+    path.metadata().ok()?.modified().ok()?.try_into().ok()
 }
 
 impl Locked<'_> {

@@ -7,6 +7,7 @@ mod config_file;
 mod consent;
 pub mod ephemeral;
 mod exclude;
+pub mod first_reason;
 mod git_config;
 mod hooks;
 pub mod init;

@@ -258,10 +258,14 @@ fn state_folder(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
 }
 
 fn pending_context(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
-    let words = Pending::new(repo).peek()?;
-    let line = Line::info("context", "A context waits for the next commit")
-        .hint("see it with: git ultragit context show");
-    Ok(words.map(|_| line).into_iter().collect())
+    let pending = Pending::new(repo);
+    let message = match pending.peek()? {
+        Some(_) => "A context waits for the next commit",
+        None if pending.has_words() => "A context is held for its own work",
+        None => return Ok(Vec::new()),
+    };
+    let line = Line::info("context", message).hint("see it with: git ultragit context show");
+    Ok(vec![line])
 }
 
 fn queue(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {

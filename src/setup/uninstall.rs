@@ -162,6 +162,10 @@ fn unrecorded_words(entry: &Path) -> Option<(&'static str, &'static str)> {
             "a context that no commit took",
             "see it with 'git ultragit context show', or drop it with 'git ultragit context set --clear'",
         )),
+        "held-context" if has_jobs() => Some((
+            "a context that is held for its own work",
+            "see it with 'git ultragit context show'",
+        )),
         "queue" | "parked" if has_jobs() => Some((
             "jobs whose notes are not stored",
             "run 'git ultragit annotate --drain', then uninstall again",

@@ -355,3 +355,26 @@ fn a_plain_commit_made_while_its_editor_is_open_gets_none_of_the_words() {
     bystander.exits(0);
     assert!(repo.reasons("HEAD").is_empty());
 }
+
+#[test]
+fn without_init_the_first_reason_says_that_a_push_leaves_it_behind() {
+    const NOTICE: &str = "git push leaves this reason behind";
+    let commit = |repo: &Repo, flags: &[&str]| {
+        let call = repo.ultragit(&["commit", "--allow-empty", "-m", "Next"]);
+        call.args(flags).run()
+    };
+    let repo = Repo::plain().seeded();
+    let remote = repo.bare_remote("origin");
+    commit(&repo, &[]).never_says(NOTICE);
+    commit(&repo, &["--reasoning", "Tried", "--dry-run"]).never_says(NOTICE);
+    let first = commit(&repo, &["--reasoning", "First"]).stderr_has(NOTICE);
+    assert_eq!(first.stderr.lines().count(), 1);
+    assert!(first.stderr.ends_with(": git ultragit sync\n"));
+    commit(&repo, &["--reasoning", "Second"]).never_says(NOTICE);
+
+    repo.git(&["push", "origin", "main"]).ok();
+    repo.ultragit(&["sync"]).ok();
+    assert_eq!(remote.reasons("main~"), ["First"]);
+
+    commit(&Repo::ready(), &["--reasoning", "Set up"]).never_says(NOTICE);
+}

@@ -8,6 +8,7 @@ mod clients;
 mod commit;
 mod config;
 mod context;
+mod context_held;
 mod crashes;
 mod dispatcher;
 mod ephemeral;

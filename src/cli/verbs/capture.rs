@@ -32,7 +32,7 @@ pub const COMMIT: Verb = Verb {
     summary: "run git commit and record why",
     usage: &["[GIT COMMIT'S ARGUMENTS] [OPTIONS]"],
     description: &[
-        "Runs git commit with every argument but the options below, and stores their words in the note of exactly that commit. It needs no hooks and no init, and returns git's exit status. The value of a git option, and anything after --, always goes to git.",
+        "Runs git commit with every argument but the options below, and stores their words in the note of exactly that commit. It needs no hooks and no init, and returns git's exit status. Without init, git push does not send the note; the first commit with a reason says so. The value of a git option, and anything after --, always goes to git.",
         "The options merge over any pending context, field by field; two different reasonings are both kept. Calls in one worktree take turns. After a failure, an interrupt or --dry-run, nothing is recorded and the earlier pending context is still there.",
         "Words are stored verbatim, up to 1 MiB, except that recognisable credentials become [REDACTED].",
     ],
@@ -54,9 +54,17 @@ pub const COMMIT: Verb = Verb {
 pub const CONTEXT: Verb = Verb {
     name: "context",
     summary: "save reasons for the next commit",
-    usage: &["set [OPTIONS]", "set --clear", "show [--json]"],
+    usage: &[
+        "set [OPTIONS]",
+        "set --clear",
+        "show [--json]",
+        "attach ID [REV]",
+        "drop ID",
+    ],
     description: &[
         "Keeps words in .git/ultragit/pending-context.json until the next commit in this worktree, however that is made: by git commit, git revert or an editor. Commits replayed by rebase, cherry-pick or am leave them waiting. Other programs may write the file too.",
+        "Words wait for their own work. They follow it onto a new branch, and through a pull, rebase or reset. While that work is in a stash, or you commit something else on another branch, they are held with a warning, and they return when the work or the branch does.",
+        "A commit that runs no hook, such as a clean git merge or jj commit, gets its words at the next commit, read or sync. Where it may not be the commit that was meant, they are held.",
         "Context older than 10 minutes is still used, with a warning.",
     ],
     actions: &[
@@ -64,7 +72,12 @@ pub const CONTEXT: Verb = Verb {
             "set",
             "merge the options into the pending context, field by field",
         ),
-        ("show", "print the pending context"),
+        (
+            "show",
+            "print the pending context, and any that is held, with its id",
+        ),
+        ("attach", "give a held context to a commit, by default HEAD"),
+        ("drop", "discard a held context"),
     ],
     flags: &[
         TASK,
@@ -80,7 +93,7 @@ pub const CONTEXT: Verb = Verb {
         "Record the reason now and commit later",
         "git ultragit context set --reasoning \"Polling, since inotify misses NFS\"\ngit commit -am \"Watch the spool folder\"",
     )],
-    rest: Rest::Operands(1),
+    rest: Rest::Operands(3),
 };
 
 pub const HOOK: Verb = Verb {

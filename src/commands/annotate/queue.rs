@@ -39,7 +39,7 @@ pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
 }
 
 pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
-    commands::capture::finish_killed_commits(repo, env);
+    commands::capture::finish_earlier_commits(repo, env);
     files::sweep_abandoned(&repo.shared_state(""));
     Queue::new(repo).unpark()?;
     let mut report = worker::run_local_lane(repo, true)?;
