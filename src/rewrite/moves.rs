@@ -4,7 +4,7 @@
 //! has the same text in another file, where the source does not. A few found lines may be chance,
 //! such as a licence header, so each file's lines are judged together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::counts::{FileKey, Line, LineCounts, Mark};
 use super::likeness::{DISTINCTIVE_LINES, OVER_HALF};
@@ -38,23 +38,28 @@ pub fn find(source: &LineCounts, target: &LineCounts, are_related: bool) -> Move
 struct Arrivals {
     /// The files that have each text, by the text and whether it is added.
     files: HashMap<(u64, bool), Vec<FileKey>>,
-    /// How many telling lines each file adds.
+    /// How many lines each file adds that are telling on either side.
     additions: HashMap<FileKey, usize>,
 }
 
 impl Arrivals {
     fn new(source: &LineCounts, target: &LineCounts) -> Self {
-        let texts: HashSet<u64> = source.0.keys().map(|line| line.text).collect();
+        // For each of the source's texts, whether it is weak wherever it stands.
+        let mut texts: HashMap<u64, bool> = HashMap::new();
+        for (line, mark) in &source.0 {
+            *texts.entry(line.text).or_insert(true) &= mark.is_weak;
+        }
         let mut arrivals = Self::default();
         for (line, mark) in &target.0 {
             if source.agrees(line, mark) {
                 continue;
             }
-            if texts.contains(&line.text) {
+            let is_weak_in_source = texts.get(&line.text);
+            if is_weak_in_source.is_some() {
                 let files = arrivals.files.entry((line.text, mark.is_added()));
                 files.or_default().push(line.file);
             }
-            if mark.is_added() && !mark.is_weak {
+            if mark.is_added() && (!mark.is_weak || is_weak_in_source == Some(&false)) {
                 *arrivals.additions.entry(line.file).or_default() += 1;
             }
         }
@@ -143,6 +148,15 @@ mod tests {
         let source = adding(&[(1, &[1, 2, 3, 4, 5, 6, 7])]);
         let target = adding(&[(2, &[1, 2, 3, 9])]);
         assert_eq!(destinations(&source, &target, false), []);
+    }
+
+    #[test]
+    fn lines_that_repeat_in_their_new_file_do_not_fill_it() {
+        let (source, mut target) = (adding(&[(1, &[1, 2, 3, 4])]), adding(&[(2, &[8, 9])]));
+        for text in [1, 2] {
+            target.put(Line { file: 2, text }, Mark::new(1, true));
+        }
+        assert_eq!(destinations(&source, &target, true), []);
     }
 
     #[test]

@@ -178,7 +178,7 @@ impl Recovery<'_, '_> {
     fn consider(&mut self, run: &[Rc<Fingerprint>]) {
         let target = &self.target.commit;
         let has_its_message = |source: &Rc<Fingerprint>| source.commit.message == target.message;
-        if is_revert(target) && !run.iter().all(has_its_message) {
+        if is_revert(target) && !run.iter().any(has_its_message) {
             return;
         }
         let Some(evidence) = self.evidence(run) else {

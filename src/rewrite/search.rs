@@ -88,6 +88,14 @@ impl<'r> Search<'r> {
         self.commit_map.get_or_init(|| commit_map::load(self.repo))
     }
 
+    /// The commits that left a branch in the step that brought this one.
+    pub fn replaced_with(&self, commit: CommitId) -> Vec<CommitId> {
+        let jump = self.departures().arrival(commit);
+        let mut gone = Vec::from_iter(jump.into_iter().flat_map(|jump| &jump.gone).copied());
+        gone.sort();
+        gone
+    }
+
     pub(super) fn departures(&self) -> &Departures {
         let find = || Departures::new(self.repo, &self.moves, &self.pushed_tips);
         self.departures.get_or_init(find)

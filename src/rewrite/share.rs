@@ -161,6 +161,15 @@ impl Matcher<'_> {
                     .filter(|other| **other != source.commit.id);
                 for other in others.filter_map(|other| self.fingerprint(*other).ok()) {
                     own.0.extend(self.written_over(&lost, &other, commit).0);
+                    // Where a line of its own was removed, the one that the squash has is a third commit's.
+                    for (line, mark) in &mut own.0 {
+                        let is_removed = other
+                            .lines
+                            .0
+                            .get(line)
+                            .is_some_and(|theirs| !theirs.is_added());
+                        mark.is_weak |= mark.is_added() && is_removed;
+                    }
                 }
             }
             let reworked = lost.files();

@@ -104,7 +104,12 @@ impl Batch<'_> {
             return Ok(false);
         }
         let sources: Vec<_> = matches.iter().map(|found| found.source).collect();
-        let mut ancestors = self.repo.walk(&[commit], &sources, MAX_DEPTH)?;
+        self.recover_between(&[commit], &sources)
+    }
+
+    /// Recovers the unseen commits that `tips` reach and `hidden` do not. Says whether there were any.
+    fn recover_between(&mut self, tips: &[CommitId], hidden: &[CommitId]) -> Result<bool> {
+        let mut ancestors = self.repo.walk(tips, hidden, MAX_DEPTH)?;
         ancestors.retain(|id| self.is_unseen(*id) && !self.examined.contains(id));
         self.recover_sources(&self.repo.parents_first(&ancestors));
         Ok(!ancestors.is_empty())
@@ -128,12 +133,19 @@ impl Batch<'_> {
         }
         // The commits that it was made from may be unseen copies themselves, and on no branch by now.
         let mut earlier = self.made_here_before(commit)?;
+        let replaced = self.start_search(0)?.replaced_with(commit);
+        if replaced.len() <= MAX_DEPTH {
+            earlier.extend(self.repo.parents_first(&replaced));
+        }
         earlier.retain(|id| !self.examined.contains(id) && self.is_unseen(*id));
         self.recover_sources(&self.matcher.akin(&earlier, commit)?);
-        if let Some(search) = self.search.as_ref() {
-            let matches = self.matcher.recover(&self.notes, search, commit)?;
-            self.attach_all(commit, matches)?;
+        let mut matches = self.find_sources(commit)?;
+        // So may the other commits of a run that it squashes.
+        let sources: Vec<_> = matches.iter().map(|found| found.source).collect();
+        if !sources.is_empty() && self.recover_between(&sources, &[commit])? {
+            matches = self.find_sources(commit)?;
         }
+        self.attach_all(commit, matches)?;
         // A rewrite may have folded commits that were not neighbours, or found a part already upstream.
         if !self.matcher.is_explained(&self.notes, commit)
             && let Some(search) = self.search.as_ref()
@@ -145,6 +157,13 @@ impl Batch<'_> {
             }
         }
         Ok(())
+    }
+
+    fn find_sources(&self, commit: CommitId) -> Result<Vec<Match>> {
+        match &self.search {
+            Some(search) => self.matcher.recover(&self.notes, search, commit),
+            None => Ok(Vec::new()),
+        }
     }
 
     /// The commits that `git filter-repo` made from commits with notes.
@@ -180,7 +199,7 @@ impl Batch<'_> {
         Ok(reflogs
             .flat_map(|moves| moves.iter().rev().take_while(|step| step.to != commit))
             .filter(|step| !Clues::only_moves(step))
-            .map(|step| step.to)
+            .flat_map(|step| made_in(repo, step))
             .filter(|id| repo.commit(*id).is_ok_and(|made| made.commit_time <= time))
             .collect())
     }
@@ -227,4 +246,21 @@ impl Batch<'_> {
         };
         Ok(self.search.insert(search))
     }
+}
+
+/// The commits that a move of `HEAD` made, oldest first. A tool may make several in one.
+fn made_in(repo: &Repo, step: &Move) -> Vec<CommitId> {
+    let is_child = |from: &CommitId| {
+        repo.commit(step.to)
+            .is_ok_and(|made| made.parents.contains(from))
+    };
+    let is_commit = step.message.starts_with("commit");
+    let Some(from) = step.from.filter(|from| !is_commit && !is_child(from)) else {
+        return vec![step.to];
+    };
+    repo.parents_first(
+        &repo
+            .walk(&[step.to], &[from], MAX_DEPTH)
+            .unwrap_or_default(),
+    )
 }

@@ -38,6 +38,13 @@ fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
 }
 
 #[test]
+fn reasons_stay_with_overwritten_lines_through_later_rewrites() {
+    for seed in [340, 415, 483] {
+        play(seed, &[&BASIC_STEPS[..], &FURTHER_STEPS].concat());
+    }
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = [&BASIC_STEPS[..], &FURTHER_STEPS].concat();

@@ -106,3 +106,29 @@ fn other_work_with_the_same_date_and_message_gets_nothing() {
     s.unseen("git commit -qC topic@{1}; git rebase -q base");
     s.expect_recovered(&["up", ""]);
 }
+
+#[test]
+fn a_forge_squash_of_an_unseen_split_keeps_every_reason() {
+    let s = Story::plain();
+    two_changes_in_one(&s);
+    s.sh(&format!(
+        "{LIKE}
+         git read-tree start; git add list.txt; one=$(like HEAD~ start 'One line')
+         git add a.rs; two=$(like HEAD~ $one 'A function')
+         git add b.rs; git update-ref -m split HEAD $(like HEAD $two 'Add b')"
+    ));
+    s.add("c");
+    s.unseen("git switch -q base; git merge -q --squash topic; git commit -qm Squash; git branch -qD topic");
+    s.expect_recovered(&["a b c"]);
+}
+
+#[test]
+fn an_unseen_fixup_of_a_revert_brings_its_reason() {
+    let s = Story::plain();
+    s.add("a");
+    s.sh("git revert --no-edit HEAD");
+    s.stage_function("fix");
+    s.sh("git ultragit commit -q --fixup HEAD --reasoning fix");
+    s.unseen("git rebase -qi --autosquash HEAD~2");
+    s.expect_recovered(&["a", "fix"]);
+}
