@@ -81,7 +81,7 @@ impl Matcher<'_> {
         // A line of its own that cancelled another's shows in reverse once the change is gone.
         let original = CommitId::parse(&claim.context.origin)
             .and_then(|origin| self.fingerprint(origin).ok())
-            .map(|origin| self.aligned(&origin, &target))
+            .map(|origin| self.aligned(&origin, target))
             .unwrap_or_default();
         let novel = target
             .lines
@@ -166,7 +166,7 @@ impl Matcher<'_> {
         LineCounts(
             self.fingerprints(&carriers)
                 .iter()
-                .flat_map(|carrier| self.aligned(&carrier, &target).0)
+                .flat_map(|carrier| self.aligned(carrier, target).0)
                 .chain(claim.merely_moved_by(target).0)
                 .collect(),
         )

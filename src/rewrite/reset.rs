@@ -99,7 +99,7 @@ impl Matcher<'_> {
         let mut explained = LineCounts(
             self.fingerprints(known)
                 .iter()
-                .flat_map(|source| self.aligned(&source, &target).0)
+                .flat_map(|source| self.aligned(source, &target).0)
                 .collect(),
         );
         let chains: Vec<(Vec<Rc<Fingerprint>>, Operation)> = sources
@@ -170,7 +170,7 @@ impl Matcher<'_> {
                 explained.0.extend(
                     chain
                         .iter()
-                        .flat_map(|source| self.aligned(&source, &target).0),
+                        .flat_map(|source| self.aligned(source, &target).0),
                 );
             }
         }

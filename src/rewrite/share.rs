@@ -126,7 +126,7 @@ impl Matcher<'_> {
             return lines.clone();
         }
         let origin = self.fingerprint(CommitId::parse(&context.origin)?).ok()?;
-        let original = self.aligned(&origin, &commit);
+        let original = self.aligned(&origin, commit);
         let mut own = commit.lines.kept_from(&original);
         // With its first lines intact it has no others, unless a reworked copy has joined them.
         let has_others = own.len() < commit.lines.len();
@@ -237,7 +237,7 @@ impl Matcher<'_> {
     ) -> LineCounts {
         let mut novel = commit.lines.clone();
         for source in sources {
-            for line in self.aligned(&source, &commit).within(&novel).0.keys() {
+            for line in self.aligned(&source, commit).within(&novel).0.keys() {
                 novel.0.remove(line);
             }
         }
