@@ -35,7 +35,7 @@ test:
 SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
-	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e rewrite_model::random -- --nocapture
+	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e record::rewrite_model::random -- --nocapture
 
 # Kills each verb that writes, and fills the disk under it, at every call that changes a file.
 crash-test:

@@ -4,13 +4,13 @@
 
 #![allow(dead_code, reason = "the product uses more of the shared files")]
 
-#[path = "../../src/concerns/edit.rs"]
+#[path = "../../src/code/concerns/edit.rs"]
 mod edit;
-#[path = "../../src/concerns/model.rs"]
+#[path = "../../src/code/concerns/model.rs"]
 mod model;
-#[path = "../../src/concerns/role.rs"]
+#[path = "../../src/code/concerns/role.rs"]
 mod role;
-#[path = "../../src/concerns/signals.rs"]
+#[path = "../../src/code/concerns/signals.rs"]
 mod signals;
 
 mod cases;
@@ -118,7 +118,7 @@ fn main() -> Result<()> {
         MATCHED,
         FALSE_ALARMS,
     );
-    println!("\nFitted on all projects, for src/concerns/weights.rs:\n");
+    println!("\nFitted on all projects, for src/code/concerns/weights.rs:\n");
     println!(
         "    link: {:?},\n    cut: {:?},\n    threshold: {threshold:.3},",
         model.link, model.cut

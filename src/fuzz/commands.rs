@@ -6,13 +6,13 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::{Target, is_within};
-use crate::agents::words::{commands, without_documents};
-use crate::capture::rewritten::read_pairs;
-use crate::cli::Args;
-use crate::cli::verbs::{self, COMMIT};
-use crate::files;
-use crate::process::shell_quote;
-use crate::shims::{CAPTURE, script};
+use crate::cli::args::Args;
+use crate::cli::args::verbs::{self, COMMIT};
+use crate::record::capture::rewritten::read_pairs;
+use crate::setup::shims::{CAPTURE, script};
+use crate::sys::files;
+use crate::sys::process::shell_quote;
+use crate::workflow::clients::tokenize::{commands, without_documents};
 
 /// One argument to a line.
 pub const ARGUMENTS: Target = Target {

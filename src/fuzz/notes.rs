@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::{Target, is_within};
 use crate::note::Note;
-use crate::redact::redact;
+use crate::sys::redact::redact;
 
 /// Up to three notes, end to end.
 pub const NOTE: Target = Target {

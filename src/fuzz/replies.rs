@@ -7,13 +7,13 @@ use serde_json::json;
 use ureq::http::{HeaderMap, HeaderValue};
 
 use super::Target;
-use crate::annotate::model::{ground, reply};
-use crate::config::Config;
-use crate::env::Env;
-use crate::files;
+use crate::code::outline::Outline;
 use crate::note::{Note, Source};
-use crate::provider::{Purpose, choose, response, wire};
-use crate::regions::outline::Outline;
+use crate::record::annotate::model::{ground, reply};
+use crate::record::provider::{Purpose, choose, response, wire};
+use crate::store::config::Config;
+use crate::sys::env::Env;
+use crate::sys::files;
 
 /// The status, the value of `retry-after` and the body, each on its own line.
 pub const RESPONSE: Target = Target {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::{Target, is_within};
-use crate::agents::{Client, settings};
-use crate::config::{Key, shared, shared_edit};
-use crate::files;
-use crate::glob::{excludes, includes};
-use crate::pending::{Waiting, format};
+use crate::store::config::{Key, shared, shared_edit};
+use crate::store::pending::{Waiting, format};
+use crate::sys::files;
+use crate::sys::glob::{excludes, includes};
+use crate::workflow::clients::{Client, settings};
 use crate::workflow::sections::sections;
 
 /// A path, and on the next line a pattern.

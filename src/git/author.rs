@@ -2,7 +2,7 @@
 
 use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::sys::files;
 
 const UTF_8: &str = "UTF-8";
 

@@ -7,7 +7,7 @@ use git2::{Delta, DiffFindOptions, DiffOptions, FileMode};
 
 use super::{Commit, ObjectId, Patch, Repo};
 use crate::error::Result;
-use crate::files::MIB;
+use crate::sys::files::MIB;
 
 /// Larger files are listed, but not read.
 pub const FILE_LIMIT: u64 = 2 * MIB;

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use git2::{ObjectType, Tree};
 
 use super::{CommitId, ObjectId, Repo};
-use crate::env::Env;
 use crate::error::Result;
+use crate::sys::env::Env;
 
 /// One level, where git would use two past 65,000 notes: both ends of a push read
 /// every folder of the parent's tree, and a second level means a folder for each note.

@@ -6,7 +6,7 @@ use git2::ObjectType;
 
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
-use crate::files;
+use crate::sys::files;
 
 impl Repo {
     /// Packs the loose objects that these commits reach, and then removes the loose copies.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::{CommitId, Repo};
 use crate::error::{Error, Result};
-use crate::process;
+use crate::sys::process;
 
 /// One call of git whose output we read.
 pub struct Git {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{CommitId, Git, ObjectId, Repo};
 use crate::error::{Error, Result};
-use crate::redact::redact;
+use crate::sys::redact::redact;
 
 /// A configured remote or a URL. Nothing here moves a ref that the user's own fetch may be moving.
 pub struct Remote<'r> {

@@ -8,9 +8,9 @@ use bstr::ByteSlice;
 use git2::RepositoryOpenFlags as Open;
 
 use super::{Git, shared};
-use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::files::{self, SharedMode};
+use crate::sys::env::Env;
+use crate::sys::files::{self, SharedMode};
 
 pub struct Repo {
     pub(super) raw: git2::Repository,

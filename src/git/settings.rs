@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::{Git, Repo};
-use crate::env::Env;
 use crate::error::Result;
+use crate::sys::env::Env;
 
 /// Ways to configure git that libgit2 does not see.
 const OVERRIDES: [&str; 4] = [

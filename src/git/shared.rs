@@ -6,8 +6,8 @@
 use std::path::PathBuf;
 
 use super::{Git, ObjectId, Repo};
-use crate::env::Env;
-use crate::files::{self, SharedMode};
+use crate::sys::env::Env;
+use crate::sys::files::{self, SharedMode};
 
 const KEY: &str = "core.sharedrepository";
 

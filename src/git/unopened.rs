@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 
 use super::{CommitId, Git, shared};
-use crate::files;
+use crate::sys::files;
 
 /// The little that can be learned about the current repository through the git program alone.
 pub struct UnopenedRepo {

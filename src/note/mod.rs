@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files::{self, MIB};
+use crate::sys::files::{self, MIB};
 pub use words::{CONTEXT_LIMIT, Words};
 
 pub const SCHEMA: &str = "ultragit/v1";

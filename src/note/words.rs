@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, stamp};
 use crate::error::Result;
-use crate::files::{self, MIB};
-use crate::redact::redact;
+use crate::sys::files::{self, MIB};
+use crate::sys::redact::redact;
 
 pub const CONTEXT_LIMIT: u64 = MIB;
 

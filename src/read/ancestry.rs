@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::cache;
 use crate::git::{CommitId, Repo};
+use crate::sys::cache;
 
 const FILE: &str = "cache/ancestry";
 /// The stored list is brought up to date when the tip has moved further than this.

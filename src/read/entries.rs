@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::history::{Conditions, History};
 use super::subject::{Subject, committed_text};
 use super::{Entry, Reader, Section, Span};
-use crate::cache;
+use crate::code::outline::{Outline, words};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::{ContextLevel, Note, Region, short_hash};
-use crate::regions::outline::{Outline, words};
+use crate::sys::cache;
 
 /// All that is known of one file, before any focus or budget.
 #[derive(Default, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Reader<'_> {
         }
 
         let now = LazyLock::new(|| Outline::new(&subject.path, subject.text.clone()));
-        let section = |found: &crate::syntax::Definition| Section {
+        let section = |found: &crate::code::syntax::Definition| Section {
             name: found.name.clone(),
             is_member: super::is_member(found),
             span: Span {

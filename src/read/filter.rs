@@ -2,8 +2,8 @@
 
 use wildmatch::WildMatch;
 
+use crate::code::outline::occurrences;
 use crate::note::Note;
-use crate::regions::outline::occurrences;
 
 /// Each list that is not empty must match, by any of its values, in any letter case.
 /// Tasks and tags may hold the wildcards `*` and `?`.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Entry, Section, Span, Subject};
+use crate::code::outline::is_named;
+use crate::code::syntax::short_name;
 use crate::error::{Error, Result, near_misses};
-use crate::regions::outline::is_named;
-use crate::syntax::short_name;
 
 /// Which part of the file is asked about.
 #[derive(Default)]

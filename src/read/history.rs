@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Reader;
 use super::trace::{Trace, Tracer};
+use crate::code::outline::Outline;
 use crate::error::{Error, Result};
-use crate::files::{self, MIB};
 use crate::git::{Blamed, CommitId, ObjectId, Repo};
-use crate::index::Key;
 use crate::note::{Region, short_hash};
-use crate::regions::outline::Outline;
+use crate::store::index::Key;
+use crate::sys::files::{self, MIB};
 
 /// The most commits of one file, and of one name in other files, that are traced.
 const PER_FILE: usize = 2000;

@@ -1,14 +1,12 @@
 //! Handing the reasons back: why code is as it is, and what relies on it.
 
 mod ancestry;
+pub mod assumptions;
 pub mod budget;
-pub mod changes;
-mod dependents;
 mod entries;
 pub mod filter;
 mod focus;
 mod history;
-mod reliance;
 mod span;
 mod subject;
 mod trace;
@@ -19,17 +17,17 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::Config;
+use crate::code::outline::is_named;
+use crate::code::syntax::Definition;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::index::Index;
 use crate::note::{Context, ContextLevel, Note, Region};
-use crate::notes::{Snapshot, Store};
-use crate::regions::outline::is_named;
-
-use crate::syntax::Definition;
+use crate::store::config::Config;
+use crate::store::index::Index;
+use crate::store::notes::{Snapshot, Store};
 use ancestry::Ancestry;
-pub use dependents::Dependent;
+
+pub use assumptions::dependents::Dependent;
 pub use focus::Focus;
 pub use span::Span;
 pub use subject::{Subject, repository_path};

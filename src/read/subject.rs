@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use crate::code::outline::squeeze;
 use crate::error::{Error, Result};
-use crate::files::{self, MIB};
 use crate::git::{CommitId, ObjectId, Patch, Repo};
-use crate::regions::outline::squeeze;
+use crate::sys::files::{self, MIB};
 
 const LIMIT: u64 = 16 * MIB;
 

@@ -9,10 +9,10 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::written::{patch_of, written};
+use crate::code::outline::{Outline, squeeze, words};
+use crate::code::syntax::short_name;
 use crate::git::{CommitId, Repo};
 use crate::note::Region;
-use crate::regions::outline::{Outline, squeeze, words};
-use crate::syntax::short_name;
 
 /// Fewer characters than this may be the same by chance.
 const DISTINCTIVE: usize = 16;

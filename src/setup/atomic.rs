@@ -1,12 +1,13 @@
 //! The pre-commit hook, which is there only while `atomic` is on.
 
+use super::hooks::{install, lefthook_local, remove, route};
 use super::plan::Plan;
 use super::record::Record;
-use super::{Line, exclude, hooks, lefthook_local, route, unhook, uninstall};
-use crate::env::Env;
+use super::shims::PRE_COMMIT;
+use super::{Line, exclude, uninstall};
 use crate::error::Result;
 use crate::git::Repo;
-use crate::shims::PRE_COMMIT;
+use crate::sys::env::Env;
 
 pub fn install(repo: &Repo, env: &Env, dry_run: bool) -> Result<Vec<Line>> {
     let mut plan = Plan::new(repo, dry_run);
@@ -21,7 +22,7 @@ pub fn install(repo: &Repo, env: &Env, dry_run: bool) -> Result<Vec<Line>> {
             line.hint(format!("have it run: {}", PRE_COMMIT.call())),
         ]);
     }
-    let (program, _) = hooks::program(&mut plan, env);
+    let (program, _) = install::program(&mut plan, env);
     route::install(&mut plan, &mut record, &[PRE_COMMIT], &program)?;
     record.save(&mut plan)?;
     plan.apply()
@@ -37,7 +38,7 @@ pub fn remove(repo: &Repo) -> Result<Vec<Line>> {
     lefthook_local::remove_everywhere(&mut plan, &record, is_ours)?;
     let mut unlisted = Vec::new();
     for folder in uninstall::hook_folders(repo, &record)? {
-        unhook::remove(&mut plan, &folder, is_ours, &[])?;
+        remove::remove(&mut plan, &folder, is_ours, &[])?;
         unlisted.extend(folder.in_tree.map(|top| top.join(PRE_COMMIT.name)));
     }
     exclude::unlist(&mut plan, &record, &unlisted)?;

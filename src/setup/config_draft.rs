@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
+use super::shims::config_hooks;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::git::{Git, Repo};
-use crate::shims::config_hooks;
+use crate::sys::files;
 
 /// What tells our fetch refspecs from the user's, even after a remote is renamed.
 pub const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use super::plan::{Content, changed_meanwhile};
 use crate::error::{Error, Result};
-use crate::files::{self, Claim};
 use crate::git::Repo;
+use crate::sys::files::{self, Claim};
 
 const MARKER: &str = "config.ultragit";
 

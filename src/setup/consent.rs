@@ -1,7 +1,7 @@
 //! The shared TOML's values that take effect only once init has copied them to git config.
 
 use super::record::{Record, Sharing};
-use crate::config::{Key, Loaded};
+use crate::store::config::{Key, Loaded};
 
 /// A value in the TOML that is not in force.
 pub struct Difference<'a> {

@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 
 use super::plan::{Content, Plan};
 use super::record::Record;
+use super::shims::script::{self, BEGIN, END};
 use crate::error::Result;
-use crate::shims::script::{self, BEGIN, END};
 
 /// Lists paths, given from the top of the working tree, in our block of `info/exclude`.
 pub fn add(plan: &mut Plan, record: &mut Record, paths: &[PathBuf]) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Without `init` no hook sees a push, so the first commit with a reason must say what a push omits.
 
 use super::record::Record;
-use crate::files;
 use crate::git::Repo;
+use crate::sys::files;
 
 /// Its presence is all that it says.
 const MARKER: &str = "told-of-sync";

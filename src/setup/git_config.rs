@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::config_draft::{Draft, OUR_REFSPEC};
 use super::plan::{Plan, Step};
 use super::record::Record;
-use crate::env::parse_bool;
+use super::shims::config_hooks;
 use crate::error::Result;
-use crate::files;
 use crate::git::Repo;
-use crate::shims::config_hooks;
+use crate::sys::env::parse_bool;
+use crate::sys::files;
 
 /// A key that init set.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::hooks::{install, route};
 use super::plan::{Plan, Step};
 use super::record::{Record, Sharing};
-use super::{Line, agents, consent, ephemeral, git_config, hooks, model, route, sync, uninstall};
-use crate::agents::Client;
-use crate::config::{Config, Key, Loaded, shared};
-use crate::env::Env;
+use super::shims::{self, Folder, Hook, managers};
+use super::{Line, clients, consent, ephemeral, git_config, model, sync, uninstall};
 use crate::error::Result;
 use crate::git::Repo;
-use crate::notes::Store;
-use crate::provider::{self, Purpose};
-use crate::shims::{self, Folder, Hook, managers};
+use crate::record::provider::{self, Purpose};
+use crate::store::config::{Config, Key, Loaded, shared};
+use crate::store::notes::Store;
+use crate::sys::env::Env;
+use crate::workflow::clients::Client;
 
 pub enum Mode {
     /// Our hooks go where git looks for them now.
@@ -55,7 +56,7 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     let is_hooked = plan_mode(&mut plan, &mut record, env, options)?;
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
     let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
-    agents::install(&mut plan, &mut record, &config, &options.agents)?;
+    clients::install(&mut plan, &mut record, &config, &options.agents)?;
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);
@@ -112,7 +113,7 @@ fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options)
     record.no_hooks = false;
     // Somebody else's repository gets nothing from us unless the user says so.
     record.sharing.get_or_insert(Sharing::Fetch);
-    let (program, has_program) = hooks::program(plan, env);
+    let (program, has_program) = install::program(plan, env);
     ephemeral::install(plan, record, &options.hooks, &program, private)?;
     uninstall::remove_plain_hooks(plan, record)?;
     route::leave_config(plan, record, |_| true)?;
@@ -158,9 +159,9 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
     if record.no_hooks {
         plan.say(Line::info("hooks", "The hooks are left as they are"));
         let path = folder.path.join(shims::POST_COMMIT.name);
-        return Ok(is_managed(&shims::POST_COMMIT) || hooks::is_wired_by_hand(&path));
+        return Ok(is_managed(&shims::POST_COMMIT) || install::is_wired_by_hand(&path));
     }
-    let (program, has_program) = hooks::program(plan, env);
+    let (program, has_program) = install::program(plan, env);
     let left_out = route::install(plan, record, hooks, &program)?;
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }

@@ -1,7 +1,7 @@
 //! Setting a repository up, checking it, and leaving it as we found it.
 
-mod agents;
 pub mod atomic;
+pub mod clients;
 mod config_draft;
 mod config_file;
 mod consent;
@@ -9,18 +9,16 @@ pub mod ephemeral;
 mod exclude;
 pub mod first_reason;
 mod git_config;
-mod hooks;
+pub mod hooks;
 pub mod init;
-mod lefthook_local;
 pub mod model;
+pub mod parts;
 mod plan;
-pub mod reach;
 mod record;
 mod report;
-mod route;
+pub mod shims;
 pub mod status;
 pub mod sync;
-mod unhook;
 pub mod uninstall;
 
 pub use record::Sharing;

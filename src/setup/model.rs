@@ -6,13 +6,13 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::{Level, Line};
-use crate::config::Config;
-use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::process;
-use crate::provider::{self, Choice, Purpose};
-use crate::queue::enrich::Backlog;
+use crate::record::provider::{self, Choice, Purpose};
+use crate::store::config::Config;
+use crate::store::queue::enrich::Backlog;
+use crate::sys::env::Env;
+use crate::sys::process;
 
 const AUTH_CHECK: &str = "Run: ultragit auth check";
 /// Init must not hang where there is no network.

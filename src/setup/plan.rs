@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Level, Line, config_file};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::git::Repo;
-use crate::notes::Store;
+use crate::store::notes::Store;
+use crate::sys::files;
 
 /// Room for a compiled hook.
 const FILE_LIMIT: u64 = 256 * files::MIB;

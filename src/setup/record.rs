@@ -9,8 +9,8 @@ use super::git_config::{Setting, Undo};
 use super::plan::Plan;
 use super::{Level, Line};
 use crate::error::Result;
-use crate::files;
 use crate::git::Repo;
+use crate::sys::files;
 
 const FILE: &str = "install.json";
 

@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::ephemeral;
+use super::hooks::{install, route, verify};
 use super::record::Record;
-use super::{Level, Line, consent, hooks, model, reach, route, sync};
-use crate::config::{Config, Loaded, shared};
-use crate::env::Env;
+use super::shims::managers::{self, Manager};
+use super::shims::{Folder, Hook, Obstacle, config_hooks, script};
+use super::{Level, Line, consent, ephemeral, model, sync};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::notes::Store;
-use crate::pending::Pending;
-use crate::queue::{Queue, failures};
-use crate::shims::managers::{self, Manager};
-use crate::shims::{Folder, Hook, Obstacle, config_hooks, script};
-use crate::{files, process};
+use crate::store::config::{Config, Loaded, shared};
+use crate::store::notes::Store;
+use crate::store::pending::Pending;
+use crate::store::queue::{Queue, failures};
+use crate::sys::env::Env;
+use crate::sys::{files, process};
 
 const RECENT_COMMITS: usize = 20;
 const FAILURES_SHOWN: usize = 3;
@@ -47,7 +47,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("mode", |subject| {
         ephemeral::status(subject.repo, &subject.loaded.config)
     }),
-    ("agent", |subject| Ok(super::agents::status(subject.repo))),
+    ("agent", |subject| Ok(super::clients::status(subject.repo))),
     ("state", state_folder),
     ("context", pending_context),
     ("queue", queue),
@@ -196,7 +196,7 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
     }
     let owner = managers::owner(&path);
     if let (Some(tool), Some(top)) = (owner, subject.repo.work_tree())
-        && let Some(text) = reach::behind(tool, top, &path, hook)
+        && let Some(text) = verify::behind(tool, top, &path, hook)
     {
         return through(&format!(", and {} runs it", tool.name()), &text);
     }
@@ -208,7 +208,7 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
         let manager = managers.iter().find(|manager| manager.calls_us(hook));
         let caller = match manager.filter(|_| is_executable) {
             Some(manager) => Some(manager.name()),
-            None => hooks::is_wired_by_hand(&path).then_some("your own line"),
+            None => install::is_wired_by_hand(&path).then_some("your own line"),
         };
         return match (caller, folder.obstacle_at(&path)) {
             (Some(caller), _) => Ok(Line::ok(
@@ -220,7 +220,7 @@ fn hook(subject: &Subject, folder: &Folder, managers: &[Manager], hook: &Hook) -
                 RUN_INIT,
             ),
             (None, Some((place, obstacle))) => {
-                let remedy = hooks::remedy(hook, &obstacle);
+                let remedy = install::remedy(hook, &obstacle);
                 let remedy = match obstacle {
                     Obstacle::NotAFolder => remedy,
                     _ => format!("{RUN_INIT}; if that finds no route, {remedy}"),

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::git_config::Edit;
+use super::hooks::{install, lefthook_local, remove, route};
 use super::plan::Plan;
 use super::record::{Record, Sharing};
-use super::{Level, Line, exclude, hooks, init, lefthook_local, route, unhook, uninstall};
-use crate::catchup;
-use crate::config::Config;
-use crate::env::Env;
+use super::shims::{Folder, Hook, POST_MERGE, PRE_PUSH, managers};
+use super::{Level, Line, exclude, init, uninstall};
 use crate::error::Result;
 use crate::git::{Remote, Repo};
-use crate::shims::{Folder, Hook, POST_MERGE, PRE_PUSH, managers};
-use crate::sync::{self, Options, Sync};
+use crate::record::refresh;
+use crate::store::config::Config;
+use crate::store::sync::{self, Options, Sync};
+use crate::sys::env::Env;
 
 const AUTO_SYNC: &str = "ultragit.autoSync";
 const ENABLE: &str = "to share notes after each push, run: git ultragit sync enable";
@@ -158,13 +159,13 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     let mut unwanted = [PRE_PUSH.name, POST_MERGE.name].to_vec();
     unwanted.retain(|name| wanted.iter().all(|hook| hook.name != *name));
     // It also tells an agent of its pull request.
-    unwanted.retain(|name| *name != PRE_PUSH.name || !crate::agents::are_wired(repo));
+    unwanted.retain(|name| *name != PRE_PUSH.name || !crate::workflow::clients::are_wired(repo));
     let mut unlisted: Vec<PathBuf> = Vec::new();
     if !unwanted.is_empty() {
         route::leave_config(plan, record, |name| unwanted.contains(&name))?;
         lefthook_local::remove_everywhere(plan, record, |name| unwanted.contains(&name))?;
         for folder in uninstall::hook_folders(repo, record)? {
-            unhook::remove(plan, &folder, |name| unwanted.contains(&name), &[])?;
+            remove::remove(plan, &folder, |name| unwanted.contains(&name), &[])?;
             let paths = |top: PathBuf| unwanted.iter().map(move |name| top.join(name));
             unlisted.extend(folder.in_tree.into_iter().flat_map(paths));
         }
@@ -180,7 +181,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     let managers = managers::detect(repo.require_work_tree("sync enable")?, &folder);
     let is_wired = |hook: &Hook| {
         managers.iter().any(|manager| manager.calls_us(hook))
-            || hooks::is_wired_by_hand(&folder.path.join(hook.name))
+            || install::is_wired_by_hand(&folder.path.join(hook.name))
     };
     if record.no_hooks {
         for hook in wanted.iter().filter(|hook| !is_wired(hook)) {
@@ -189,7 +190,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
         }
         return Ok(());
     }
-    let (program, _) = hooks::program(plan, env);
+    let (program, _) = install::program(plan, env);
     route::install(plan, record, wanted, &program).map(drop)
 }
 
@@ -213,7 +214,7 @@ fn fetch_from(repo: &Repo, env: &Env, config: &Config, remote: &str) -> Vec<Line
         unattended: true,
     };
     let mut sync = Sync::new(repo, config, env, &options);
-    let fetched = sync.run(|| catchup::finish_local_work(repo, env));
+    let fetched = sync.run(|| refresh::finish_local_work(repo, env));
     let warn = |error| Line::from_error(Level::Warning, "sync", error);
     let merged = sync.outcome.merged;
     let last = fetched.map_or_else(warn, |()| {

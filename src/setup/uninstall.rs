@@ -7,19 +7,20 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use serde::Serialize;
 
+use super::hooks::{lefthook_local, remove};
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
-use super::{Level, Line, agents, ephemeral, exclude, git_config, lefthook_local, unhook};
-use crate::catchup;
-use crate::config::Config;
-use crate::env::Env;
+use super::shims::Folder;
+use super::{Level, Line, clients, ephemeral, exclude, git_config};
 use crate::error::Result;
-use crate::files::{self, Lock};
 use crate::git::Repo;
-use crate::notes::Store;
-use crate::queue::Queue;
-use crate::shims::Folder;
-use crate::sync;
+use crate::record::refresh;
+use crate::store::config::Config;
+use crate::store::notes::Store;
+use crate::store::queue::Queue;
+use crate::store::sync;
+use crate::sys::env::Env;
+use crate::sys::files::{self, Lock};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -39,7 +40,7 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let notes = config.notes_ref();
     finish_work(&mut plan, env, notes);
     repo.work_tree().into_iter().for_each(|top| plan.sweep(top));
-    agents::remove(&mut plan)?;
+    clients::remove(&mut plan)?;
     remove_plain_hooks(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;
     // First, so that git never looks for hooks in a folder that has gone.
@@ -65,7 +66,7 @@ pub(super) fn remove_plain_hooks(plan: &mut Plan, record: &Record) -> Result<()>
         .iter()
         .filter(|folder| !ephemeral::is_active(repo, folder))
     {
-        unhook::remove(plan, folder, |_| true, &[])?;
+        remove::remove(plan, folder, |_| true, &[])?;
     }
     lefthook_local::remove_everywhere(plan, record, |_| true)?;
     exclude::remove(plan, record)?;
@@ -84,7 +85,7 @@ fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
     let had_jobs = !queue.is_empty();
     let finish = || -> Result<()> {
         sync::wait(repo, PATIENCE)?;
-        catchup::finish_local_work(repo, env)?;
+        refresh::finish_local_work(repo, env)?;
         // A worker that is just leaving may still write in our folder.
         if queue.worker_is_running() {
             Lock::take(&queue.worker_lock(), PATIENCE)?;

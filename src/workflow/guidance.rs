@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::sections::sections;
 use crate::error::{Error, Result};
-use crate::files::{self, MIB};
+use crate::sys::files::{self, MIB};
 
 const FILE: &str = "AGENTS.md";
 

@@ -1,23 +1,27 @@
 //! What an agent should hear when something happens: the project's guidance, then the live state.
 
+pub mod absorb;
+pub mod clients;
+pub mod fixup_targets;
 mod guidance;
+pub mod pull_request;
 mod recovery;
 pub mod sections;
-pub mod told;
+pub mod session_memory;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::concerns::{self, Changed, Concern};
-use crate::config::Config;
-use crate::env::Env;
+use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Dirty, FILE_LIMIT, Patch, Repo};
-use crate::pending::Pending;
 use crate::read::{Dependent, Focus, Reader, Reading, Subject, repository_path};
-use crate::stack::{Fixup, Stack};
-use crate::{files, forge};
+use crate::store::config::Config;
+use crate::store::pending::Pending;
+use crate::sys::env::Env;
+use crate::sys::files;
+use fixup_targets::{Fixup, Stack};
 pub use guidance::Moment;
 pub use recovery::Recovery;
 
@@ -108,9 +112,9 @@ pub fn report(repo: &Repo, config: &Config, env: &Env, request: &Request) -> Res
         });
     let operation = repo.stopped_operation();
     let pr = if moment == Moment::PostPush {
-        forge::subscribe(repo, env)
+        pull_request::subscribe(repo, env)
     } else {
-        forge::known(repo)
+        pull_request::known(repo)
     };
     let mut report = Report {
         event: request.event.clone(),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::git::Dirty;
-use crate::process::shell_quote;
+use crate::sys::process::shell_quote;
 
 /// With more conflicts than this they are staged together, to keep the command short.
 const MOST_NAMED: usize = 20;

@@ -1,6 +1,6 @@
 //! The `### name` parts of `## Workflow` in a Markdown text.
 
-use crate::files;
+use crate::sys::files;
 
 /// Each section's title in lowercase, and its text.
 pub fn sections(markdown: &str) -> Vec<(String, String)> {

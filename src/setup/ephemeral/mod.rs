@@ -8,17 +8,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::git_config::Edit;
+use super::parts::{self, Kind, Manifest, Overlay};
 use super::plan::{Content, Plan, Step, entries};
 use super::record::Record;
+use super::shims::private::{Displaced, Stub, is_stub};
+use super::shims::{self, Hook, script};
 use super::{Level, Line};
-use crate::config::Config;
-use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::git::Repo;
-use crate::parts::{self, Kind, Manifest, Overlay};
-use crate::shims::private::{Displaced, Stub, is_stub};
-use crate::shims::{self, Hook, script};
+use crate::store::config::Config;
+use crate::sys::env::Env;
+use crate::sys::files;
 pub use removal::{leave, remove};
 use setting::{
     HOOKS_PATH, INCLUDE, INCLUDED, adopt_settings, displaced, displaced_folder, hooks_path,
@@ -263,7 +263,7 @@ pub fn serve(repo: &Repo, env: &Env, hook: &'static str, is_first: bool) -> Resu
     if is_installed(repo) && (is_first || !folder(repo).join(hook).exists()) {
         let mut plan = Plan::new(repo, false);
         let mut record = Record::load_for(&mut plan).unwrap_or_default();
-        let (program, _) = super::hooks::program(&mut plan, env);
+        let (program, _) = super::hooks::install::program(&mut plan, env);
         install(&mut plan, &mut record, &[], &program, &Options::default())?;
         record.save(&mut plan)?;
         plan.apply()?;

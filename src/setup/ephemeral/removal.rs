@@ -3,9 +3,9 @@
 use super::setting::{HOOKS_PATH, INCLUDE, INCLUDED, adopt_settings, displaced};
 use super::{folder, has_traces, holds_stub, load_or_warn, rehome};
 use crate::error::Result;
-use crate::parts::{self, Manifest};
 use crate::setup::Line;
 use crate::setup::git_config::Edit;
+use crate::setup::parts::{self, Manifest};
 use crate::setup::plan::{Content, Plan, entries};
 use crate::setup::record::Record;
 

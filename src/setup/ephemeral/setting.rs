@@ -6,12 +6,12 @@ use bstr::ByteSlice;
 
 use super::{folder, holds_stub};
 use crate::error::Result;
-use crate::files;
 use crate::git::Repo;
-use crate::parts::Manifest;
 use crate::setup::git_config::Setting;
+use crate::setup::parts::Manifest;
 use crate::setup::record::Record;
-use crate::shims::private::Displaced;
+use crate::setup::shims::private::Displaced;
+use crate::sys::files;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
 /// Survives a move of the repository, but leads nowhere from a linked worktree.

@@ -2,13 +2,13 @@
 
 use super::setting::{displaced, displaced_folder};
 use super::{REFRESH, folder};
-use crate::config::Config;
 use crate::error::Result;
-use crate::files;
 use crate::git::Repo;
-use crate::parts::{self, Manifest};
 use crate::setup::Line;
+use crate::setup::parts::{self, Manifest};
 use crate::setup::record::Record;
+use crate::store::config::Config;
+use crate::sys::files;
 
 /// What is amiss with the folder, beyond our own hooks.
 pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {

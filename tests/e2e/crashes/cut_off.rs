@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 use super::disk::{self, Saved, assert_same};
 use super::fault::Fault;
 use super::{add, in_use, lived_in, run};
-use crate::absorb;
 use crate::harness::Repo;
+use crate::workflow::absorb;
 
 /// Has used every verb, and has a job queued, a context pending and a commit in flight.
 fn busy(repo: Repo) -> Repo {

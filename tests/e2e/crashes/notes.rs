@@ -2,7 +2,7 @@
 
 use super::{Sweep, add, in_use, run};
 use crate::harness::{Outcome, Repo};
-use crate::{absorb, pull_requests};
+use crate::workflow::{absorb, pull_requests};
 
 #[test]
 fn annotate_one() {

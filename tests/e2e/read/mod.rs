@@ -6,6 +6,7 @@ mod dependents;
 mod entries;
 mod log;
 mod output;
+pub mod show;
 
 use std::ops::Deref;
 

@@ -1,0 +1,147 @@
+//! `annotate --commit REV`
+
+use super::exit_code;
+use crate::cli::args::Args;
+use crate::cli::commands::{self, SUCCESS};
+use crate::cli::output::{self, Page};
+use crate::error::Result;
+use crate::git::{CommitId, Repo};
+use crate::note::{Note, Operation};
+use crate::record::annotate::local::Draft;
+use crate::record::annotate::model::Model;
+use crate::record::capture::{self, Capture};
+use crate::record::provider::{self, Purpose};
+use crate::record::worker::{self, Batch, model_lane};
+use crate::store::config::Config;
+use crate::store::notes::Store;
+use crate::store::rewrite_log::Link;
+use crate::sys::env::Env;
+
+pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
+    let mut capture = Capture::new(repo, env);
+    capture.synchronous |= args.has("sync");
+    if capture.is_enabled() {
+        let outcome = capture.post_commit(commit);
+        capture.tolerate(outcome);
+    }
+    commands::capture::report(&capture);
+    Ok(SUCCESS)
+}
+
+pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let config = commands::settings(repo, env)?.config;
+    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
+    if args.has("no-store") {
+        return preview(repo, &config, commit, args, env);
+    }
+    let words = commands::words::from_flags(args, env)?;
+    let pruned = |name: &str| noted_commit(repo, &config, name);
+    let (sources, mut faults) =
+        capture::squash_sources(repo, args.value("squash-sources"), env, &pruned);
+    if !sources.is_empty() {
+        // The sources' own notes may still be queued.
+        faults.extend(worker::run_local_lane(repo, true)?.faults);
+    }
+    let mut batch = Batch::new(repo, &config)?;
+    batch.follow_all(
+        &sources
+            .iter()
+            .map(|source| Link::new(*source, commit, Operation::Squash))
+            .collect::<Vec<_>>(),
+    );
+    // A note with no words must not pass for a hook's, or recovery would leave the commit alone.
+    let operation = if words.is_empty() {
+        Operation::Backfill
+    } else {
+        Operation::Initial
+    };
+    batch.annotate(commit, Some(&words), operation, true)?;
+    let (refused, passed_over) = batch.store()?;
+    refused.into_values().try_for_each(Err)?;
+    faults.extend(passed_over);
+
+    let stored = enriched(repo, &config, commit, args, env).and_then(|note| {
+        note.map_or(Ok(()), |note| {
+            model_lane::store(repo, &config, commit, note)
+        })
+    });
+    faults.extend(
+        stored
+            .err()
+            .map(|error| error.hint("the local note is stored, with any words you gave")),
+    );
+    if args.has("json") {
+        output::json(
+            &Store::new(repo, config.notes_ref())
+                .snapshot()?
+                .get(commit)?,
+        )?;
+    } else {
+        output::line(format_args!("Annotated {}.", commit.short()))?;
+    }
+    Ok(exit_code(&faults))
+}
+
+/// The one commit with a note whose name starts so. Git keeps the note when it prunes the commit.
+fn noted_commit(repo: &Repo, config: &Config, prefix: &str) -> Option<CommitId> {
+    /// Git takes no shorter abbreviation either.
+    const MIN_DIGITS: usize = 4;
+    let store = Store::new(repo, config.notes_ref());
+    let mut noted = store
+        .snapshot()
+        .ok()?
+        .differences(&store.at(None).ok()?)
+        .ok()?;
+    let prefix = prefix.to_ascii_lowercase();
+    noted.retain(|id| id.to_string().starts_with(&prefix));
+    noted
+        .pop()
+        .filter(|_| noted.is_empty() && prefix.len() >= MIN_DIGITS)
+}
+
+fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {
+    args.forbid(
+        &[&commands::words::FLAGS[..], &["squash-sources"]].concat(),
+        "--no-store",
+    )?;
+    let note = match enriched(repo, config, commit, args, env)? {
+        Some(note) => note,
+        None => Draft::new(
+            repo,
+            &repo.commit(commit)?,
+            config,
+            Operation::Backfill,
+            true,
+        )?
+        .map_or_else(|| Note::empty(commit), |draft| draft.note),
+    };
+    let note = note.normalized();
+    commands::json_or(args, &note, || {
+        let mut page = Page::new(output::width(env));
+        page.note(&note);
+        output::print(&page.text)
+    })?;
+    Ok(SUCCESS)
+}
+
+/// `None` when no model is in use, or the commit has nothing to send.
+fn enriched(
+    repo: &Repo,
+    config: &Config,
+    commit: CommitId,
+    args: &Args,
+    env: &Env,
+) -> Result<Option<Note>> {
+    let choice = if args.has("local") {
+        None
+    } else {
+        provider::choose(config, env, Purpose::ByHand)?
+    };
+    let Some(choice) = choice else {
+        return Ok(None);
+    };
+    output::remark(format_args!("Asking {}.", choice.annotator()));
+    let answer = model_lane::ask(repo, config, &Model::new(&choice, env)?, commit, true);
+    Ok(answer.map_err(|fault| fault.error)?.map(|(note, _)| note))
+}

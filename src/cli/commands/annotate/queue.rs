@@ -1,0 +1,79 @@
+//! The forms of `annotate` that work on the queue.
+
+use super::{exit_code, say_recovered};
+use crate::cli::args::Args;
+use crate::cli::output::text::count;
+use crate::cli::{commands, output};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::worker;
+use crate::record::worker::model_lane::{Urgency, run_model_lane};
+use crate::store::config::Config;
+use crate::store::queue::enrich::Backlog;
+use crate::store::queue::{Queue, failures};
+use crate::sys::env::Env;
+use crate::sys::files;
+
+/// What the hooks start.
+pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    let mut report = worker::run_local_lane(repo, args.has("sync"))?;
+    if args.has("local") {
+        hand_over(repo, env)?;
+    } else if args.has("sync") {
+        run_model_lane(repo, env, Urgency::Wait, &mut report)?;
+    } else {
+        run_model_lane(repo, env, Urgency::Background, &mut report)?;
+    }
+    Ok(exit_code(&report.faults))
+}
+
+/// What a reading verb needs done first.
+pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
+    let mut report = worker::run_local_lane(repo, true)?;
+    hand_over(repo, env)?;
+    files::sweep_abandoned(&repo.shared_state(""));
+    let recovered = worker::recover_new(repo, &Config::load(repo, env).config, &mut report);
+    recovered.inspect_err(|error| failures::record(repo, error))?;
+    Ok(exit_code(&report.faults))
+}
+
+pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
+    commands::capture::finish_earlier_commits(repo, env);
+    files::sweep_abandoned(&repo.shared_state(""));
+    Queue::new(repo).unpark()?;
+    let mut report = worker::run_local_lane(repo, true)?;
+    worker::recover_new(repo, &commands::settings(repo, env)?.config, &mut report)?;
+    if !args.has("local") {
+        run_model_lane(repo, env, Urgency::Drain, &mut report)?;
+    }
+    if args.has("json") {
+        output::json(
+            &serde_json::json!({"done": report.done, "recovered": report.recovered, "enriched": report.enriched, "failed": report.faults.len()}),
+        )?;
+    } else {
+        let enriched = if report.enriched > 0 {
+            format!(", and enriched {}", count(report.enriched, "note"))
+        } else {
+            String::new()
+        };
+        output::line(format_args!(
+            "Finished {}{enriched}.",
+            count(report.done, "queued job")
+        ))?;
+        say_recovered(&report);
+    }
+    Ok(exit_code(&report.faults))
+}
+
+/// A reader does not wait for the model, so new tasks get a worker of their own.
+fn hand_over(repo: &Repo, env: &Env) -> Result<()> {
+    let has_new = Backlog::new(repo)
+        .jobs()
+        .iter()
+        .any(|task| task.attempts == 0);
+    if has_new {
+        Queue::new(repo).start(&["--worker"], env).map(drop)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! What the verbs that capture a commit have to say among git's own output.
+
+use crate::cli::output;
+use crate::git::Repo;
+use crate::record::capture::Capture;
+use crate::record::capture::atomic::Tangle;
+use crate::store::pending::Pending;
+use crate::sys::env::Env;
+
+pub fn report(capture: &Capture<'_>) {
+    if capture.waited_for_ci {
+        output::remark("[ultragit] CI environment detected. Running annotation synchronously.");
+    }
+    capture.warnings.iter().for_each(output::hook_warning);
+}
+
+/// Delivers the words of an `ultragit commit` that was killed, or puts back what it had taken.
+/// Then delivers pending words whose commit was made with no hook.
+pub fn finish_earlier_commits(repo: &Repo, env: &Env) {
+    if Capture::has_flights(repo) {
+        Capture::new(repo, env).land_abandoned_flights();
+    }
+    if Pending::new(repo).has_words() {
+        let mut capture = Capture::new(repo, env);
+        // The caller reports any fault in the settings.
+        capture.warnings.clear();
+        let outcome = capture.catch_up_on_unseen_commits();
+        capture.tolerate(outcome);
+        capture.warnings.iter().for_each(output::warn);
+    }
+}
+
+/// Tells of a commit that mixes concerns, and returns whether that stops it.
+pub fn refuses(tangle: &Tangle) -> bool {
+    let count = tangle.concerns.len();
+    output::remark(if tangle.blocks {
+        format!("[ultragit] Not committed: this change looks like {count} separate concerns.")
+    } else {
+        format!("[ultragit] This commit looks like {count} separate concerns.")
+    });
+    for (number, concern) in (1..).zip(&tangle.concerns) {
+        output::remark(format_args!("  {number}. {}", concern.files.join(", ")));
+    }
+    output::remark(match (tangle.commands.is_empty(), tangle.blocks) {
+        (true, _) => "Commit each on its own.",
+        (false, true) => "To split it, run from the top of the tree, with your own messages:",
+        (false, false) => "To split it, run next from the top of the tree, with your own messages:",
+    });
+    for command in &tangle.commands {
+        output::remark(format_args!("    {command}"));
+    }
+    output::remark(if tangle.blocks {
+        "If it is one concern, run the same commit with ULTRAGIT_ATOMIC=off in front."
+    } else {
+        "If it is one concern, do nothing. ULTRAGIT_ATOMIC=off skips this check."
+    });
+    tangle.blocks
+}

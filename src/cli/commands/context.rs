@@ -1,0 +1,167 @@
+//! `git ultragit context`
+
+use std::process::ExitCode;
+
+use super::{SUCCESS, words};
+use crate::cli::args::{Args, verbs};
+use crate::cli::output::{self, Page};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::note::Words;
+use crate::record::capture::Capture;
+use crate::store::pending::{self, Entry, Origin, Pending, Verdict, Waiting};
+use crate::store::queue::Queue;
+use crate::sys::env::Env;
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::CONTEXT, context)
+}
+
+fn context(args: &Args, env: &Env) -> Result<u8> {
+    let action = args.action(&verbs::CONTEXT)?.unwrap_or("show");
+    let operands = args.words();
+    let max_operands = match action {
+        "attach" => 3,
+        "drop" => 2,
+        _ => 1,
+    };
+    if let Some(extra) = operands.get(max_operands) {
+        return Err(Error::usage(format!("unexpected argument '{extra}'"))
+            .hint("see: git ultragit context -h"));
+    }
+    if action != "set" {
+        args.forbid(
+            &[&words::FLAGS[..], &["clear"]].concat(),
+            &format!("'context {action}'; use 'context set'"),
+        )?;
+    }
+    let repo = Repo::discover(env)?;
+    repo.require_work_tree("context")?;
+    let queue = Queue::new(&repo);
+    let queued = queue.len();
+    super::capture::finish_earlier_commits(&repo, env);
+    if queue.len() > queued {
+        queue.wake_worker(env)?;
+    }
+    let (words, message) = match action {
+        "set" => set(&repo, env, words::from_flags(args, env)?, args.has("clear"))?,
+        "show" => return show(&repo, args, env).map(|()| SUCCESS),
+        _ => settle(&repo, env, action, &operands)?,
+    };
+    match args.has("json") {
+        true => output::json(&words)?,
+        false => output::line(message)?,
+    }
+    Ok(SUCCESS)
+}
+
+/// The words that the next commit would take, and then those that are held for other work.
+fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
+    let pending = Pending::new(repo);
+    let in_file = pending.peek()?;
+    let mut warnings = Vec::new();
+    let entries = pending.survey(None, &mut warnings);
+    warnings.iter().for_each(output::warn);
+    // The survey leaves out the words of a running `ultragit commit`.
+    let running = in_file.filter(|words| entries.iter().all(|entry| entry.words != *words));
+    let due = entries
+        .iter()
+        .filter(|entry| !matches!(entry.verdict, Verdict::Held(_)))
+        .map(|entry| entry.words.clone())
+        .chain(running)
+        .reduce(pending::joined);
+    if args.has("json") {
+        return output::json(&due);
+    }
+    let mut page = Page::new(output::width(env));
+    match &due {
+        Some(words) => add_words(&mut page, 0, words),
+        None => page.line(0, "No pending context."),
+    }
+    for entry in &entries {
+        if let Verdict::Held(hold) = &entry.verdict {
+            let id = entry.id();
+            page.gap();
+            page.line(0, format!("{id} is held: {}.", hold.describe()));
+            add_words(&mut page, 2, &entry.words);
+            page.line(2, format!("To use it anyway: {}", hold.remedy(&id)));
+            page.line(2, format!("To discard it: git ultragit context drop {id}"));
+        }
+    }
+    output::print(&page.text)
+}
+
+fn add_words(page: &mut Page, indent: usize, words: &Words) {
+    page.context(indent, &words.context_for("", |_| false));
+    if !words.acknowledged.is_empty() {
+        page.acknowledged(indent, &words.acknowledged);
+    }
+}
+
+/// Changes only the words for the work at hand. Those for other work are held first.
+fn set(repo: &Repo, env: &Env, given: Words, clear: bool) -> Result<(Option<Words>, String)> {
+    if given.is_empty() && !clear {
+        return Err(Error::usage("nothing to save").hint(
+            "give --task, --reasoning, --reasoning-file, --dependencies, --tags, --ack or --clear",
+        ));
+    }
+    let origin = (!given.is_empty()).then(|| Origin::here(repo, env.now.as_second()));
+    let pending = Pending::new(repo);
+    let locked = pending.lock()?;
+    let mut capture = Capture::new(repo, env);
+    // A fault in the settings is for the commit to report.
+    capture.warnings.clear();
+    let sorted = capture.sort_waiting(&locked, None);
+    capture.warnings.iter().for_each(output::warn);
+    sorted?;
+    let cleared = clear && locked.clear()?;
+    if given.is_empty() {
+        let message = match cleared {
+            true => "Context cleared.",
+            false => "No pending context.",
+        };
+        return Ok((None, message.to_owned()));
+    }
+    let mut warnings = Vec::new();
+    let earlier = locked
+        .read(&mut warnings)
+        .filter(|waiting| waiting.commit_token.is_none())
+        .unwrap_or_default();
+    warnings.iter().for_each(output::warn);
+    let waiting = Waiting::new(given.over(earlier.words).checked()?, origin);
+    locked.write(&waiting)?;
+    let message = "Context saved. Will be consumed by the next commit.";
+    Ok((Some(waiting.words), message.to_owned()))
+}
+
+/// `attach ID [REV]` and `drop ID`.
+fn settle(
+    repo: &Repo,
+    env: &Env,
+    action: &str,
+    operands: &[String],
+) -> Result<(Option<Words>, String)> {
+    const LISTING: &str = "see the ids with: git ultragit context show";
+    let id = operands.get(1).ok_or_else(|| {
+        Error::usage(format!("'context {action}' needs the id of a held context")).hint(LISTING)
+    })?;
+    let pending = Pending::new(repo);
+    let locked = pending.lock()?;
+    let entries = pending.survey(None, &mut Vec::new());
+    let entry: &Entry = entries
+        .iter()
+        .find(|entry| entry.id() == *id)
+        .ok_or_else(|| Error::new(format!("no held context has the id '{id}'")).hint(LISTING))?;
+    let message = if action == "drop" {
+        locked.forget(entry)?;
+        "Context dropped.".to_owned()
+    } else {
+        let commit = repo.resolve(operands.get(2).map_or("HEAD", String::as_str))?;
+        let mut capture = Capture::new(repo, env);
+        let attached = capture.attach(&locked, entry, commit);
+        super::capture::report(&capture);
+        attached?;
+        format!("Context attached to {}.", commit.short())
+    };
+    Ok((Some(entry.words.clone()), message))
+}

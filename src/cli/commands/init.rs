@@ -1,0 +1,162 @@
+//! `git ultragit init`
+
+use std::process::ExitCode;
+
+use super::{FAILURE, SUCCESS};
+use crate::cli::args::{Args, verbs};
+use crate::cli::output;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::setup::init::{self, Mode, Options, Outcome};
+use crate::setup::parts::{self, Overlay};
+use crate::setup::{Level, Line, ephemeral, model, shims};
+use crate::store::config::{Key, split_list};
+use crate::sys::env::Env;
+use crate::workflow::clients::{self, Client};
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::INIT, init)
+}
+
+fn init(args: &Args, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    repo.require_work_tree("init")?;
+    let mut outcome = init::run(
+        &repo,
+        env,
+        &super::settings(&repo, env)?,
+        &options(args, &repo)?,
+    )?;
+    let as_json = args.has("json");
+    let tried = match args.has("test") {
+        true => test(&repo, env, as_json, &mut outcome),
+        false => Ok(String::new()),
+    };
+    let code = if tried.is_ok() { SUCCESS } else { FAILURE };
+    let note = tried.unwrap_or_else(|error| {
+        outcome.lines.push(Line::from_error(
+            Level::Fault,
+            "test",
+            error.during("The test failed"),
+        ));
+        String::new()
+    });
+    if as_json {
+        outcome.test = serde_json::from_str(&note).ok();
+        return output::json(&outcome).map(|()| code);
+    }
+    output::checklist::print(&outcome.lines)?;
+    if !note.is_empty() {
+        output::line(format_args!("\n{note}"))?;
+    }
+    output::line(if outcome.dry_run {
+        "[dry run] Nothing was changed."
+    } else if code == FAILURE {
+        "Ultragit is set up, but the test failed. Your words are recorded all the same."
+    } else if outcome.ready {
+        "Ultragit is ready. Your next commit will be annotated."
+    } else if outcome.enabled {
+        "Ultragit is set up, but no hook calls it yet. Until one does, use: git ultragit commit"
+    } else {
+        "Ultragit is set up, but turned off. See why with: git ultragit status"
+    })?;
+    Ok(code)
+}
+
+/// The note of `--test`, as text or JSON; empty where there is none.
+fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<String> {
+    let (level, message, note) = if outcome.dry_run {
+        (
+            Level::Planned,
+            "Would annotate HEAD as a test",
+            String::new(),
+        )
+    } else if let Some(note) = model::try_out(repo, env, as_json)? {
+        (
+            Level::Ok,
+            "Annotated HEAD as a test, without storing the note",
+            note,
+        )
+    } else {
+        (
+            Level::Info,
+            "There is no commit to test with yet",
+            String::new(),
+        )
+    };
+    outcome.lines.push(Line::new(level, "test", message));
+    Ok(note)
+}
+
+fn options(args: &Args, repo: &Repo) -> Result<Options> {
+    let mut settings = Vec::new();
+    if args.has("sync") {
+        settings.push((Key::find("async")?, "false".to_owned()));
+    }
+    for name in ["provider", "model"] {
+        if let Some(value) = args.value(name) {
+            let key = Key::find(name)?;
+            settings.push((
+                key,
+                key.check(&value)
+                    .map_err(|error| Error::usage(error.message))?,
+            ));
+        }
+    }
+    for name in ["include", "exclude"] {
+        if args.has(name) {
+            settings.push((Key::find(name)?, args.values(name).join(",")));
+        }
+    }
+    let names = split_list(&args.values("agent").join(","));
+    let mut clients = Vec::new();
+    for name in &names {
+        let client = Client::parse(name)?;
+        clients.extend((!clients.contains(&client)).then_some(client));
+    }
+    let announces = !clients.is_empty() || clients::are_wired(repo);
+    Ok(Options {
+        agents: clients,
+        settings,
+        hooks: match args.has("no-hooks") {
+            true => Vec::new(),
+            false if announces => [shims::CAPTURE, &[shims::PRE_PUSH]].concat(),
+            false => shims::CAPTURE.to_vec(),
+        },
+        mode: mode(args)?,
+        no_publish: args.has("no-publish"),
+        dry_run: args.has("dry-run"),
+    })
+}
+
+fn mode(args: &Args) -> Result<Option<Mode>> {
+    let is_tuned = args.has("overlay") || args.has("hooks");
+    match args
+        .value("mode")
+        .map(|mode| mode.to_lowercase())
+        .as_deref()
+    {
+        None if !is_tuned => Ok(None),
+        Some("direct") if !is_tuned => Ok(Some(Mode::Direct)),
+        None | Some("direct") => Err(Error::usage("--overlay and --hooks need --mode ephemeral")),
+        Some("ephemeral") => {
+            args.forbid(&["no-hooks"], "--mode ephemeral")?;
+            let overlay = args
+                .value("overlay")
+                .map(|name| Overlay::parse(&name))
+                .transpose()?;
+            let hooks = split_list(&args.values("hooks").join(","))
+                .iter()
+                .map(|name| parts::check_hook(name))
+                .collect::<Result<_>>()?;
+            Ok(Some(Mode::Ephemeral(ephemeral::Options {
+                is_chosen: true,
+                overlay,
+                hooks,
+            })))
+        }
+        Some(other) => Err(Error::usage(format!(
+            "--mode is direct or ephemeral, not '{other}'"
+        ))),
+    }
+}

@@ -1,0 +1,28 @@
+//! `git ultragit status`
+
+use std::process::ExitCode;
+
+use super::{FAILURE, SUCCESS};
+use crate::cli::args::{Args, verbs};
+use crate::cli::output;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::setup::{self, shims};
+use crate::store::config::Config;
+use crate::sys::env::Env;
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::STATUS, status)
+}
+
+fn status(args: &Args, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    repo.require_work_tree("status")?;
+    let mut hooks = shims::CAPTURE.to_vec();
+    if Config::load_quickly(&repo, env).config.checks_concerns() {
+        hooks.push(shims::PRE_COMMIT);
+    }
+    let outcome = setup::status::run(&repo, env, &hooks);
+    super::json_or(args, &outcome, || output::checklist::print(&outcome.lines))?;
+    Ok(if outcome.ok { SUCCESS } else { FAILURE })
+}

@@ -1,0 +1,36 @@
+//! `git ultragit uninstall`
+
+use std::process::ExitCode;
+
+use super::SUCCESS;
+use crate::cli::args::{Args, verbs};
+use crate::cli::output;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::setup;
+use crate::sys::env::Env;
+
+pub fn main() -> ExitCode {
+    super::run(&verbs::UNINSTALL, uninstall)
+}
+
+fn uninstall(args: &Args, env: &Env) -> Result<u8> {
+    let repo = Repo::discover(env)?;
+    if !args.has("dry-run") {
+        super::capture::finish_earlier_commits(&repo, env);
+    }
+    let outcome = setup::uninstall::run(&repo, env, args.has("dry-run"))?;
+    if args.has("json") {
+        output::json(&outcome)?;
+        return Ok(SUCCESS);
+    }
+    output::checklist::print(&outcome.lines)?;
+    output::line(if !outcome.was_installed {
+        "Ultragit is not installed here. Nothing was changed."
+    } else if outcome.dry_run {
+        "[dry run] Nothing was changed."
+    } else {
+        "Ultragit is uninstalled."
+    })?;
+    Ok(SUCCESS)
+}

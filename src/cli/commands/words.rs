@@ -1,0 +1,84 @@
+//! The flags that take an author's words, which `commit`, `context` and `annotate` share.
+
+use std::path::Path;
+
+use crate::cli::args::Args;
+use crate::error::{Error, Result};
+use crate::note::{CONTEXT_LIMIT, Words};
+use crate::store::config::split_list;
+use crate::store::index::{Index, Key};
+use crate::store::notes::Store;
+use crate::sys::env::Env;
+use crate::sys::files;
+
+pub const FLAGS: [&str; 6] = [
+    "ack",
+    "task",
+    "reasoning",
+    "reasoning-file",
+    "dependencies",
+    "tags",
+];
+
+/// A flag given twice keeps both texts.
+pub fn from_flags(args: &Args, env: &Env) -> Result<Words> {
+    let joined = |texts: Vec<String>, gap: &str| (!texts.is_empty()).then(|| texts.join(gap));
+    let mut reasoning = args.values("reasoning");
+    reasoning.extend(
+        args.path("reasoning-file")
+            .map(|path| read_reasoning(&path))
+            .transpose()?,
+    );
+    let words = Words {
+        task: joined(args.values("task"), ", "),
+        reasoning: joined(reasoning, "\n\n"),
+        dependencies: joined(args.values("dependencies"), "\n"),
+        tags: split_list(&args.values("tags").join(",")),
+        acknowledged: acknowledged(args, env)?,
+        timestamp: Some(env.now),
+    };
+    words.checked()
+}
+
+/// The ids given to `--ack`. A mistyped one would leave its warning in place, so it is refused.
+fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
+    let ids = split_list(&args.values("ack").join(",").to_lowercase());
+    if !ids.is_empty() {
+        let (repo, config) = super::open_to_read(env)?;
+        let store = Store::new(&repo, config.notes_ref());
+        let index = Index::open(&repo, store, &store.snapshot()?)?;
+        if let Some(unknown) = ids
+            .iter()
+            .find(|id| index.find(Key::Dependency(id), 1).is_empty())
+        {
+            return Err(
+                Error::new(format!("no recorded assumption has the id '{unknown}'"))
+                    .hint("git ultragit read --changes prints the ids"),
+            );
+        }
+    }
+    Ok(ids)
+}
+
+fn read_reasoning(path: &Path) -> Result<String> {
+    let bytes = match path.to_str() {
+        Some("-") => files::read_from(
+            std::io::stdin(),
+            Path::new("the context on stdin"),
+            CONTEXT_LIMIT,
+        )?,
+        // It may be a pipe, as with `<(command)`.
+        _ => match std::fs::File::open(path) {
+            Ok(file) => files::read_from(file, path, CONTEXT_LIMIT)?,
+            Err(cause) => {
+                let error = Error::io("read", path, &cause);
+                return Err(error.hint("check the path given to --reasoning-file"));
+            }
+        },
+    };
+    let text = files::decode(&bytes).map_err(|error| error.during(path.display()))?;
+    Ok(files::with_lf(&text)
+        .trim_start_matches('\n')
+        .trim_end()
+        .to_owned())
+}

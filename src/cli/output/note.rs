@@ -1,0 +1,163 @@
+//! The parts of a note, for a person.
+
+use std::collections::BTreeSet;
+
+use anstyle::Style;
+
+use super::text::{list_items, one_line, place, span};
+use super::{BOLD, CYAN, DIM, Page, paint};
+use crate::code::regions::{FILE, HUNK};
+use crate::note::{Context, Note, Operation, Provenance, Region, Source};
+
+impl Page {
+    /// All of a note, as `show` prints it.
+    pub fn note(&mut self, note: &Note) {
+        self.headline(0, &note.commit, &note.summary, "");
+        for context in &note.contexts {
+            self.gap();
+            self.context(2, context);
+            let mut about = format!("context {}, {:.10}", context.id, context.timestamp);
+            if context.origin != note.commit {
+                about += &format!(", written for {:.8}", context.origin);
+            }
+            self.authored(2, "", &about, DIM);
+            self.watched(note, context);
+        }
+        if !note.acknowledged.is_empty() {
+            self.gap();
+            self.acknowledged(2, &note.acknowledged);
+        }
+        let mut file = None;
+        for region in &note.regions {
+            if file.replace(&region.file) != Some(&region.file) {
+                self.gap();
+                self.line(2, paint(CYAN, one_line(&region.file)));
+            }
+            self.region(region);
+        }
+        self.gap();
+        for concern in &note.cross_cutting {
+            self.inferred(2, "across regions", &concern.description);
+        }
+        self.field(2, "", "", &origin(&note.provenance), DIM);
+    }
+
+    /// The summary and the authors' words.
+    pub fn log_entry(&mut self, note: &Note) {
+        let aside = if note.is_enriched() {
+            "(summary inferred)"
+        } else {
+            ""
+        };
+        self.headline(0, &note.commit, &note.summary, aside);
+        for context in &note.contexts {
+            self.context(2, context);
+        }
+    }
+
+    pub fn context(&mut self, indent: usize, context: &Context) {
+        let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
+        let mut show = |label, text: &str| self.authored(indent, label, text, Style::new());
+        if let Some(reasoning) = &context.reasoning {
+            show("Why", reasoning);
+        }
+        for assumption in list_items(context.dependencies.as_deref().unwrap_or_default()) {
+            show("Depends", assumption);
+        }
+        for (label, text) in [("Task", &context.task), ("Tags", &tags)] {
+            if let Some(text) = text {
+                show(label, text);
+            }
+        }
+    }
+
+    pub fn acknowledged<'a>(&mut self, indent: usize, ids: impl IntoIterator<Item = &'a String>) {
+        let ids: Vec<&str> = ids.into_iter().map(String::as_str).collect();
+        self.field(indent, "", "Acknowledges", &ids.join(", "), BOLD);
+    }
+
+    /// What the names in a context's assumptions were resolved to.
+    fn watched(&mut self, note: &Note, context: &Context) {
+        let regions = note.regions.iter();
+        let watched: BTreeSet<String> = regions
+            .flat_map(|region| &region.semantic_dependencies)
+            .filter(|found| found.context.as_ref() == Some(&context.id))
+            .map(|found| {
+                format!(
+                    "{}, id {}",
+                    place(&found.file, found.anchor.as_deref()),
+                    found.id()
+                )
+            })
+            .collect();
+        for text in &watched {
+            self.field(2, "", "Watches", text, Style::new());
+        }
+        if watched.is_empty() && context.dependencies.is_some() {
+            self.field(
+                2,
+                "",
+                "Watches",
+                "nothing: no name or path was resolved",
+                DIM,
+            );
+        }
+    }
+
+    fn region(&mut self, region: &Region) {
+        let lines = span(region.lines.start, region.lines.end);
+        match region.ast_anchor.kind.as_str() {
+            FILE => {}
+            HUNK => self.line(4, paint(DIM, lines)),
+            kind => {
+                let name = paint(BOLD, one_line(&region.ast_anchor.name));
+                self.line(
+                    4,
+                    name + &paint(DIM, one_line(&format!("  {kind}, {lines}"))),
+                );
+            }
+        }
+        self.findings(6, region);
+    }
+
+    /// What a model found about a region.
+    pub fn findings(&mut self, indent: usize, region: &Region) {
+        for (label, text) in [
+            ("intent", &region.intent),
+            ("why", &region.reasoning),
+            ("risk", &region.risk_notes),
+        ] {
+            if let Some(text) = text {
+                self.inferred(indent, label, text);
+            }
+        }
+        for constraint in &region.constraints {
+            let text = &constraint.text;
+            match constraint.source {
+                Source::Author => self.authored(indent, "Must hold (author)", text, Style::new()),
+                Source::Inferred => self.inferred(indent, "constraint", text),
+            }
+        }
+        let dependencies = region.semantic_dependencies.iter();
+        for dependency in dependencies.filter(|dependency| dependency.context.is_none()) {
+            let on = place(&dependency.file, dependency.anchor.as_deref());
+            let text = format!("{on}: {}", dependency.nature);
+            self.inferred(indent, "dependency", &text);
+        }
+    }
+}
+
+/// `amend of 2b11cbca; annotator local`
+fn origin(provenance: &Provenance) -> String {
+    let operation = serde_json::to_value(provenance.operation).unwrap_or_default();
+    let mut text = operation.as_str().unwrap_or_default().to_owned();
+    let mut before = match provenance.operation {
+        Operation::Recovered => " from ",
+        _ => " of ",
+    };
+    for commit in &provenance.derived_from {
+        text += &format!("{before}{commit:.8}");
+        before = ", ";
+    }
+    format!("{text}; annotator {}", provenance.annotator)
+}

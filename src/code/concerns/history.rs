@@ -1,0 +1,70 @@
+//! Which files recent commits changed together.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::edit::{HISTORY_DEPTH, SWEEP, hash};
+use crate::git::{CommitId, Repo};
+use crate::sys::files;
+
+const PATIENCE: Duration = Duration::from_secs(2);
+/// How far back to look for the commit that the cache was made at.
+const CATCH_UP: usize = 50;
+
+#[derive(Serialize, Deserialize)]
+struct Cache {
+    tip: CommitId,
+    commits: Vec<Vec<u32>>,
+}
+
+/// The hashed paths of each recent commit, newest first.
+pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
+    // A file for each worktree, or those on different branches would evict each other.
+    let worktree = hash(repo.git_dir().as_os_str().as_encoded_bytes());
+    let path = repo.shared_state(&format!("cache/co-change-{worktree:08x}.json"));
+    let parent = |id: &CommitId| repo.commit(*id).ok()?.parents.first().copied();
+    let cached = files::read_json::<Cache>(&path).ok().flatten();
+    let cached = cached.filter(|cache| {
+        std::iter::successors(Some(base), parent)
+            .take(CATCH_UP)
+            .any(|id| id == cache.tip)
+    });
+    let mut commits = match cached {
+        Some(cache) if cache.tip == base => return cache.commits,
+        Some(cache) => [log(repo, &format!("{}..{base}", cache.tip)), cache.commits].concat(),
+        None => log(repo, &base.to_string()),
+    };
+    commits.truncate(HISTORY_DEPTH);
+    let cache = Cache { tip: base, commits };
+    if let Err(error) = files::write_compact_json(&path, &cache) {
+        log::debug!("cannot cache the history: {error}");
+    }
+    cache.commits
+}
+
+/// Empty when git fails or is slow: the other signals do without.
+fn log(repo: &Repo, range: &str) -> Vec<Vec<u32>> {
+    let listing = repo
+        .git(["log", "--no-merges", "--no-renames", "--no-show-signature"])
+        // A first commit holds everything, and so links nothing.
+        .args(["--min-parents=1", "--name-only", "-z", "--format=%x01"])
+        .args([&format!("-{HISTORY_DEPTH}"), range, "--"])
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .unattended(PATIENCE)
+        .run()
+        .unwrap_or_default();
+    let paths = |commit: &[u8]| {
+        let paths = commit.split(|byte| *byte == 0).map(<[u8]>::trim_ascii);
+        paths
+            .filter(|path| !path.is_empty())
+            .take(SWEEP + 1)
+            .map(hash)
+            .collect()
+    };
+    listing
+        .split(|byte| *byte == 1)
+        .skip(1)
+        .map(paths)
+        .collect()
+}

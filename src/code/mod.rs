@@ -1,0 +1,7 @@
+//! What source code says: its definitions, the regions that a diff changes, and whether a change
+//! mixes concerns. Nothing here knows about stored notes.
+
+pub mod concerns;
+pub mod outline;
+pub mod regions;
+pub mod syntax;

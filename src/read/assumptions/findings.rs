@@ -1,0 +1,146 @@
+//! The recorded assumptions that a change touches: the warning before the bug.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bstr::ByteSlice;
+
+use super::dependents::has_moved;
+use super::locate::Version;
+use crate::code::syntax::short_name;
+use crate::error::{Error, Result};
+use crate::git::{CommitId, Repo};
+use crate::read::{Dependent, Reader};
+use crate::store::index::Key;
+
+/// Each changed file's old name and new name.
+pub type Files = Vec<(String, String)>;
+
+/// The two ends of a range as a pull request has them: from the merge base to the tip. A single commit is its own change.
+pub fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
+    let Some((base, tip)) = range.split_once("...").or_else(|| range.split_once("..")) else {
+        let tip = repo.resolve(range)?;
+        return Ok((repo.commit(tip)?.parents.first().copied(), tip));
+    };
+    let resolve = |revision: &str| {
+        repo.resolve(if revision.is_empty() {
+            "HEAD"
+        } else {
+            revision
+        })
+    };
+    let (base, tip) = (resolve(base)?, resolve(tip)?);
+    let unrelated = || {
+        Error::new(format!("the two ends of {range} share no commit"))
+            .hint("in a shallow clone, fetch more history: git fetch --unshallow")
+    };
+    Ok((Some(repo.merge_base(base, tip).ok_or_else(unrelated)?), tip))
+}
+
+/// The tracked files that differ from `HEAD`, staged or not.
+pub fn uncommitted(repo: &Repo) -> Result<Files> {
+    let output = repo
+        .git([
+            "diff-index",
+            "-M",
+            "--name-status",
+            "-z",
+            "--ignore-submodules",
+            "HEAD",
+            "--",
+        ])
+        .run()?;
+    let text = output.to_str_lossy();
+    let (mut fields, mut files) = (text.split('\0'), Vec::new());
+    while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
+        let new = if status.starts_with('R') {
+            fields.next().unwrap_or(old)
+        } else {
+            old
+        };
+        files.push((old.to_owned(), new.to_owned()));
+    }
+    Ok(files)
+}
+
+impl Reader<'_> {
+    /// What the working tree's changes to these files touch, except the ids in `acknowledged`.
+    pub fn touched_by_work(
+        &self,
+        files: &Files,
+        acknowledged: &[String],
+    ) -> Result<Vec<Dependent>> {
+        let tree = self.repo.commit(self.tip)?.tree;
+        let mut touched = self.touched(
+            files,
+            &Version::new(self.repo, tree, false),
+            &Version::new(self.repo, tree, true),
+        );
+        touched.retain(|dependent| !acknowledged.contains(&dependent.id));
+        Ok(touched)
+    }
+
+    /// What the commits from `base` to the tip touch.
+    pub fn touched_since(&self, base: Option<CommitId>) -> Result<Vec<Dependent>> {
+        let Some(base) = base else {
+            return Ok(Vec::new());
+        };
+        let (old, new) = (
+            self.repo.commit(base)?.tree,
+            self.repo.commit(self.tip)?.tree,
+        );
+        let files = self
+            .repo
+            .changes_between(Some(old), new)?
+            .into_iter()
+            .map(|change| (change.old_path, change.path))
+            .collect();
+        Ok(self.touched(
+            &files,
+            &Version::new(self.repo, old, false),
+            &Version::new(self.repo, new, false),
+        ))
+    }
+
+    fn touched(&self, files: &Files, before: &Version<'_>, after: &Version<'_>) -> Vec<Dependent> {
+        if self.index.find(Key::AnyDependency, 1).is_empty() {
+            return Vec::new();
+        }
+        let mut touched = BTreeMap::new();
+        for (old, new) in files {
+            // By name too, since the definition may have come here from the file that was recorded.
+            let outline = before.outline(old);
+            let names: BTreeSet<&str> = outline
+                .iter()
+                .flat_map(|outline| &outline.definitions)
+                .map(|found| short_name(&found.name))
+                .collect();
+            let keys = names
+                .into_iter()
+                .map(Key::ReliesOnName)
+                .chain([Key::ReliesOnFile(old), Key::ReliesOnFile(new)]);
+            let is_here = |dependency: &crate::note::Dependency| {
+                [old, new].contains(&&dependency.file) || has_moved(dependency, old, before)
+            };
+            for recorded in self.recorded(keys, is_here) {
+                let anchor = recorded.dependency.anchor.as_deref();
+                let was = before.digest(old, anchor);
+                let is_intact = |path: &String| after.digest(path, anchor) == was;
+                let has_only_moved = || {
+                    was.is_some()
+                        && after.digest(new, anchor).is_none()
+                        && files.iter().any(|(_, path)| is_intact(path))
+                };
+                if !is_intact(new) && !has_only_moved() {
+                    touched.extend(
+                        self.dependent(&recorded, new, after)
+                            .filter(|dependent| dependent.stale)
+                            .map(|dependent| (dependent.id.clone(), dependent)),
+                    );
+                }
+            }
+        }
+        let mut touched: Vec<Dependent> = touched.into_values().collect();
+        touched.sort_by(|a, b| (&a.on.file, &a.on.anchor).cmp(&(&b.on.file, &b.on.anchor)));
+        touched
+    }
+}

@@ -1,0 +1,105 @@
+//! The reasons already recorded on the lines that a commit changes.
+
+use std::collections::HashSet;
+
+use super::prompt;
+use crate::git::{Change, Commit, Patch, Repo};
+use crate::note::Region;
+use crate::store::config::Config;
+use crate::store::index::{Index, Key};
+use crate::store::notes::{Snapshot, Store};
+
+/// Each file costs a blame.
+const MOST_FILES: usize = 10;
+const MOST_PER_FILE: usize = 5;
+
+pub struct Earlier<'r> {
+    repo: &'r Repo,
+    commit: &'r Commit,
+    notes: Option<(Snapshot<'r>, Index<'r>)>,
+    blamed: usize,
+    told: HashSet<String>,
+}
+
+impl<'r> Earlier<'r> {
+    pub fn new(repo: &'r Repo, config: &'r Config, commit: &'r Commit) -> Self {
+        let store = Store::new(repo, config.notes_ref());
+        let notes = store
+            .snapshot()
+            .and_then(|notes| Index::open(repo, store, &notes).map(|index| (notes, index)))
+            .ok();
+        Self {
+            repo,
+            commit,
+            notes,
+            blamed: 0,
+            told: HashSet::new(),
+        }
+    }
+
+    /// Authors' words behind the changed lines and the definitions around them. The prompt can do without, so a fault gives none.
+    pub fn reasons(&mut self, change: &Change, patch: &Patch, regions: &[&Region]) -> Vec<String> {
+        let (Some((notes, index)), Some(&parent), Some(_)) =
+            (&self.notes, self.commit.parents.first(), change.old)
+        else {
+            return Vec::new();
+        };
+        let has_words = |commit: &_| {
+            *commit != self.commit.id
+                && notes
+                    .get(*commit)
+                    .ok()
+                    .flatten()
+                    .is_some_and(|note| !note.contexts.is_empty())
+        };
+        if self.blamed >= MOST_FILES
+            || !index
+                .find(Key::File(&change.old_path), 200)
+                .iter()
+                .any(has_words)
+        {
+            return Vec::new();
+        }
+        self.blamed += 1;
+        let mut reasons = Vec::new();
+        for run in self
+            .repo
+            .blame(parent, change.old_path.as_ref(), &["-w"], None)
+            .unwrap_or_default()
+        {
+            let Ok(Some(note)) = notes.get(run.commit) else {
+                continue;
+            };
+            let (start, end) = (
+                (run.start as usize).saturating_sub(1),
+                (run.start + run.count) as usize - 1,
+            );
+            let is_near = patch
+                .hunks
+                .iter()
+                .any(|hunk| hunk.old.start <= end && start <= hunk.old.end);
+            let is_same = |theirs: &Region| {
+                theirs.file == run.path
+                    && theirs.ast_anchor.signature.is_some()
+                    && regions
+                        .iter()
+                        .any(|ours| ours.ast_anchor.name == theirs.ast_anchor.name)
+            };
+            if is_near || note.regions.iter().any(is_same) {
+                let news = note.contexts.iter().filter(|context| {
+                    context.files.contains(&run.path) && self.told.insert(context.id.clone())
+                });
+                reasons.extend(news.map(|context| {
+                    format!(
+                        "In {:?}, from commit {}:\n{}",
+                        change.path,
+                        run.commit.short(),
+                        prompt::words(context)
+                    )
+                }));
+            }
+        }
+        reasons.truncate(MOST_PER_FILE);
+        reasons
+    }
+}

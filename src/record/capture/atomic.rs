@@ -1,0 +1,256 @@
+//! `atomic = warn|block`: whether the commit about to be made mixes concerns.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bstr::ByteSlice;
+
+use super::Capture;
+use super::rebase::State;
+use crate::code::concerns::{self, Changed, Concern};
+use crate::error::{Error, Result};
+use crate::git::{Change, CommitId, Git, ObjectId};
+use crate::sys::env::parse_bool;
+use crate::sys::{files, process_tree};
+
+const OVERRIDE: &str = "ULTRAGIT_ATOMIC";
+const INDEX: &str = "GIT_INDEX_FILE";
+
+pub struct Tangle {
+    pub concerns: Vec<Concern>,
+    pub commands: Vec<String>,
+    pub blocks: bool,
+}
+
+/// What `git commit`'s arguments say about the check.
+#[derive(Default)]
+struct Request {
+    /// An amend or a fixup, whose staged change is no commit of its own; or `--no-verify`.
+    is_exempt: bool,
+    is_interactive: bool,
+}
+
+impl Request {
+    fn read(words: impl IntoIterator<Item = String>) -> Self {
+        let is_fixup = |text: &str| {
+            ["fixup!", "squash!", "amend!"]
+                .iter()
+                .any(|mark| text.starts_with(mark))
+        };
+        let mut request = Self::default();
+        let mut words = words.into_iter();
+        while let Some(word) = words.next().filter(|word| word != "--") {
+            if let Some(option) = word.strip_prefix("--") {
+                let (name, value) = option.split_once('=').unwrap_or((option, ""));
+                // Git accepts any unambiguous abbreviation.
+                let is = |options: &[&str]| {
+                    name.len() > 1 && options.iter().any(|option| option.starts_with(name))
+                };
+                request.is_exempt |=
+                    is(&["amend", "fixup", "squash", "no-verify"]) || is_fixup(value);
+                request.is_interactive |= is(&["patch", "interactive"]);
+                if is(&["message"]) && name == option {
+                    request.is_exempt |= words.next().is_some_and(|message| is_fixup(&message));
+                }
+            } else if let Some(letters) = word.strip_prefix('-') {
+                let takes_value = ['m', 'F', 'c', 'C', 't', 'S', 'u', 'U'];
+                let (switches, value) = letters.split_once(takes_value).unwrap_or((letters, ""));
+                request.is_exempt |= switches.contains('n') || is_fixup(value);
+                request.is_interactive |= switches.contains('p');
+                if letters.strip_prefix(switches) == Some("m") {
+                    request.is_exempt |= words.next().is_some_and(|message| is_fixup(&message));
+                }
+            }
+        }
+        request
+    }
+}
+
+impl Capture<'_> {
+    /// Checks the index that git gave the hook.
+    pub fn pre_commit(&self) -> Result<Option<Tangle>> {
+        let Some(base) = self.base_to_check()? else {
+            return Ok(None);
+        };
+        let words = process_tree::enclosing_git_words().into_iter();
+        if Request::read(words.skip_while(|word| word != "commit")).is_exempt {
+            return Ok(None);
+        }
+        let index = self.index()?;
+        let staged = self.tree_of(&index)?;
+        let changes = self.changes_to(base, staged)?;
+        // For `commit -a` and `commit PATH` git makes an index of its own, and throws it away.
+        let is_temporary = index.extension().is_some_and(|ending| ending == "lock");
+        self.judge(base, staged, &changes, || {
+            if !is_temporary {
+                return Ok(false);
+            }
+            let unstaged = self.repo.git(["diff-files", "--name-only", "-z"]);
+            let unstaged = unstaged.env(INDEX, &index).run()?;
+            let is_changed = |path| changes.iter().any(|change| change.path.as_bytes() == path);
+            Ok(!unstaged.split_str("\0").any(is_changed))
+        })
+    }
+
+    /// Checks what `git commit ARGUMENTS` would commit, since hooks may be off, and spares
+    /// the hook a second check.
+    pub(super) fn before_commit(
+        &mut self,
+        arguments: &[OsString],
+        git: &mut Command,
+    ) -> Option<Tangle> {
+        let request = Request::read(
+            arguments
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned()),
+        );
+        if request.is_interactive || !self.is_enabled() {
+            return None;
+        }
+        let base = self.base_to_check();
+        let base = self.tolerate(base)??;
+        let checked = if request.is_exempt {
+            Ok(None)
+        } else {
+            self.rehearse(base, arguments)
+        };
+        git.env(OVERRIDE, "off");
+        self.tolerate(checked)?
+    }
+
+    fn rehearse(&self, base: CommitId, arguments: &[OsString]) -> Result<Option<Tangle>> {
+        let top = self.repo.require_work_tree("commit")?;
+        let dry_run = ["commit", "--dry-run", "--porcelain", "-z", "-uno"];
+        // If git refuses the arguments it lists nothing, and says why in the real run.
+        let listing = Git::anywhere(dry_run).args(arguments).output()?.stdout;
+        let (mut paths, mut whole, mut is_partial) = (Vec::new(), Vec::new(), false);
+        let mut entries = listing.split_str("\0");
+        while let Some([staged, unstaged, _, path @ ..]) = entries.next() {
+            let source = b"RC".contains(staged).then(|| entries.next()).flatten();
+            if b" ?!#".contains(staged) {
+                continue;
+            }
+            let is_gone = [*staged == b'D', true];
+            for (path, is_gone) in [path].into_iter().chain(source).zip(is_gone) {
+                paths.push(path.to_str_lossy());
+                // A file that was only removed from the index stays removed.
+                let is_kept = || top.join(files::path_from_bytes(path)).exists();
+                if *unstaged == b' ' && !(is_gone && is_kept()) {
+                    whole.extend([path, b"\0"].concat());
+                }
+            }
+            is_partial |= *unstaged != b' ';
+        }
+        if !(2..=2 * concerns::MOST_FILES).contains(&paths.len()) {
+            return Ok(None);
+        }
+        let (index, folder) = (self.index()?, self.repo.git_dir());
+        let scratch =
+            tempfile::tempdir_in(folder).map_err(|cause| Error::io("write to", folder, &cause))?;
+        let copy = scratch.path().join("index");
+        // Git trusts a file's size and time only if it is older than the index, so keep that time.
+        let keep = || {
+            let written = fs::metadata(&index)?.modified()?;
+            fs::copy(&index, &copy)?;
+            fs::File::options()
+                .write(true)
+                .open(&copy)?
+                .set_modified(written)
+        };
+        keep().map_err(|cause| Error::io("copy", &index, &cause))?;
+        let before = self.tree_of(&copy)?;
+        let update = self.repo.git(["update-index", "--remove", "-z", "--stdin"]);
+        update.env(INDEX, &copy).input(whole).run()?;
+        let staged = self.tree_of(&copy)?;
+        let mut changes = self.changes_to(base, staged)?;
+        let count = changes.len();
+        changes.retain(|change| paths.iter().any(|path| *path == change.path));
+        let takes_working_tree = staged != before || changes.len() != count;
+        self.judge(base, staged, &changes, || {
+            Ok(takes_working_tree && !is_partial)
+        })
+    }
+
+    /// The parent of the coming commit, unless that commit is not to be checked.
+    fn base_to_check(&self) -> Result<Option<CommitId>> {
+        let is_off =
+            |value: &str| value.eq_ignore_ascii_case("off") || parse_bool(value) == Some(false);
+        if !self.config.checks_concerns()
+            || self.env.get(OVERRIDE).is_some_and(|value| is_off(&value))
+        {
+            return Ok(None);
+        }
+        // Merges, squashes, picks and reverts repeat work whose shape is already settled.
+        let is_replay = [
+            "MERGE_HEAD",
+            "MERGE_MSG",
+            "SQUASH_MSG",
+            "CHERRY_PICK_HEAD",
+            "REVERT_HEAD",
+        ]
+        .iter()
+        .any(|name| self.repo.git_dir().join(name).exists());
+        if is_replay || State::find(self.repo).is_some() {
+            return Ok(None);
+        }
+        self.repo.head()
+    }
+
+    fn index(&self) -> Result<PathBuf> {
+        let index = self
+            .env
+            .path(INDEX)
+            .unwrap_or_else(|| self.repo.git_dir().join("index"));
+        std::path::absolute(&index).map_err(|cause| Error::io("find", &index, &cause))
+    }
+
+    fn tree_of(&self, index: &Path) -> Result<ObjectId> {
+        let name = self.repo.git(["write-tree"]).env(INDEX, index).text()?;
+        ObjectId::parse(&name).ok_or_else(|| Error::new("git write-tree named no tree"))
+    }
+
+    fn changes_to(&self, base: CommitId, staged: ObjectId) -> Result<Vec<Change>> {
+        self.repo
+            .changes_between(Some(self.repo.commit(base)?.tree), staged)
+    }
+
+    fn judge(
+        &self,
+        base: CommitId,
+        staged: ObjectId,
+        changes: &[Change],
+        takes_working_tree: impl Fn() -> Result<bool>,
+    ) -> Result<Option<Tangle>> {
+        if !(2..=concerns::MOST_FILES).contains(&changes.len()) {
+            return Ok(None);
+        }
+        let changed = |change: &Change| {
+            Ok(Changed {
+                path: change.path.clone(),
+                old_path: change.old_path.clone(),
+                patch: self.repo.patch(change)?,
+            })
+        };
+        let changed = changes.iter().map(changed).collect::<Result<Vec<_>>>()?;
+        let concerns = concerns::detect(self.repo, Some(base), &changed);
+        if concerns.len() < 2 {
+            return Ok(None);
+        }
+        let blocks = self.config.get("atomic") == Some("block");
+        let mut commands = if takes_working_tree()? {
+            concerns::split_commands(&concerns)
+        } else {
+            concerns::split_staged_commands(&concerns, staged)
+        };
+        if !blocks && !commands.is_empty() {
+            commands.insert(0, format!("git reset -q --soft {}", base.short()));
+        }
+        Ok(Some(Tangle {
+            concerns,
+            commands,
+            blocks,
+        }))
+    }
+}

@@ -1,0 +1,80 @@
+//! `git ultragit commit` in a repository that we cannot open.
+//!
+//! Git still makes the commit. The words go into the queue as an ordinary job, which
+//! waits there until a version of Ultragit can open the repository.
+
+use std::path::PathBuf;
+
+use super::WORD_VARIABLES;
+use super::commit::Call;
+use crate::error::Result;
+use crate::git::{UnopenedRepo, user_git};
+use crate::note::Words;
+use crate::store::config::{Config, KEYS, split_list};
+use crate::store::queue::{Clues, Event, Job};
+use crate::sys::env::Env;
+use crate::sys::{files, process};
+
+/// What became of the words.
+pub enum Kept {
+    /// There were none.
+    Nothing,
+    /// They are in this job file.
+    In(PathBuf),
+    /// There is no commit for them.
+    Dropped,
+}
+
+/// Runs `git commit`. Returns git's exit code, and where the words are or why they could not be saved.
+pub fn commit(
+    repo: &UnopenedRepo,
+    call: &Call<'_>,
+    given: Words,
+    env: &Env,
+) -> Result<(u8, Result<Kept>)> {
+    let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| env.get(name));
+    let from_env = Words {
+        task,
+        reasoning,
+        dependencies,
+        tags: split_list(&tags.unwrap_or_default()),
+        ..Words::default()
+    };
+    let words = given.after(from_env).checked()?;
+    let before = repo.head();
+    let status = process::supervise(user_git().arg("commit").args(call.arguments))?;
+    // An amend that changes nothing can give the same commit again.
+    let is_amended = call.amends && status.success() && !call.is_dry_run;
+    // A signal can come after the commit is made, while post-commit runs.
+    let may_have_committed = status.code().is_none_or(|code| code == 0);
+    let commit = repo
+        .first_commit_since(before)
+        .filter(|_| may_have_committed)
+        .or(before.filter(|_| is_amended));
+    let kept = match commit {
+        _ if words.is_empty() => Ok(Kept::Nothing),
+        None => Ok(Kept::Dropped),
+        Some(commit) => {
+            let event = Event::Commit {
+                commit,
+                words: Some(words),
+                clues: Clues::default(),
+            };
+            let path = repo.shared_state(&format!("queue/{}.json", env.unique_name()));
+            files::write_json(&path, &Job::new(&settings(repo), event)).map(|()| Kept::In(path))
+        }
+    };
+    Ok((process::exit_code(status), kept))
+}
+
+/// The settings for the job. It calls no model, since those that keep files from one are not read.
+fn settings(repo: &UnopenedRepo) -> Config {
+    let mut config = Config::default();
+    config.keep_local();
+    let key = KEYS.iter().find(|key| key.name == "noteref");
+    if let Some((key, name)) = key.zip(repo.config_value("ultragit.noteref")) {
+        // The default stands in for a broken value, as it does in a hook.
+        let _ = config.set(key, &name);
+    }
+    config
+}

@@ -1,0 +1,64 @@
+//! Getting waiting words to the commit that they were meant for, which may not be the next one.
+
+use super::Capture;
+use super::prepared::Prepared;
+use crate::error::{Error, Result};
+use crate::git::CommitId;
+use crate::store::pending::{Entry, Locked, Pending, Verdict};
+use crate::store::queue::Queue;
+
+impl Capture<'_> {
+    /// Leaves in the pending file just the words for a commit that was made a moment ago, or
+    /// with `None` for the next one. After an error, the file may hold words for other work.
+    pub fn sort_waiting(&mut self, locked: &Locked<'_>, commit: Option<CommitId>) -> Result<()> {
+        let entries = Pending::new(self.repo).survey(commit, &mut self.warnings);
+        // Only a commit that has been made is sure to start a worker.
+        if self.deliver_overdue(locked, &entries)? && commit.is_none() {
+            let started = Queue::new(self.repo).wake_worker(self.env);
+            self.tolerate(started);
+        }
+        locked.sort(entries, &mut self.warnings)
+    }
+
+    /// Queues the words whose commit was made with no hook, and leaves the rest as they are.
+    pub fn catch_up_on_unseen_commits(&mut self) -> Result<()> {
+        let pending = Pending::new(self.repo);
+        let survey = || pending.survey(None, &mut Vec::new());
+        let is_overdue = |entry: &Entry| matches!(entry.verdict, Verdict::Overdue(_));
+        if self.is_enabled() && survey().iter().any(is_overdue) {
+            let locked = pending.lock()?;
+            self.deliver_overdue(&locked, &survey())?;
+        }
+        Ok(())
+    }
+
+    /// Gives waiting words to the commit that the user names.
+    pub fn attach(&mut self, locked: &Locked<'_>, entry: &Entry, commit: CommitId) -> Result<()> {
+        self.deliver(locked, entry, commit)?;
+        self.run_worker()
+    }
+
+    /// Says whether there were any.
+    fn deliver_overdue(&mut self, locked: &Locked<'_>, entries: &[Entry]) -> Result<bool> {
+        let mut has_delivered = false;
+        for entry in entries {
+            if let Verdict::Overdue(commit) = entry.verdict {
+                self.deliver(locked, entry, commit)?;
+                has_delivered = true;
+                let commit = commit.short();
+                self.warnings.push(
+                    Error::new(format!(
+                        "the pending context went to {commit}, which was made with no hook"
+                    ))
+                    .hint(format!("see it with: git ultragit show {commit}")),
+                );
+            }
+        }
+        Ok(has_delivered)
+    }
+
+    fn deliver(&self, locked: &Locked<'_>, entry: &Entry, commit: CommitId) -> Result<()> {
+        self.enqueue(commit, Some(entry.words.clone()), &Prepared::default())?;
+        locked.forget(entry)
+    }
+}

@@ -1,0 +1,113 @@
+//! What follows a rewrite that git, the user or a filter's record vouches for.
+
+use std::collections::BTreeSet;
+
+use super::claim::Match;
+use super::matcher::Matcher;
+use crate::error::Result;
+use crate::note::{Context, Operation};
+use crate::store::notes::Overlay;
+use crate::store::rewrite_log::Link;
+
+impl Matcher<'_> {
+    pub fn follow(&self, notes: &Overlay<'_>, link: Link) -> Result<Match> {
+        // A filter may change every path and line, and it usually prunes the source.
+        if link.operation == Operation::Recovered || !self.repo.has_commit(link.source) {
+            return self.follow_by_note(notes, link);
+        }
+        let source = self.fingerprint(link.source)?;
+        let target = self.fingerprint(link.target)?;
+        let is_unchanged = source.is_same_change(&target);
+        let mut claims = self.claims(notes, &source, &target);
+        claims.retain(|claim| link.whole || is_unchanged || self.survives(claim, &target));
+        Ok(Match {
+            source: link.source,
+            operation: link.operation,
+            contexts: claims.iter().map(|claim| claim.narrowed(&target)).collect(),
+            is_unchanged,
+        })
+    }
+
+    /// Follows a link without the source's lines, by the files that its contexts name.
+    fn follow_by_note(&self, notes: &Overlay<'_>, link: Link) -> Result<Match> {
+        let changes = self.repo.changes(&self.repo.commit(link.target)?)?;
+        let paths = changes.into_iter().flatten().map(|change| change.path);
+        Ok(Match {
+            source: link.source,
+            operation: link.operation,
+            contexts: narrow_by_path(notes.contexts(link.source), &paths.collect(), link.whole),
+            is_unchanged: false,
+        })
+    }
+}
+
+/// Gives each context the new `paths` of its files. One whose files are all gone takes the paths
+/// that no context accounts for, as they may be renamed. With none, it stays only if `keep_all`.
+fn narrow_by_path(
+    contexts: Vec<Context>,
+    paths: &BTreeSet<String>,
+    keep_all: bool,
+) -> Vec<Context> {
+    let find = |context: &Context| -> BTreeSet<String> {
+        let files = context.files.iter();
+        files
+            .filter_map(|file| new_path(file, paths))
+            .cloned()
+            .collect()
+    };
+    let found: Vec<_> = contexts.iter().map(find).collect();
+    let unaccounted = found
+        .iter()
+        .fold(paths.clone(), |rest, files| &rest - files);
+    let narrow = |(context, mut files): (Context, BTreeSet<String>)| {
+        if files.len() < context.files.len() {
+            files.extend(unaccounted.iter().cloned());
+        }
+        let stays = keep_all || context.files.is_empty() || !files.is_empty();
+        stays.then_some(Context { files, ..context })
+    };
+    contexts.into_iter().zip(found).filter_map(narrow).collect()
+}
+
+/// The same path, or one that differs only by leading folders.
+fn new_path<'a>(old: &str, paths: &'a BTreeSet<String>) -> Option<&'a String> {
+    let is_below = |long: &str, short: &str| {
+        long.strip_suffix(short)
+            .is_some_and(|folders| folders.ends_with('/'))
+    };
+    let moved = || {
+        paths
+            .iter()
+            .find(|path| is_below(path, old) || is_below(old, path))
+    };
+    paths.get(old).or_else(moved)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn narrowed(files: &[&str], paths: &[&str]) -> Vec<String> {
+        let context = |file: &&str| Context {
+            files: [file.to_string()].into(),
+            ..Context::default()
+        };
+        let paths = paths.iter().map(|path| path.to_string()).collect();
+        let contexts = narrow_by_path(files.iter().map(context).collect(), &paths, false);
+        contexts
+            .into_iter()
+            .map(|context| Vec::from_iter(context.files).join(" "))
+            .collect()
+    }
+
+    #[test]
+    fn files_are_found_in_other_folders_and_under_other_names() {
+        assert_eq!(narrowed(&["a", "lib/b"], &["sub/a", "b"]), ["sub/a", "b"]);
+        assert_eq!(narrowed(&["a", "b"], &["a", "renamed"]), ["a", "renamed"]);
+    }
+
+    #[test]
+    fn a_context_goes_with_its_filtered_files() {
+        assert_eq!(narrowed(&["a", "secret"], &["a"]), ["a"]);
+    }
+}

@@ -1,0 +1,64 @@
+//! The state that all matching shares: the repository, the known rewrites and cached fingerprints.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::alignment::Alignment;
+use super::counts::LineCounts;
+use super::fingerprint::Fingerprint;
+use crate::error::Result;
+use crate::git::{CommitId, Repo};
+use crate::store::rewrite_log::Links;
+
+/// The most lines of fingerprints to keep in memory.
+const MAX_CACHED_LINES: usize = 1_000_000;
+
+pub struct Matcher<'r> {
+    pub(super) repo: &'r Repo,
+    pub links: Links<'r>,
+    /// The fingerprints, and how many lines they hold together.
+    cache: RefCell<(HashMap<CommitId, Rc<Fingerprint>>, usize)>,
+}
+
+impl<'r> Matcher<'r> {
+    pub fn new(repo: &'r Repo) -> Self {
+        Self {
+            repo,
+            links: Links::load(repo),
+            cache: RefCell::default(),
+        }
+    }
+
+    pub(super) fn fingerprint(&self, id: CommitId) -> Result<Rc<Fingerprint>> {
+        let (fingerprints, lines) = &mut *self.cache.borrow_mut();
+        if let Some(fingerprint) = fingerprints.get(&id) {
+            return Ok(Rc::clone(fingerprint));
+        }
+        let fingerprint = Rc::new(Fingerprint::of(self.repo, id)?);
+        *lines += fingerprint.lines.len() + 10;
+        if *lines > MAX_CACHED_LINES {
+            (*fingerprints, *lines) = (HashMap::new(), fingerprint.lines.len());
+        }
+        fingerprints.insert(id, Rc::clone(&fingerprint));
+        Ok(fingerprint)
+    }
+
+    /// The fingerprints of those that are there and are no merges, whose diffs repeat others' lines.
+    pub(super) fn fingerprints(&self, ids: &[CommitId]) -> Vec<Rc<Fingerprint>> {
+        let is_plain = |id: &&CommitId| {
+            self.repo
+                .commit(**id)
+                .is_ok_and(|commit| commit.parents.len() <= 1)
+        };
+        ids.iter()
+            .filter(is_plain)
+            .filter_map(|id| self.fingerprint(*id).ok())
+            .collect()
+    }
+
+    /// The source's lines, each in the file where the target has it.
+    pub(super) fn aligned(&self, source: &Fingerprint, target: &Fingerprint) -> LineCounts {
+        Alignment::between(self.repo, source, target).apply(&source.lines)
+    }
+}

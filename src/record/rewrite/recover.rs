@@ -1,0 +1,379 @@
+//! Rewrites that no hook saw: patches, other tools, a forge's squash or rebase merge.
+//!
+//! For one new commit, this gathers the evidence on each source that `search` offers, first single
+//! commits of the same date and then runs. Of those that `verdict` accepts, the closest wins:
+//! two branches may make much the same change for different reasons.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
+use std::slice;
+
+use super::alignment::{is_same_author, is_same_authorship};
+use super::claim::{Claim, Match, matches};
+use super::fingerprint::Fingerprint;
+use super::likeness::{Likeness, OVER_HALF};
+use super::matcher::Matcher;
+use super::reset::{Recommit, is_revert};
+use super::run::autosquashed;
+use super::search::Search;
+use super::verdict::{self, Departure, Evidence, Ground, Verdict};
+use crate::error::Result;
+use crate::git::{Commit, CommitId, Move};
+use crate::note::Operation;
+use crate::store::notes::Overlay;
+use crate::store::queue::Clues;
+
+/// Orders the accepted sources; the first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    was_replaced: bool,
+    closeness: Reverse<usize>,
+    /// Whether a source has the target's date and message.
+    is_kin: bool,
+    is_identical: bool,
+    contexts: usize,
+}
+
+/// The search for one commit's sources.
+struct Recovery<'a, 'r> {
+    matcher: &'a Matcher<'r>,
+    notes: &'a Overlay<'r>,
+    search: &'a Search<'r>,
+    target: Rc<Fingerprint>,
+    best: Option<(Rank, Vec<Match>)>,
+    /// The sources whose acknowledgements follow. These have no context to travel with.
+    reviews: BTreeSet<CommitId>,
+}
+
+impl<'r> Matcher<'r> {
+    /// The contexts that belong on a commit whose making no hook saw.
+    pub fn recover(
+        &self,
+        notes: &Overlay<'r>,
+        search: &Search<'r>,
+        id: CommitId,
+    ) -> Result<Vec<Match>> {
+        let commit = self.repo.commit(id)?;
+        if commit.parents.len() > 1 {
+            return Ok(Vec::new());
+        }
+        let changes = self.repo.changes(&commit)?.unwrap_or_default();
+        let candidates = search.candidates(notes, &commit, &changes);
+        let sources = candidates.iter().map(|source| &source.commit);
+        let dated: Vec<CommitId> = sources
+            .filter(|source| source.author_time == commit.author_time)
+            .map(|source| source.id)
+            .collect();
+        let squashable = search.squashable(&candidates, &commit, &changes);
+        if dated.is_empty() && squashable.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut recovery = Recovery {
+            matcher: self,
+            notes,
+            search,
+            target: self.fingerprint(id)?,
+            best: None,
+            reviews: BTreeSet::new(),
+        };
+        for source in self.fingerprints(&dated) {
+            if recovery.is_on_another_line(source.commit.id) {
+                recovery.consider(slice::from_ref(&source));
+            }
+        }
+        if !recovery.is_settled() {
+            recovery.consider_runs(&squashable)?;
+        }
+        Ok(recovery.into_matches())
+    }
+
+    /// What left the branch as this commit came, if it has the author and date of one of those.
+    pub fn replaced_by(&self, search: &Search<'_>, id: CommitId) -> Option<Clues> {
+        let jump = search.departures().arrival(id)?;
+        let target = self.repo.commit(id).ok()?;
+        let mut gone = jump.gone.iter().filter_map(|id| self.repo.commit(*id).ok());
+        gone.any(|source| is_same_authorship(&source, &target))
+            .then(|| Clues {
+                abandoned: vec![(jump.from, jump.to)],
+                ..Clues::default()
+            })
+    }
+
+    /// Whether the commit has contexts, and their sources account for all of its change.
+    pub fn is_explained(&self, notes: &Overlay<'_>, id: CommitId) -> bool {
+        let Some(note) = notes.get(id).filter(|note| !note.contexts.is_empty()) else {
+            return false;
+        };
+        let Ok(target) = self.fingerprint(id) else {
+            return true;
+        };
+        let sources = note.provenance.derived_from.iter();
+        let sources: Vec<_> = sources.filter_map(|id| CommitId::parse(id)).collect();
+        let rest = self.novel(&target, self.fingerprints(&sources).into_iter());
+        sources.is_empty() || rest.strong().is_empty()
+    }
+
+    /// Those of these commits that share a telling line with the target, in whatever file.
+    pub fn akin(&self, commits: &[CommitId], target: CommitId) -> Result<Vec<CommitId>> {
+        if commits.is_empty() {
+            return Ok(Vec::new());
+        }
+        let texts = self.fingerprint(target)?.lines.strong().texts();
+        let mut sources = self.fingerprints(commits);
+        sources.retain(|source| !source.lines.texts().is_disjoint(&texts));
+        Ok(sources.iter().map(|source| source.commit.id).collect())
+    }
+}
+
+impl Recovery<'_, '_> {
+    /// Whether the source is neither before nor after the target in history.
+    fn is_on_another_line(&self, source: CommitId) -> bool {
+        let (repo, target) = (self.matcher.repo, self.target.commit.id);
+        !repo.reaches(target, source) && !repo.reaches(source, target)
+    }
+
+    /// Whether the best source so far is the very same commit, which no run can beat.
+    fn is_settled(&self) -> bool {
+        self.best.as_ref().is_some_and(|(rank, _)| {
+            let arrival = self.search.departures().arrival(self.target.commit.id);
+            rank.is_identical && rank.is_kin && (rank.was_replaced || arrival.is_none())
+        })
+    }
+
+    /// Considers the likeliest run on each branch through these commits.
+    fn consider_runs(&mut self, sources: &[CommitId]) -> Result<()> {
+        let (matcher, target) = (self.matcher, Rc::clone(&self.target));
+        let (files, mut tried) = (target.lines.files(), HashSet::new());
+        for source in matcher.fingerprints(sources) {
+            let id = source.commit.id;
+            let shares_a_file = !source.lines.files().is_disjoint(&files)
+                || !matcher
+                    .aligned(&source, &target)
+                    .files()
+                    .is_disjoint(&files);
+            if !shares_a_file || !self.is_on_another_line(id) {
+                continue;
+            }
+            for branch in self.search.branches_through(id, target.commit.id)? {
+                if !tried.insert(branch.clone()) {
+                    continue;
+                }
+                let chain = matcher.fingerprints(&branch);
+                if !has_enough_lines(&chain, &target) {
+                    continue;
+                }
+                for chain in autosquashed(&chain).iter().chain([&chain]) {
+                    if let Some((run, _)) = matcher.best_run(chain, &target, true) {
+                        let run = matcher.with_edited_neighbours(chain, run, &target);
+                        self.consider(chain.get(run).unwrap_or_default());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges one source or run, and keeps its contexts if it is the best so far.
+    fn consider(&mut self, run: &[Rc<Fingerprint>]) {
+        let target = &self.target.commit;
+        let has_its_message = |source: &Rc<Fingerprint>| source.commit.message == target.message;
+        if is_revert(target) && !run.iter().any(has_its_message) {
+            return;
+        }
+        let Some(evidence) = self.evidence(run) else {
+            return;
+        };
+        let verdict = verdict::judge(&evidence);
+        log::debug!("{}: {verdict:?} on {evidence:?}", target.id.short());
+        let Verdict::Attach(ground) = verdict else {
+            return;
+        };
+        // A run may have several authors, and each one's words are private until pushed.
+        let may_publish = |source: &Commit| {
+            let own = Evidence {
+                same_author: is_same_author(source, target),
+                was_pushed: self.search.was_pushed(source.id),
+                is_named: is_named(source, target),
+                ..evidence
+            };
+            verdict::doubt_about_author(&own).is_none()
+        };
+        // An acknowledgement is of one exact change.
+        let is_review = |source: &&Commit| {
+            evidence.likeness.is_identical
+                && (self.notes.get(source.id)).is_some_and(|note| !note.acknowledged.is_empty())
+                && may_publish(source)
+        };
+        let reviews = run.iter().map(|source| &source.commit).filter(is_review);
+        self.reviews.extend(reviews.map(|source| source.id));
+        let mut claims = self.claims(run, ground);
+        claims.retain(|claim| may_publish(&claim.source.commit) && self.is_news(claim, ground));
+        let rank = Rank {
+            was_replaced: evidence.departure == Departure::Replaced,
+            closeness: Reverse(evidence.likeness.distance()),
+            is_kin: run.iter().any(|source| {
+                source.commit.author_time == target.author_time && has_its_message(source)
+            }),
+            is_identical: evidence.likeness.is_identical,
+            contexts: claims.len(),
+        };
+        if !claims.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
+            let (target, operation) = (&self.target, Operation::Recovered);
+            let mut found = matches(&claims, target, operation);
+            // An overwriter brings its acknowledgements, so it too must not be private.
+            let mut overwriters = self.matcher.overwriters(run, &claims, target, operation);
+            overwriters.retain(|other| {
+                run.iter()
+                    .any(|source| source.commit.id == other.source && may_publish(&source.commit))
+            });
+            found.extend(overwriters);
+            self.best = Some((rank, found));
+        }
+    }
+
+    /// `None` for a run that has nothing in common with the target, not even a file.
+    fn evidence(&self, run: &[Rc<Fingerprint>]) -> Option<Evidence> {
+        let (search, target) = (self.search, &self.target.commit);
+        let sum = self.matcher.sum(run, &self.target);
+        if sum.files().is_disjoint(&self.target.lines.files()) {
+            return None;
+        }
+        let likeness = Likeness::of(&sum, &self.target.lines);
+        let first = &run.first()?.commit;
+        let any = |fact: &dyn Fn(&Commit) -> bool| run.iter().any(|source| fact(&source.commit));
+        let same_date = run.len() == 1 && first.author_time == target.author_time;
+        let same_message = first.message == target.message;
+        Some(Evidence {
+            likeness,
+            same_author: any(&|source| is_same_author(source, target)),
+            same_name: first.author_name == target.author_name,
+            same_date,
+            same_commit_date: first.commit_time == target.commit_time,
+            same_message,
+            is_named: any(&|source| is_named(source, target)),
+            departure: search
+                .departures()
+                .of(self.matcher.repo, first.id, target.id),
+            was_pushed: any(&|source| search.was_pushed(source.id)),
+            has_other_origin: same_date && same_message && self.has_other_origin(likeness),
+            is_elsewhere: OVER_HALF.is_met(likeness.moved, likeness.shared)
+                && !self.has_base_changed_files_of(run),
+        })
+    }
+
+    /// A script makes many commits in a second, so the date and message may agree by chance.
+    fn has_other_origin(&self, likeness: Likeness) -> bool {
+        let (matcher, target) = (self.matcher, &self.target);
+        let id = target.commit.id;
+        let made_it = |step: &Move| step.to == id && step.message.starts_with("commit");
+        if self.search.moves.iter().flatten().any(made_it) {
+            return true;
+        }
+        if likeness.distance() == 0 {
+            return false;
+        }
+        let arrival = self.search.departures().arrival(id).map(|jump| jump.to);
+        let is_before = |step: &&Move| step.to != id && Some(step.to) != arrival;
+        let reflogs = self.search.moves.iter();
+        let rivals: Vec<CommitId> = reflogs
+            .flat_map(|moves| moves.iter().rev().take_while(is_before))
+            .filter_map(|step| matcher.repo.commit(step.to).ok())
+            .filter(|rival| is_same_authorship(rival, &target.commit))
+            .map(|rival| rival.id)
+            .collect();
+        matcher.fingerprints(&rivals).iter().any(|rival| {
+            let theirs = Likeness::of(&matcher.aligned(rival, target), &target.lines);
+            theirs.shared > likeness.shared
+                || theirs.shared == likeness.shared
+                    && theirs.shared > 0
+                    && theirs.distance() < likeness.distance()
+        })
+    }
+
+    /// Whether a file that the run changes differs between its base and the target's.
+    fn has_base_changed_files_of(&self, run: &[Rc<Fingerprint>]) -> bool {
+        let repo = self.matcher.repo;
+        let base = |commit: &Commit| Some(repo.commit(*commit.parents.first()?).ok()?.tree);
+        let ours = run.first().and_then(|first| base(&first.commit));
+        let Some((ours, theirs)) = ours.zip(base(&self.target.commit)) else {
+            return false;
+        };
+        let mut paths = run
+            .iter()
+            .flat_map(|source| &source.files)
+            .map(|file| &file.change.old_path);
+        paths.any(|path| repo.entry(ours, path) != repo.entry(theirs, path))
+    }
+
+    /// The run's contexts whose own lines are in the target, by the rule that fits the ground.
+    fn claims(&self, run: &[Rc<Fingerprint>], ground: Ground) -> Vec<Claim> {
+        let (matcher, notes, target) = (self.matcher, self.notes, &*self.target);
+        let all = run
+            .iter()
+            .flat_map(|source| matcher.claims(notes, source, target));
+        match ground {
+            Ground::Copy => matcher.claims_of_run(notes, run, target, false),
+            Ground::Squash | Ground::EditedSquash => {
+                matcher.claims_of_run(notes, run, target, true)
+            }
+            Ground::Successor => all
+                .filter(|claim| matcher.survives(claim, target))
+                .collect(),
+            Ground::Part => {
+                let recommit = Recommit::new(matcher, run, target);
+                all.filter(|claim| recommit.supports(claim, &Default::default()))
+                    .collect()
+            }
+        }
+    }
+
+    /// Whether the context was there before the target, and the target's ancestors lack its lines.
+    fn is_news(&self, claim: &Claim, ground: Ground) -> bool {
+        let (target, shared) = (&self.target, claim.shared(&self.target));
+        // Work that was done and undone after the target was made is no part of it.
+        let is_later = claim.source.commit.commit_time > target.commit.commit_time
+            && shared.is_empty()
+            && !claim.lines.is_within(&target.lines);
+        if claim.source.lines.is_empty()
+            || is_later
+            || self
+                .search
+                .was_written_after(&claim.context.origin, target.commit.id)
+        {
+            return false;
+        }
+        let carried = self.matcher.carried_before(self.notes, claim, target);
+        // A successor that reworked all of the lines shares none, so no ancestor can have them.
+        carried.is_empty()
+            || !shared.without(&carried).is_empty()
+            || ground == Ground::Successor
+                && shared.is_empty()
+                && claim.lines.strong().within(&carried).is_empty()
+    }
+
+    fn into_matches(mut self) -> Vec<Match> {
+        let mut found = self.best.map(|(_, found)| found).unwrap_or_default();
+        self.reviews
+            .retain(|source| found.iter().all(|other| other.source != *source));
+        let reviews = self.reviews.into_iter();
+        found.extend(reviews.map(|source| Match::without_contexts(source, Operation::Recovered)));
+        found
+    }
+}
+
+/// Whether the target's message holds the source's subject, as a forge's squash usually does.
+fn is_named(source: &Commit, target: &Commit) -> bool {
+    !source.subject().is_empty() && target.message.contains(source.subject())
+}
+
+/// No verdict accepts a run that lacks half of the target's lines, so such a chain is not aligned.
+fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
+    let texts: HashSet<_> = chain
+        .iter()
+        .flat_map(|source| source.lines.texts())
+        .collect();
+    let telling = target.lines.strong();
+    let found = telling.only(|line, mark| texts.contains(&(line.text, mark.is_added())));
+    telling.is_empty() || OVER_HALF.is_met(found.len(), telling.len())
+}

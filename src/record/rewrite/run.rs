@@ -1,0 +1,253 @@
+//! A run of commits that was squashed into one.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::alignment::Alignment;
+use super::claim::{Claim, Match, matches};
+use super::counts::LineCounts;
+use super::fingerprint::Fingerprint;
+use super::likeness::Likeness;
+use super::matcher::Matcher;
+use crate::error::Result;
+use crate::git::CommitId;
+use crate::note::Operation;
+use crate::store::notes::Overlay;
+use crate::store::rewrite_log::Link;
+
+/// The longest run that is looked for by content.
+pub const MAX_RUN: usize = 100;
+
+/// In the distance between two changes, a telling line weighs as much as this many weak ones.
+const TELLING_WEIGHT: i64 = 4;
+
+impl Matcher<'_> {
+    /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
+    ///
+    /// A copy is no squash of its sources with other work that was undone. So a `likely_copy` takes
+    /// the shortest of equals, and a commit with one source's message and change takes that source.
+    pub(super) fn best_run(
+        &self,
+        chain: &[Rc<Fingerprint>],
+        target: &Fingerprint,
+        likely_copy: bool,
+    ) -> Option<(Range<usize>, Likeness)> {
+        let counts = Alignment::of_run(self.repo, chain, target);
+        if counts
+            .iter()
+            .all(|lines| lines.within(&target.lines).is_empty())
+        {
+            return None;
+        }
+        // The distance is kept up to date line by line, so a run costs only its own lines.
+        let weight = |line: &_, sum: &LineCounts| match (sum.0.get(line), target.lines.0.get(line))
+        {
+            (Some(ours), Some(theirs)) if ours.count == theirs.count => 0,
+            (ours, theirs) => ours
+                .into_iter()
+                .chain(theirs)
+                .map(|mark| if mark.is_weak { 1 } else { TELLING_WEIGHT })
+                .sum::<i64>(),
+        };
+        let mut best = None;
+        for start in 0..counts.len() {
+            let (mut sum, mut distance) = (LineCounts::default(), 0);
+            for (end, lines) in counts.iter().enumerate().skip(start) {
+                distance -= lines.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
+                sum.add(lines);
+                distance += lines.0.keys().map(|line| weight(line, &sum)).sum::<i64>();
+                let preference = if likely_copy {
+                    (counts.len() - (end - start), counts.len() - start)
+                } else {
+                    (end - start, start)
+                };
+                best = best.max(Some((-distance, preference, start, end)));
+            }
+        }
+        let (_, _, start, end) = best?;
+        let mut run = start..end + 1;
+        let members = chain.get(run.clone())?;
+        let original = members.iter().position(|fingerprint| {
+            fingerprint.commit.message == target.commit.message
+                && fingerprint.is_same_change(target)
+        });
+        let has_more_work = members
+            .iter()
+            .filter(|fingerprint| !fingerprint.lines.is_empty())
+            .count()
+            > 1;
+        if let Some(at) = original.filter(|_| has_more_work) {
+            run = start + at..start + at + 1;
+        }
+        Some((
+            run.clone(),
+            Likeness::of(&self.sum(chain.get(run)?, target), &target.lines),
+        ))
+    }
+
+    /// Widens a run by the commits beside it that the target has in an edited form.
+    ///
+    /// Such a commit adds lines to a file in which the run leaves some of the target's unexplained.
+    /// It adds or removes one of those, or the target's message names it.
+    pub(super) fn with_edited_neighbours(
+        &self,
+        chain: &[Rc<Fingerprint>],
+        mut run: Range<usize>,
+        target: &Fingerprint,
+    ) -> Range<usize> {
+        let sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
+        let rest = target.lines.without(&sum).strong();
+        let edited_files = rest.only(|_, mark| mark.is_added()).files();
+        let is_edited = |source: &Rc<Fingerprint>| {
+            let lines = self.aligned(source, target);
+            let added = lines.only(|_, mark| mark.is_added() && !mark.is_weak);
+            let is_named = (target.commit.message.lines().skip(1))
+                .any(|line| line.trim_start_matches(['*', '-', ' ']) == source.commit.subject());
+            !added.files().is_disjoint(&edited_files)
+                && (is_named || !lines.within(&rest).is_empty())
+        };
+        if !edited_files.is_empty() {
+            let before = chain.iter().take(run.start).rev();
+            run.start -= before.take_while(|source| is_edited(source)).count();
+            run.end += chain
+                .iter()
+                .skip(run.end)
+                .take_while(|source| is_edited(source))
+                .count();
+        }
+        run
+    }
+
+    /// The change of the whole run, aligned to the target.
+    pub(super) fn sum(&self, run: &[Rc<Fingerprint>], target: &Fingerprint) -> LineCounts {
+        let mut sum = LineCounts::default();
+        for lines in Alignment::of_run(self.repo, run, target) {
+            sum.add(&lines);
+        }
+        sum
+    }
+
+    /// The contexts of a squashed run: all but those whose lasting lines the target lacks.
+    ///
+    /// Where the squash `is_edited`, new lines in the same file count as standing in their place.
+    pub(super) fn claims_of_run(
+        &self,
+        notes: &Overlay<'_>,
+        run: &[Rc<Fingerprint>],
+        target: &Fingerprint,
+        is_edited: bool,
+    ) -> Vec<Claim> {
+        let sum = self.sum(run, target);
+        let edited_files = target
+            .lines
+            .without(&sum)
+            .only(|_, mark| mark.is_added() && !mark.is_weak)
+            .files();
+        let belongs = |claim: &Claim| {
+            let lasting = claim.lines.within(&sum);
+            let was_overwritten = lasting.len() < claim.lines.len() && lasting.strong().is_empty();
+            let is_there = !claim.shared(target).is_empty() || lasting.is_within(&target.lines);
+            let was_edited = is_edited && !lasting.strong().files().is_disjoint(&edited_files);
+            is_there
+                || was_edited
+                || was_overwritten && lasting.files().is_subset(&target.lines.files())
+        };
+        run.iter()
+            .flat_map(|source| self.claims(notes, source, target))
+            .filter(belongs)
+            .collect()
+    }
+
+    /// Matches without contexts, for the other commits of a run that overwrote these claims' lines.
+    /// The note must name them as sources, or a later split could not tell whose the new lines are.
+    pub(super) fn overwriters(
+        &self,
+        run: &[Rc<Fingerprint>],
+        claims: &[Claim],
+        target: &Fingerprint,
+        operation: Operation,
+    ) -> Vec<Match> {
+        let lost = claims
+            .iter()
+            .flat_map(|claim| claim.lines.without(&target.lines).0);
+        let lost = LineCounts(lost.collect());
+        let has_overwritten = |source: &&Rc<Fingerprint>| {
+            !claims.iter().any(|claim| Rc::ptr_eq(&claim.source, source))
+                && !self.written_over(&lost, source, target).is_empty()
+        };
+        let sources = run.iter().filter(has_overwritten);
+        sources
+            .map(|source| Match::without_contexts(source.commit.id, operation))
+            .collect()
+    }
+
+    /// What follows from the commits that `merge --squash` named, if that squash was not abandoned.
+    pub fn squash(
+        &self,
+        notes: &Overlay<'_>,
+        sources: &[CommitId],
+        target: CommitId,
+        had_conflicts: bool,
+    ) -> Result<(Vec<Link>, Vec<Match>)> {
+        let (run, fingerprint) = (self.fingerprints(sources), self.fingerprint(target)?);
+        let sum = self.sum(&run, &fingerprint);
+        let link = |source: &CommitId| Link::new(*source, target, Operation::Squash);
+        let likeness = Likeness::of(&sum, &fingerprint.lines);
+        let is_whole = likeness.is_identical || likeness.shared > 0 && likeness.only_source == 0;
+        let is_part = likeness.shared > likeness.only_source.min(likeness.only_target)
+            && !likeness.shares_only_removals;
+        // A resolution may keep none of the lines, but then it replaces some, as the sources did.
+        let cut_files = |lines: &LineCounts| lines.only(|_, mark| mark.count < 0).files();
+        let is_resolved = had_conflicts
+            && (is_part || !cut_files(&sum).is_disjoint(&cut_files(&fingerprint.lines)));
+        if is_whole || is_resolved && sum.files().is_subset(&fingerprint.lines.files()) {
+            return Ok((
+                sources
+                    .iter()
+                    .filter(|source| self.repo.has_commit(**source))
+                    .map(link)
+                    .collect(),
+                Vec::new(),
+            ));
+        }
+        let claims = if is_part || is_resolved {
+            self.claims_of_run(notes, &run, &fingerprint, false)
+        } else {
+            Vec::new()
+        };
+        Ok((
+            Vec::new(),
+            matches(&claims, &fingerprint, Operation::Squash),
+        ))
+    }
+}
+
+/// The chain as `rebase --autosquash` orders it, or `None` if that moves nothing.
+pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
+    let mut groups: Vec<Vec<Rc<Fingerprint>>> = Vec::new();
+    for source in chain {
+        let named = fixup_target(source.commit.subject());
+        let is_named = |other: &Rc<Fingerprint>| {
+            named.is_some_and(|name| {
+                other.commit.subject().starts_with(name)
+                    || other.commit.id.to_string().starts_with(name)
+            })
+        };
+        match groups.iter_mut().find(|group| group.iter().any(is_named)) {
+            Some(group) => group.push(Rc::clone(source)),
+            None => groups.push(vec![Rc::clone(source)]),
+        }
+    }
+    let ordered = groups.concat();
+    let is_same = ordered.iter().zip(chain).all(|(a, b)| Rc::ptr_eq(a, b));
+    (!is_same).then_some(ordered)
+}
+
+/// What a subject such as `fixup! fixup! Add a pool` names.
+fn fixup_target<'a>(subject: &'a str) -> Option<&'a str> {
+    let strip = |text: &&'a str| {
+        let mut prefixes = ["fixup! ", "squash! ", "amend! "].into_iter();
+        prefixes.find_map(|prefix| text.strip_prefix(prefix))
+    };
+    std::iter::successors(strip(&subject), strip).last()
+}

@@ -1,0 +1,52 @@
+//! Following up on notes that came from a remote.
+
+use std::collections::BTreeSet;
+
+use super::Batch;
+use crate::error::Result;
+use crate::git::CommitId;
+use crate::store::index::Key;
+use crate::store::queue::Seen;
+
+/// How many of the latest commits may be unseen copies of the commits whose notes came.
+const RECENT: usize = 200;
+
+impl Batch<'_> {
+    pub(super) fn follow_arrivals(&mut self, commits: &[CommitId]) -> Result<()> {
+        let repo = self.repo;
+        let here: Vec<CommitId> = commits
+            .iter()
+            .copied()
+            .filter(|commit| repo.has_commit(*commit))
+            .collect();
+        here.iter().for_each(|commit| self.pass_on(*commit));
+
+        // A forge's squash may have come before the notes of its sources.
+        let with_contexts = here
+            .iter()
+            .filter(|commit| !self.notes.contexts(**commit).is_empty());
+        if let Some(oldest) = with_contexts
+            .filter_map(|commit| Some(repo.commit(*commit).ok()?.author_time))
+            .min()
+        {
+            let mut recent = repo.walk(&Seen::now(repo)?.tips, &[], RECENT)?;
+            recent.retain(|commit| {
+                repo.commit(*commit)
+                    .is_ok_and(|commit| commit.commit_time >= oldest)
+            });
+            self.recover_sources(&repo.parents_first(&recent));
+        }
+
+        // Either side may hold a copy that the one who retracted never saw.
+        let retractors = self
+            .start_search(0)?
+            .index
+            .find(Key::AnyRetraction, usize::MAX);
+        let ids: BTreeSet<String> = retractors
+            .into_iter()
+            .filter_map(|commit| self.notes.get(commit))
+            .flat_map(|note| note.retracted)
+            .collect();
+        ids.iter().try_for_each(|id| self.retract(id).map(drop))
+    }
+}

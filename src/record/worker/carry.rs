@@ -1,0 +1,199 @@
+//! Carrying notes onto the commits that a rewrite made.
+
+use super::batch::Batch;
+use crate::error::Result;
+use crate::git::CommitId;
+use crate::note::{Note, Operation};
+use crate::record::annotate::assumptions::attach;
+use crate::record::annotate::local::Draft;
+use crate::record::annotate::model::inferred;
+use crate::record::rewrite::Match;
+use crate::store::queue::Clues;
+use crate::store::rewrite_log::Link;
+
+impl Batch<'_> {
+    /// Brings a new commit the contexts of whatever it was made from.
+    pub(super) fn inherit(&mut self, commit: CommitId, clues: &Clues) {
+        self.follow_all(&clues.links);
+        let outcome = self.inherit_by_content(commit, clues);
+        self.tolerate(commit, outcome);
+    }
+
+    fn inherit_by_content(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
+        let mut links = clues.links.clone();
+        if !clues.squashed.is_empty() {
+            self.recover_sources(&clues.squashed);
+            let (squashed, matches) =
+                self.matcher
+                    .squash(&self.notes, &clues.squashed, commit, clues.after_merge)?;
+            self.follow_all(&squashed);
+            self.attach_all(commit, matches)?;
+            links.extend(squashed);
+        }
+        let sources = self.matcher.sources(clues, commit)?;
+        for (chain, _) in &sources {
+            self.recover_sources(chain);
+        }
+        let known: Vec<_> = links
+            .iter()
+            .filter(|link| link.target == commit)
+            .map(|link| link.source)
+            .collect();
+        let mut matches = self
+            .matcher
+            .recommitted(&self.notes, &sources, commit, &known)?;
+        if self.recover_ancestors(commit, &matches)? {
+            matches = self
+                .matcher
+                .recommitted(&self.notes, &sources, commit, &known)?;
+        }
+        self.attach_all(commit, matches)
+    }
+
+    /// Carries notes along rewrites that are known, and remembers them for words that come later.
+    pub fn follow_all(&mut self, links: &[Link]) {
+        let mut links = links.to_vec();
+        links.retain(|link| link.source != link.target);
+        for links in links.chunk_by(|a, b| a.target == b.target) {
+            let target = links[0].target;
+            self.examined.insert(target);
+            for &link in links {
+                self.recover_sources(&[link.source]);
+                self.matcher.links.add(link);
+            }
+            if self.follow(target, links) {
+                self.pass_on(target);
+            }
+        }
+    }
+
+    /// Hands what the commit's note has gained on to its copies, and to theirs.
+    pub fn pass_on(&mut self, id: CommitId) {
+        let mut waiting = vec![id];
+        while let Some(source) = waiting.pop() {
+            for link in self.matcher.links.leaving(source) {
+                if self.repo.has_commit(link.source)
+                    && self.repo.has_commit(link.target)
+                    && self.follow(link.target, &[link])
+                {
+                    waiting.push(link.target);
+                }
+            }
+        }
+    }
+
+    /// Says whether the target's note gained anything to pass on.
+    fn follow(&mut self, target: CommitId, links: &[Link]) -> bool {
+        let mut matches = Vec::new();
+        for &link in links {
+            if self.notes.get(link.source).is_some() {
+                let found = self.matcher.follow(&self.notes, link);
+                matches.extend(self.tolerate(target, found));
+            } else if self.config.has_pinned_provider() {
+                let found = self.matcher.follow(&self.notes, link);
+                let repeats = found.is_ok_and(|found| found.is_unchanged);
+                self.unchanged.extend(repeats.then_some(target));
+            }
+        }
+        let outcome = self.attach(target, matches);
+        self.tolerate(target, outcome).unwrap_or(false)
+    }
+
+    pub(super) fn attach_all(&mut self, target: CommitId, matches: Vec<Match>) -> Result<()> {
+        if self.attach(target, matches)? {
+            self.pass_on(target);
+        }
+        Ok(())
+    }
+
+    /// All at once, since each change to a note costs its whole size and a squash has many sources.
+    fn attach(&mut self, target: CommitId, matches: Vec<Match>) -> Result<bool> {
+        let with_source = |found: Match| {
+            let note = self.notes.get(found.source);
+            (note.unwrap_or_else(|| Note::empty(found.source)), found)
+        };
+        let sources: Vec<(Note, Match)> = matches.into_iter().map(with_source).collect();
+        let operation = match sources.iter().map(|(_, found)| found.operation).max() {
+            None => return Ok(false),
+            Some(_) if self.is_recovering => Operation::Recovered,
+            Some(operation) => operation,
+        };
+        let needed = sources.iter().any(|(source, found)| {
+            !found.contexts.is_empty()
+                || !source.acknowledged.is_empty()
+                || !source.retracted.is_empty()
+        });
+        let before = self.notes.get(target);
+        let Some(mut note) = self.draft(target, operation, needed, before.is_none())? else {
+            return Ok(false);
+        };
+        note.provenance.operation = operation;
+        note.provenance.original_annotations_preserved =
+            (sources.iter()).all(|(source, found)| found.contexts.len() == source.contexts.len());
+        let retracted = before.iter().flat_map(|note| &note.retracted);
+        note.retracted.extend(retracted.cloned());
+        for (source, found) in &sources {
+            add(&mut note, source, found);
+        }
+        let repeated = sources.iter().filter(|(_, found)| found.is_unchanged);
+        for (source, _) in repeated {
+            self.unchanged.insert(target);
+            // A retraction that the source has not seen may be of words that its text repeats.
+            if source.is_enriched() && !note.is_enriched() && note.retracted == source.retracted {
+                note = inferred::adopt(source, &note.normalized());
+            }
+        }
+        self.put(target, note);
+        let gist = |note: Note| {
+            let counts = [
+                note.contexts.len(),
+                note.retracted.len(),
+                note.acknowledged.len(),
+            ];
+            (counts, note.is_enriched())
+        };
+        Ok(self.notes.get(target).map(gist) != before.map(gist))
+    }
+
+    /// The target's local note, whose regions are found once in a batch.
+    fn draft(
+        &mut self,
+        target: CommitId,
+        operation: Operation,
+        needed: bool,
+        is_first: bool,
+    ) -> Result<Option<Note>> {
+        let drafted = self.notes.new.get(&target).filter(|note| {
+            !note.contexts.is_empty() && !note.timestamp.is_empty() && !note.is_enriched()
+        });
+        if let Some(note) = drafted {
+            return Ok(Some(note.clone()));
+        }
+        let commit = self.repo.commit(target)?;
+        let draft = Draft::new(self.repo, &commit, self.config, operation, needed)?;
+        let is_news = is_first
+            && operation != Operation::Recovered
+            && draft.as_ref().is_some_and(Draft::deserves_model);
+        self.drafted.extend(is_news.then_some(target));
+        Ok(draft.map(|draft| draft.note))
+    }
+}
+
+fn add(note: &mut Note, source: &Note, found: &Match) {
+    let (count, from) = (found.contexts.len(), found.source.short());
+    log::debug!(
+        "{}: {count} context(s) from {from} ({:?})",
+        note.commit,
+        found.operation
+    );
+    note.provenance
+        .derived_from
+        .insert(found.source.to_string());
+    note.retracted.extend(source.retracted.iter().cloned());
+    note.acknowledged
+        .extend(source.acknowledged.iter().cloned());
+    for context in &found.contexts {
+        attach::carry(source, note, context);
+        note.contexts.push(context.clone());
+    }
+}

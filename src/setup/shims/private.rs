@@ -1,0 +1,105 @@
+//! The scripts in the private hooks folder: our block, the hook that it displaced, and the parts.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::{Hook, script};
+
+const HEAD: &str = include_str!("../../../hooks-templates/private.sh");
+const INPUT: &str = include_str!("../../../hooks-templates/private-input.sh");
+const DISPLACED: &str = include_str!("../../../hooks-templates/private-displaced.sh");
+const PLAIN_PARTS: &str = include_str!("../../../hooks-templates/private-plain-parts.sh");
+const PARTS: &str = include_str!("../../../hooks-templates/private-parts.sh");
+const LFS: &str = include_str!("../../../hooks-templates/private-lfs.sh");
+
+/// Where git would look for hooks without us.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Displaced {
+    /// `hooks` in the git folder, wherever that moves.
+    Default,
+    /// A relative one starts at the top of the working tree, as for git.
+    At(PathBuf),
+}
+
+pub struct Stub<'a> {
+    pub name: &'a str,
+    pub takes_stdin: bool,
+    /// Set where Ultragit itself has work in this hook.
+    pub own: Option<&'a Hook>,
+    pub displaced: &'a Displaced,
+    /// The roots of parts, besides the one in the git folder.
+    pub roots: &'a [PathBuf],
+    /// Without any, the stub is shorter and so quicker. Parts that come later run all the same.
+    pub has_parts: bool,
+    pub program: &'a Path,
+}
+
+impl Stub<'_> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (input, run, last) = if self.takes_stdin {
+            (INPUT, "ultragit_run", "ultragit_run")
+        } else {
+            ("", "", "exec")
+        };
+        let fill = |template: &str| {
+            template
+                .replace("@HOOK@", self.name)
+                .replace("@RUN@", run)
+                .replace("@LAST@", last)
+                .into_bytes()
+        };
+        let displaced = match self.displaced {
+            Displaced::Default => b"\"$ultragit_git\"/hooks".to_vec(),
+            Displaced::At(path) => quote(path),
+        };
+        let own_root = b"\"$ultragit_git/.githooks/parts\"".to_vec();
+        let roots = self
+            .roots
+            .iter()
+            .fold(own_root, |roots, root| [roots, quote(root)].join(&b' '));
+        let bytes = [
+            fill(HEAD),
+            fill(input),
+            fill(DISPLACED).replace("@DISPLACED@", displaced),
+            fill(if self.name == super::PRE_PUSH.name {
+                LFS
+            } else {
+                ""
+            }),
+            fill(if self.has_parts && self.roots.is_empty() {
+                PLAIN_PARTS
+            } else {
+                ""
+            }),
+            // The later marker first, so that a path which holds a marker stays a path.
+            fill(PARTS)
+                .replacen("@PROGRAM@", quote(self.program), 1)
+                .replacen("@ROOTS@", roots, 1),
+        ]
+        .concat();
+        match self.own {
+            Some(hook) => script::splice(&bytes, &script::block(hook, self.program)),
+            None => bytes,
+        }
+    }
+}
+
+/// Whether we wrote this script.
+pub fn is_stub(script: &[u8]) -> bool {
+    HEAD.lines()
+        .nth(1)
+        .is_some_and(|note| script.contains_str(note))
+}
+
+fn quote(path: &Path) -> Vec<u8> {
+    [
+        b"'",
+        path.as_os_str()
+            .as_encoded_bytes()
+            .replace("'", r"'\''")
+            .as_slice(),
+        b"'",
+    ]
+    .concat()
+}

@@ -1,0 +1,140 @@
+//! `.ultragit-config.toml`, the settings that a repository shares.
+
+use std::ops::Range;
+use std::path::Path;
+
+use toml_edit::{Document, Item, TableLike, Value};
+
+use super::{KEYS, Key, Loaded, Type};
+use crate::error::{Error, Result, near_misses};
+use crate::sys::files::{self, MIB};
+
+pub const FILE: &str = ".ultragit-config.toml";
+/// Finding the lines of thousands of faults would be slow, and nobody would read on.
+const MOST_TOLD: usize = 20;
+/// Longer than any key's path.
+const PATH_BYTES: usize = 80;
+
+/// The file's values, faults and warnings.
+pub(super) fn read(top: &Path) -> Loaded {
+    load(top)
+        .and_then(|bytes| settings(&bytes))
+        .unwrap_or_else(|fault| Loaded {
+            faults: vec![fault],
+            ..Loaded::default()
+        })
+}
+
+pub fn settings(bytes: &[u8]) -> Result<Loaded> {
+    let (document, mut loaded) = (parse(bytes)?, Loaded::default());
+    visit(document.as_table(), "", document.raw(), &mut loaded);
+    Ok(loaded)
+}
+
+pub(super) fn load(top: &Path) -> Result<Vec<u8>> {
+    let path = top.join(FILE);
+    // A cloned symlink could name a device that never ends, or a private file to quote in an error.
+    if path
+        .symlink_metadata()
+        .is_ok_and(|metadata| !metadata.is_file())
+    {
+        return Err(Error::new(format!("{FILE} is not a regular file"))
+            .hint("replace it with a plain file"));
+    }
+    Ok(files::read(&path, MIB)?.unwrap_or_default())
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Document<String>> {
+    let text = files::decode(bytes).map_err(|error| error.during(FILE))?;
+    Document::parse(text.clone()).map_err(|cause| {
+        let index = line_index(&text, cause.span());
+        let line = text.lines().nth(index).unwrap_or_default();
+        // These look right on the screen.
+        let hint = if line.contains('\u{a0}') {
+            "that line has a no-break space; type a plain one"
+        } else if line.contains(['“', '”', '‘', '’']) {
+            "that line has curly quotes; type straight ones"
+        } else {
+            "correct that line"
+        };
+        Error::new(cause.message().trim().replace('\n', "; "))
+            .during(place(&text, cause.span()))
+            .hint(hint)
+    })
+}
+
+fn place(text: &str, span: Option<Range<usize>>) -> String {
+    format!("{FILE}:{}", 1 + line_index(text, span))
+}
+
+fn line_index(text: &str, span: Option<Range<usize>>) -> usize {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    before.filter(|&byte| byte == b'\n').count()
+}
+
+fn visit(table: &dyn TableLike, prefix: &str, text: &str, loaded: &mut Loaded) {
+    for (name, item) in table.iter() {
+        let mut path = format!("{prefix}{}", name.to_lowercase());
+        path.truncate(path.floor_char_boundary(PATH_BYTES));
+        let at = || place(text, table.key(name).and_then(toml_edit::Key::span));
+        let key = KEYS
+            .iter()
+            .find(|key| key.toml.is_some() && key.toml == path.strip_prefix("ultragit."));
+        match (key, item.as_table_like()) {
+            (Some(key), _) => match plain_value(key, item).and_then(|value| key.check(&value)) {
+                Ok(value) => loaded.shared.push((key, value)),
+                Err(_) if loaded.faults.len() >= MOST_TOLD => {}
+                Err(error) => loaded
+                    .faults
+                    .push(error.during(at()).hint("correct that line")),
+            },
+            (None, Some(inner)) => visit(inner, &format!("{path}."), text, loaded),
+            (None, None) if loaded.warnings.len() < MOST_TOLD => {
+                loaded.warnings.push(unknown(&path, name).during(at()))
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+fn unknown(path: &str, name: &str) -> Error {
+    let error = Error::new(format!("unknown key '{path}' is ignored"));
+    let by_name = Key::find(&name.replace(['_', '-'], "")).ok();
+    let near = near_misses(
+        path.trim_start_matches("ultragit."),
+        KEYS.iter().filter_map(|key| key.toml),
+    );
+    match (
+        by_name,
+        by_name.and_then(|key| key.toml).or(near.first().copied()),
+    ) {
+        (Some(key), _) if key.toml.is_none() => error.hint(format!(
+            "a shared file cannot set it; use: git config {} VALUE",
+            key.git_name()
+        )),
+        (_, Some(near)) => error.hint(format!("did you mean 'ultragit.{near}'?")),
+        _ => error,
+    }
+}
+
+/// The value as git config would spell it.
+fn plain_value(key: &Key, item: &Item) -> Result<String> {
+    let plain = match item.as_value() {
+        Some(Value::String(text)) => Some(text.value().clone()),
+        Some(Value::Boolean(on)) => Some(on.value().to_string()),
+        Some(Value::Integer(number)) => Some(number.value().to_string()),
+        Some(Value::Array(items)) if key.kind == Type::List => items
+            .iter()
+            .map(Value::as_str)
+            .collect::<Option<Vec<_>>>()
+            .map(|items| items.join(",")),
+        _ => None,
+    };
+    plain.ok_or_else(|| {
+        Error::new(format!(
+            "{} cannot be this {}",
+            key.git_name(),
+            item.type_name()
+        ))
+    })
+}

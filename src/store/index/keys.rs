@@ -1,0 +1,110 @@
+//! What a note can be found by.
+
+use std::collections::HashSet;
+
+use crate::code::syntax::short_name;
+use crate::note::{Note, Operation, short_hash};
+
+/// A context with more files than this is found by the first of them.
+const FILES_PER_CONTEXT: usize = 100;
+const REGIONS_PER_NOTE: usize = 500;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Key<'a> {
+    /// The notes that hold the context with this id.
+    Context(&'a str),
+    /// The notes that retract it.
+    Retracted(&'a str),
+    /// The notes with an author's or a model's words, or an acknowledgement, on this file.
+    File(&'a str),
+    /// The same for a definition, in whatever file.
+    Definition(&'a str),
+    /// The notes that rely on something in this file.
+    ReliesOnFile(&'a str),
+    /// The notes that rely on a definition with this last segment.
+    ReliesOnName(&'a str),
+    /// The notes with the dependency of this id.
+    Dependency(&'a str),
+    Acknowledges(&'a str),
+    AnyDependency,
+    AnyRetraction,
+    /// The notes with any context or acknowledgement: those that recovery carries.
+    AnyContext,
+    /// The notes of commits that a hook saw.
+    Hooked,
+}
+
+impl Key<'_> {
+    pub(super) fn hash(self) -> String {
+        let (kind, text) = match self {
+            Self::Context(id) => ("context", id),
+            Self::Retracted(id) => ("retracted", id),
+            Self::File(path) => ("file", path),
+            Self::Definition(name) => ("definition", name),
+            Self::ReliesOnFile(path) => ("on file", path),
+            Self::ReliesOnName(name) => ("on name", name),
+            Self::Dependency(id) => ("dependency", id),
+            Self::Acknowledges(id) => ("acknowledges", id),
+            Self::AnyDependency => ("any dependency", ""),
+            Self::AnyRetraction => ("any retraction", ""),
+            Self::AnyContext => ("any", ""),
+            Self::Hooked => ("hooked", ""),
+        };
+        short_hash(&format!("{kind} {text}"))
+    }
+}
+
+/// The hashes of all the keys that lead to this note.
+pub fn of(note: &Note) -> HashSet<String> {
+    let mut keys: Vec<Key<'_>> = note
+        .retracted
+        .iter()
+        .flat_map(|id| [Key::Retracted(id), Key::AnyRetraction])
+        .collect();
+    for context in &note.contexts {
+        keys.extend([Key::Context(&context.id), Key::AnyContext]);
+        keys.extend(
+            context
+                .files
+                .iter()
+                .take(FILES_PER_CONTEXT)
+                .map(|file| Key::File(file)),
+        );
+    }
+    keys.extend((note.provenance.operation != Operation::Backfill).then_some(Key::Hooked));
+    for id in &note.acknowledged {
+        keys.extend([Key::Acknowledges(id), Key::AnyContext]);
+    }
+    let has_something =
+        !note.contexts.is_empty() || !note.acknowledged.is_empty() || note.is_enriched();
+    let told = note
+        .regions
+        .iter()
+        .take(if has_something { REGIONS_PER_NOTE } else { 0 });
+    keys.extend(told.flat_map(|region| {
+        [
+            Key::File(&region.file),
+            Key::Definition(&region.ast_anchor.name),
+        ]
+    }));
+    let dependencies: Vec<_> = note
+        .regions
+        .iter()
+        .flat_map(|region| &region.semantic_dependencies)
+        .map(|found| (found, found.id()))
+        .collect();
+    for (dependency, id) in &dependencies {
+        keys.extend([
+            Key::ReliesOnFile(&dependency.file),
+            Key::Dependency(id),
+            Key::AnyDependency,
+        ]);
+        keys.extend(
+            dependency
+                .anchor
+                .as_deref()
+                .map(|anchor| Key::ReliesOnName(short_name(anchor))),
+        );
+    }
+    keys.into_iter().map(Key::hash).collect()
+}

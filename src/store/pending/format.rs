@@ -1,0 +1,84 @@
+//! The pending file as we write it, and as other programs may.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Origin;
+use crate::error::{Error, Result};
+use crate::note::Words;
+use crate::store::config::split_list;
+use crate::sys::files;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Waiting {
+    #[serde(flatten)]
+    pub words: Words,
+    /// Set while `ultragit commit` shows its own words here, which no hook may take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit_token: Option<String>,
+    /// Missing in the files of other programs and earlier releases.
+    #[serde(rename = "set_at", skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+impl Waiting {
+    pub fn new(words: Words, origin: Option<Origin>) -> Self {
+        Self {
+            words,
+            commit_token: None,
+            origin,
+        }
+    }
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Waiting> {
+    let Value::Object(fields) = files::parse_json(files::decode(bytes)?.as_bytes())? else {
+        return Err(Error::new("it is not a JSON object"));
+    };
+    let (mut waiting, mut unknown) = (Waiting::default(), None);
+    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+        let words = &mut waiting.words;
+        let text = || Ok::<_, Error>(Some(items(&name, &value)?.join("\n")));
+        let list = || {
+            Ok::<_, Error>(
+                items(&name, &value)?
+                    .iter()
+                    .flat_map(|item| split_list(item))
+                    .collect(),
+            )
+        };
+        match name.to_lowercase().as_str() {
+            "task" => words.task = text()?,
+            "reasoning" => words.reasoning = text()?,
+            "dependencies" => words.dependencies = text()?,
+            "tags" => words.tags = list()?,
+            "acknowledged" => words.acknowledged = list()?,
+            "commit_token" => waiting.commit_token = text()?,
+            // The reflog stands in for an origin that cannot be read.
+            "set_at" => waiting.origin = files::parse_json(value.to_string().as_bytes()).ok(),
+            // The file's own time stands in for one that cannot be read.
+            "timestamp" => words.timestamp = value.as_str().and_then(|time| time.parse().ok()),
+            _ => unknown = Some(name),
+        }
+    }
+    match unknown {
+        Some(name) if waiting.words.is_empty() => Err(Error::new(format!(
+            "it has '{name}', but no task, reasoning, dependencies or tags"
+        ))),
+        _ => Ok(waiting),
+    }
+}
+
+fn items(name: &str, value: &Value) -> Result<Vec<String>> {
+    let one = |value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(Error::new(format!("'{name}' must be text"))),
+    };
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .map(one)
+        .collect()
+}

@@ -1,0 +1,163 @@
+//! `held-context/`: words that wait while other work is committed, one file for each.
+//!
+//! Before anyone takes or changes the pending file, [`Locked::sort`] leaves in it just the words
+//! that are due. A file is always written before the one that it replaces is removed.
+
+use std::path::PathBuf;
+
+use super::origin::{Hold, Origin, Verdict};
+use super::trail::Trail;
+use super::{Locked, Pending, Waiting};
+use crate::error::{Error, Result};
+use crate::git::CommitId;
+use crate::note::{Words, short_hash};
+use crate::sys::files;
+
+const FOLDER: &str = "held-context";
+
+/// Words in the pending file or a held one, and what should become of them.
+pub struct Entry {
+    path: PathBuf,
+    origin: Origin,
+    pub words: Words,
+    pub verdict: Verdict,
+}
+
+impl Entry {
+    /// The name by which the user attaches or drops the words.
+    pub fn id(&self) -> String {
+        short_hash(&serde_json::to_string(&self.words).unwrap_or_default())
+    }
+}
+
+impl Hold {
+    /// Completes "The context is held: ...".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Stashed(_) => "its work is in a stash".to_owned(),
+            Self::Elsewhere(Some(branch)) => format!("it was set on the branch {branch}"),
+            Self::Elsewhere(None) => "it was set on a detached HEAD".to_owned(),
+            Self::InDoubt(commit) => {
+                format!("it may be for {}, which ran no hook", commit.short())
+            }
+        }
+    }
+
+    /// The command that overrules the hold.
+    pub fn remedy(&self, id: &str) -> String {
+        let commit = match self {
+            Self::InDoubt(commit) => commit.short().to_string(),
+            _ => "HEAD".to_owned(),
+        };
+        format!("git ultragit context attach {id} {commit}")
+    }
+}
+
+impl Pending<'_> {
+    fn held_files(&self) -> Vec<PathBuf> {
+        files::list_json(&self.repo.worktree_state(FOLDER))
+    }
+
+    /// Whether any words wait, here or for other work.
+    pub fn has_words(&self) -> bool {
+        self.path.exists() || !self.held_files().is_empty()
+    }
+
+    /// Judges all waiting words for a commit that was just made, or with `None` for the next one.
+    /// It changes nothing. A held file that cannot be read stays, and is reported.
+    pub fn survey(&self, commit: Option<CommitId>, warnings: &mut Vec<Error>) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut trail = None;
+        for path in self.held_files().into_iter().chain([self.path.clone()]) {
+            let waiting = match self.read_file(&path) {
+                Ok(Some(waiting)) if !waiting.words.is_empty() => waiting,
+                // Whoever goes on to use the pending file reports its faults.
+                Err(error) if path != self.path => {
+                    warnings.push(error.hint("read that file, then delete it"));
+                    continue;
+                }
+                _ => continue,
+            };
+            if waiting.commit_token.is_some() {
+                continue;
+            }
+            let trail = trail.get_or_insert_with(|| Trail::read(self.repo));
+            let origin = waiting.origin.unwrap_or_else(|| {
+                let written = super::modified(&path).unwrap_or_default();
+                Origin::at(self.repo, trail, written.as_second())
+            });
+            entries.push(Entry {
+                verdict: origin.judge(self.repo, trail, commit),
+                path,
+                origin,
+                words: waiting.words,
+            });
+        }
+        entries
+    }
+}
+
+impl Locked<'_> {
+    /// Holds the entries that are not due, and gathers those that are in the pending file.
+    /// Overdue ones must have been delivered and forgotten.
+    pub fn sort(&self, entries: Vec<Entry>, warnings: &mut Vec<Error>) -> Result<()> {
+        let Pending { repo, path } = self.pending;
+        let mut resumed = Vec::new();
+        for mut entry in entries {
+            match entry.verdict.clone() {
+                Verdict::Held(hold) => {
+                    let id = entry.id();
+                    entry.origin.hold(repo, &Trail::read(repo), &hold);
+                    let held = repo.worktree_state(FOLDER).join(format!("{id}.json"));
+                    files::write_json(&held, &Waiting::new(entry.words, Some(entry.origin)))?;
+                    if entry.path != held {
+                        files::remove(&entry.path)?;
+                        warnings.push(hold_warning(&hold, &id));
+                    }
+                }
+                Verdict::Due if entry.path != *path => resumed.push(entry),
+                Verdict::Due | Verdict::Overdue(_) => {}
+            }
+        }
+        for entry in resumed {
+            let later = self.read(warnings).unwrap_or_default();
+            // While a commit shows its words there, or if they would be too long, these stay held.
+            if later.commit_token.is_none()
+                && let Ok(words) = joined(entry.words, later.words).checked()
+            {
+                self.write(&Waiting::new(words, later.origin.or(Some(entry.origin))))?;
+                files::remove(&entry.path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes words that have reached a job, or that the user no longer wants.
+    pub fn forget(&self, entry: &Entry) -> Result<()> {
+        files::remove(&entry.path).map(drop)
+    }
+}
+
+fn hold_warning(hold: &Hold, id: &str) -> Error {
+    Error::new(format!(
+        "the pending context is held for its own work: {}",
+        hold.describe()
+    ))
+    .hint(format!("to overrule that, run: {}", hold.remedy(id)))
+}
+
+/// Words that were set apart, and are due for one commit. Neither replaces anything of the other.
+pub fn joined(earlier: Words, later: Words) -> Words {
+    let both = |first: Option<String>, second: Option<String>, gap: &str| match (first, second) {
+        (Some(first), Some(second)) if first != second => Some(first + gap + &second),
+        (first, second) => first.or(second),
+    };
+    Words {
+        task: both(earlier.task, later.task, ", "),
+        reasoning: both(earlier.reasoning, later.reasoning, "\n\n"),
+        dependencies: both(earlier.dependencies, later.dependencies, "\n"),
+        tags: [earlier.tags, later.tags].concat(),
+        acknowledged: [earlier.acknowledged, later.acknowledged].concat(),
+        timestamp: later.timestamp.or(earlier.timestamp),
+    }
+}

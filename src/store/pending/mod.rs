@@ -1,0 +1,161 @@
+//! `pending-context.json`: words that wait for this worktree's next commit.
+//!
+//! The next commit is not always theirs. `origin` decides which one is, and `held` keeps them
+//! while other work goes ahead.
+
+pub mod format;
+mod held;
+mod origin;
+mod trail;
+mod work;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::queue::failures;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::note::{CONTEXT_LIMIT, Words};
+use crate::sys::env::Env;
+use crate::sys::files::{self, Lock};
+pub use format::Waiting;
+pub use held::{Entry, joined};
+pub use origin::{Origin, Verdict};
+
+const PATIENCE: Duration = Duration::from_secs(5);
+const STALE_SECONDS: i64 = 10 * 60;
+/// JSON escapes can make the file several times larger than its words.
+const FILE_LIMIT: u64 = 8 * CONTEXT_LIMIT;
+
+pub struct Pending<'r> {
+    repo: &'r Repo,
+    path: PathBuf,
+}
+
+/// The file, while nobody else may change it.
+pub struct Locked<'r> {
+    pending: &'r Pending<'r>,
+    _lock: Lock,
+}
+
+impl<'r> Pending<'r> {
+    pub fn new(repo: &'r Repo) -> Self {
+        Self {
+            repo,
+            path: repo.worktree_state("pending-context.json"),
+        }
+    }
+
+    /// The words, without taking or repairing anything.
+    pub fn peek(&self) -> Result<Option<Words>> {
+        let waiting = self
+            .read()
+            .map_err(|error| error.hint("discard it with: git ultragit context set --clear"))?;
+        Ok(waiting.map(|waiting| waiting.words))
+    }
+
+    /// Whether this worktree has ever had pending context; if not, there is nothing to lock.
+    pub fn is_in_use(&self) -> bool {
+        self.path.exists() || self.path.with_extension("lock").exists()
+    }
+
+    pub fn lock(&self) -> Result<Locked<'_>> {
+        Ok(Locked {
+            pending: self,
+            _lock: Lock::take(&self.path.with_extension("lock"), PATIENCE)?,
+        })
+    }
+
+    fn read(&self) -> Result<Option<Waiting>> {
+        self.read_file(&self.path)
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Option<Waiting>> {
+        let name = self.repo.relative(path).display();
+        let too_large = path
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() > FILE_LIMIT);
+        if too_large {
+            return Err(files::too_large(
+                format_args!("the context in {name}"),
+                CONTEXT_LIMIT,
+            ));
+        }
+        let Some(bytes) = files::read(path, FILE_LIMIT)? else {
+            return Ok(None);
+        };
+        let mut waiting = format::parse(&bytes)
+            .map_err(|error| Error::new(format!("{name} is corrupt ({error})")))?;
+        waiting.words = waiting
+            .words
+            .checked()
+            .map_err(|error| error.during(name))?;
+        waiting.words.timestamp = waiting.words.timestamp.or_else(|| modified(path));
+        Ok(Some(waiting))
+    }
+}
+
+fn modified(path: &Path) -> Option<Timestamp> {
+    path.metadata().ok()?.modified().ok()?.try_into().ok()
+}
+
+impl Locked<'_> {
+    /// What the file holds. One that cannot be used is put away, with a warning.
+    pub fn read(&self, warnings: &mut Vec<Error>) -> Option<Waiting> {
+        self.pending.read().unwrap_or_else(|error| {
+            warnings.push(self.put_away(error));
+            None
+        })
+    }
+
+    fn put_away(&self, error: Error) -> Error {
+        let Pending { repo, path } = self.pending;
+        let error = Error::new(error.message);
+        let small = files::read(path, failures::QUOTE_LIMIT as u64)
+            .ok()
+            .flatten();
+        if small.is_some_and(|bytes| {
+            failures::record_with(repo, &error, &String::from_utf8_lossy(&bytes))
+        }) && self.clear().is_ok()
+        {
+            return error.hint(format!(
+                "its text is now in {}",
+                repo.relative(&repo.shared_state("failed.log")).display()
+            ));
+        }
+        failures::record(repo, &error);
+        let aside = path.with_extension("rejected");
+        match std::fs::rename(path, &aside) {
+            Ok(()) => error.hint(format!("it is now {}", repo.relative(&aside).display())),
+            Err(_) => error.hint("remove that file"),
+        }
+    }
+
+    pub fn write(&self, waiting: &Waiting) -> Result<()> {
+        files::write_json(&self.pending.path, waiting)
+    }
+
+    /// Says whether there was anything to clear.
+    pub fn clear(&self) -> Result<bool> {
+        files::remove(&self.pending.path)
+    }
+}
+
+/// The warning for words that may have been meant for another commit.
+pub fn age_warning(words: &Words, env: &Env) -> Option<Error> {
+    let seconds = env
+        .now
+        .as_second()
+        .saturating_sub(words.timestamp?.as_second());
+    let age = match seconds / 60 {
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let warning = Error::new(format!("using pending context that is {age} old"));
+    (seconds > STALE_SECONDS).then(|| {
+        warning.hint("discard unwanted context before a commit with: ultragit context set --clear")
+    })
+}

@@ -1,0 +1,34 @@
+//! Files that only save work. Each carries a checksum, so that a damaged one counts as missing.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::files;
+
+pub fn read(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = std::fs::read(path).ok()?;
+    let (body, checksum) = bytes.split_last_chunk()?;
+    let length = (crc32fast::hash(body) == u32::from_be_bytes(*checksum)).then_some(body.len())?;
+    bytes.truncate(length);
+    Some(bytes)
+}
+
+/// Where nothing can be written, the work is done again next time.
+pub fn write(path: &Path, mut bytes: Vec<u8>) {
+    bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
+    if let Err(error) = files::write(path, &bytes) {
+        log::debug!("not cached: {error}");
+    }
+}
+
+pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&read(path)?).ok()
+}
+
+pub fn store(path: &Path, value: &impl Serialize) {
+    if let Ok(bytes) = serde_json::to_vec(value) {
+        write(path, bytes);
+    }
+}

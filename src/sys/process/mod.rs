@@ -1,0 +1,227 @@
+//! Finding and starting other programs.
+
+#[cfg(target_os = "linux")]
+mod lazy;
+mod supervise;
+#[cfg(windows)]
+mod windows;
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use super::env::Env;
+use super::files;
+use crate::error::{Error, Result};
+pub use supervise::supervise;
+
+/// What git exports to hooks. It describes one operation, which our children outlive.
+const OPERATION_VARIABLES: [&str; 11] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_REFLOG_ACTION",
+    "GIT_AUTHOR_NAME",
+    "GIT_AUTHOR_EMAIL",
+    "GIT_AUTHOR_DATE",
+    "GIT_COMMITTER_DATE",
+    "GIT_QUARANTINE_PATH",
+];
+
+/// The folder of the running program.
+pub fn own_folder() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.parent()?.to_owned())
+}
+
+/// A verb's binary: beside this one, else on `PATH`.
+pub fn find_verb(verb: &str, env: &Env) -> Option<PathBuf> {
+    find_in(
+        own_folder().into_iter().chain(env.search_path()),
+        &format!("git-ultragit-{verb}"),
+    )
+}
+
+pub fn find_in(folders: impl IntoIterator<Item = PathBuf>, program: &str) -> Option<PathBuf> {
+    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    folders
+        .into_iter()
+        .map(|folder| folder.join(&name))
+        .find(|path| files::is_executable(path))
+}
+
+/// A command for one of our verbs, run in `folder` and free of the current git operation.
+pub fn verb(name: &str, folder: &Path, env: &Env) -> Result<Command> {
+    let missing = || {
+        Error::new(format!("cannot find the program git-ultragit-{name}"))
+            .hint("install Ultragit again")
+    };
+    let mut command = Command::new(find_verb(name, env).ok_or_else(missing)?);
+    command.current_dir(folder).stdin(Stdio::null());
+    for variable in OPERATION_VARIABLES {
+        command.env_remove(variable);
+    }
+    Ok(command)
+}
+
+/// Starts a process that outlives us and holds none of our streams, so that
+/// a caller who captures git's output does not wait for it.
+pub fn detach(command: &mut Command) -> Result<Child> {
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    new_session(command);
+    command.spawn().map_err(|cause| cannot_run(command, &cause))
+}
+
+/// As [`detach`], for a caller that the user waits for. It does not learn whether the program starts.
+pub fn detach_lazily(command: &mut Command) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    if lazy::start(command).is_some() {
+        return Ok(());
+    }
+    detach(command).map(drop)
+}
+
+/// Leaves the terminal, so that the child cannot prompt and a signal to our group misses it.
+pub fn new_session(command: &mut Command) {
+    #[cfg(unix)]
+    // SAFETY: only plain system calls run between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::setsid();
+            // A pipe that the caller leaked to git would otherwise stay open in the child.
+            #[cfg(target_os = "linux")]
+            libc::syscall(
+                libc::SYS_close_range,
+                3,
+                libc::c_uint::MAX,
+                libc::CLOSE_RANGE_CLOEXEC,
+            );
+            Ok(())
+        });
+    }
+    #[cfg(windows)]
+    windows::detach_from_console(command);
+}
+
+/// Becomes the program, or where that is impossible runs it and returns its code.
+pub fn exec(command: &mut Command) -> Result<u8> {
+    #[cfg(unix)]
+    let outcome: io::Result<ExitStatus> = Err(std::os::unix::process::CommandExt::exec(command));
+    #[cfg(not(unix))]
+    let outcome = command.status();
+    outcome
+        .map(exit_code)
+        .map_err(|cause| cannot_run(command, &cause))
+}
+
+/// Runs the command on `input` and collects what it prints. With a `patience`,
+/// it gets its own session, and is killed with its children when time is up.
+pub fn capture(command: &mut Command, input: &[u8], patience: Option<Duration>) -> Result<Output> {
+    let stdin = if input.is_empty() {
+        Stdio::null()
+    } else {
+        Stdio::piped()
+    };
+    command
+        .stdin(stdin)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    if patience.is_some() {
+        new_session(command);
+    }
+    let mut child = command
+        .spawn()
+        .map_err(|cause| cannot_run(command, &cause))?;
+    let stdin = child.stdin.take();
+    let outcome = std::thread::scope(|scope| {
+        if let Some(mut stdin) = stdin {
+            // A child may stop reading early; its status tells whether that was a fault.
+            scope.spawn(move || stdin.write_all(input).is_ok());
+        }
+        match patience {
+            None => child.wait_with_output(),
+            Some(patience) => output_within(child, patience),
+        }
+    });
+    outcome.map_err(|cause| cannot_run(command, &cause))
+}
+
+fn output_within(mut child: Child, patience: Duration) -> io::Result<Output> {
+    fn collect(stream: Option<impl Read + Send + 'static>) -> std::sync::mpsc::Receiver<Vec<u8>> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            let _ = stream.map(|mut stream| stream.read_to_end(&mut bytes));
+            sender.send(bytes).is_ok()
+        });
+        receiver
+    }
+    let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
+    let Some(status) = wait(&mut child, patience)? else {
+        #[cfg(unix)]
+        // SAFETY: the child leads its own group and is not yet reaped, so the id is still its own.
+        unsafe {
+            libc::kill(-(child.id() as libc::pid_t), libc::SIGTERM);
+        }
+        if wait(&mut child, Duration::from_secs(1))?.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        return Err(io::Error::new(
+            io::ErrorKind::TimedOut,
+            format!("timed out after {} s", patience.as_secs()),
+        ));
+    };
+    // A grandchild, such as a shared SSH connection, may keep a stream open for good.
+    let [stdout, stderr] = streams.map(|stream| {
+        stream
+            .recv_timeout(Duration::from_secs(5))
+            .unwrap_or_default()
+    });
+    Ok(Output {
+        status,
+        stdout,
+        stderr,
+    })
+}
+
+/// The child's status, or `None` if it still runs after `patience`.
+pub fn wait(child: &mut Child, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    loop {
+        let status = child.try_wait()?;
+        if status.is_some() || started.elapsed() >= patience {
+            return Ok(status);
+        }
+        std::thread::sleep(
+            (started.elapsed() / 10).clamp(Duration::from_micros(200), Duration::from_millis(20)),
+        );
+    }
+}
+
+/// The code that a shell would report.
+pub fn exit_code(status: ExitStatus) -> u8 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128u8.wrapping_add(signal as u8);
+    }
+    status.code().map_or(1, |code| code as u8)
+}
+
+pub fn cannot_run(command: &Command, cause: &io::Error) -> Error {
+    Error::io("run", Path::new(command.get_program()), cause)
+}
+
+/// One word for a POSIX shell.
+pub fn shell_quote(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@+,".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

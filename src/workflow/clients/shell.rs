@@ -1,0 +1,91 @@
+//! What a shell command did, as far as its text tells. Nothing in it is run or expanded.
+
+use std::path::{Path, PathBuf};
+
+use super::tokenize::{commands, without_documents};
+use super::{Act, MOST_ACTS};
+use crate::git::is_dry_run_push;
+
+/// Words that come before the program.
+const LEADERS: [&str; 14] = [
+    "!", "{", "if", "then", "elif", "else", "do", "while", "until", "command", "env", "exec",
+    "time", "timeout",
+];
+/// Codex has no tool for reading, and uses these.
+const READERS: [&str; 5] = ["cat", "head", "nl", "sed", "tail"];
+const DEEPEST_SHELL: usize = 3;
+
+/// Pushes first, then the folders that commands ran in, then the files that were read.
+pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
+    let mut acts = vec![Act::Ran(cwd.to_owned())];
+    scan(script, cwd.to_owned(), DEEPEST_SHELL, &mut acts);
+    acts.sort_by_key(|act| match act {
+        Act::Pushed(_) => 0,
+        Act::Ran(_) => 1,
+        _ => 2,
+    });
+    acts
+}
+
+fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
+    for command in commands(&without_documents(script)) {
+        if acts.len() >= MOST_ACTS {
+            return;
+        }
+        let is_leader = |word: &&str| {
+            LEADERS.contains(word)
+                || word.contains('=')
+                || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        };
+        let mut words = command.iter().map(String::as_str).skip_while(is_leader);
+        let program = words.next().and_then(|path| path.rsplit('/').next());
+        let args: Vec<&str> = words.collect();
+        match (program.unwrap_or_default(), args.as_slice()) {
+            // A client may report the folder that the command ended in.
+            ("cd" | "pushd", [.., to]) if folder.join(to).is_dir() => folder.push(to),
+            ("git", args) => acts.push(git(args, folder.clone())),
+            ("gh" | "glab", args) if args.windows(2).any(opens_request) => {
+                acts.push(Act::Pushed(folder.clone()));
+            }
+            ("sh" | "bash" | "zsh", [.., flag, inner]) if flag.ends_with('c') && depth > 0 => {
+                scan(inner, folder.clone(), depth - 1, acts);
+            }
+            (program, args) if READERS.contains(&program) => {
+                let named = args.iter().take_while(|word| !word.contains('>'));
+                let files = named.map(|name| folder.join(name));
+                acts.extend(
+                    files
+                        .filter(|file| file.is_file())
+                        .map(Act::Read)
+                        .take(MOST_ACTS),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+fn opens_request(words: &[&str]) -> bool {
+    matches!(words, ["pr" | "mr", "create" | "new"])
+}
+
+fn git(mut args: &[&str], mut folder: PathBuf) -> Act {
+    loop {
+        args = match args {
+            ["-C", to, rest @ ..] => {
+                folder.push(to);
+                rest
+            }
+            [
+                "-c" | "--git-dir" | "--work-tree" | "--namespace",
+                _,
+                rest @ ..,
+            ] => rest,
+            [flag, rest @ ..] if flag.starts_with('-') => rest,
+            ["push", ..] if !is_dry_run_push(&[&["git"], args].concat()) => {
+                return Act::Pushed(folder);
+            }
+            _ => return Act::Ran(folder),
+        }
+    }
+}

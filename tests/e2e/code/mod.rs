@@ -1,0 +1,4 @@
+//! Regions and concerns.
+
+pub mod concerns;
+pub mod regions;

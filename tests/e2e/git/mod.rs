@@ -1,0 +1,3 @@
+//! The kinds of repository that git can make.
+
+pub mod layouts;
