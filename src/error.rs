@@ -86,7 +86,10 @@ pub fn describe(cause: &io::Error) -> String {
 }
 
 /// The candidates that `word` may be a slip for, closest first.
-pub fn near_misses<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+pub fn similar_names<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
     let word = word.to_lowercase();
     let allowed = (word.chars().count() / 3).clamp(1, 4);
     let mut close: Vec<(usize, &str)> = candidates

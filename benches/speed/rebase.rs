@@ -8,7 +8,7 @@ use crate::sandbox::{NOTES_REF, Repo, Sandbox};
 
 const COMMITS: usize = 200;
 const ROUNDS: usize = 11;
-const MOST_REF_UPDATES: usize = 3;
+const MAX_REF_UPDATES: usize = 3;
 
 pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
     let (ours, baseline) = (sandbox.init("ours")?, sandbox.init("baseline")?);
@@ -30,7 +30,7 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
             let sample = onto_moved_base(&ours, round)?;
             await_worker(&ours, &reason(COMMITS - 1))?;
             match updates()? - before {
-                ..=MOST_REF_UPDATES => Ok(sample),
+                ..=MAX_REF_UPDATES => Ok(sample),
                 many => Err(format!("the rebase took {many} updates of the notes ref").into()),
             }
         },

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::syntax::lines::is_comment;
 use super::syntax::{self, Definition, Language};
-use crate::git::{FILE_LIMIT, ObjectId, Repo};
+use crate::git::{MAX_FILE_BYTES, ObjectId, Repo};
 use crate::note::short_hash;
 
 pub struct Outline {
@@ -20,7 +20,7 @@ impl Outline {
     pub fn new(path: &str, text: Vec<u8>) -> Self {
         let parse = |language| syntax::definitions(language, &text);
         let definitions = Language::of(path)
-            .filter(|_| text.len() as u64 <= FILE_LIMIT)
+            .filter(|_| text.len() as u64 <= MAX_FILE_BYTES)
             .map(parse)
             .unwrap_or_default();
         Self {
@@ -37,7 +37,7 @@ impl Outline {
     /// The file in a tree. For one too large to read, its object name stands for its text.
     pub fn in_tree(repo: &Repo, tree: ObjectId, path: &str) -> Option<Self> {
         let blob = repo.entry(tree, path)?;
-        let text = repo.blob(blob, FILE_LIMIT).ok().flatten();
+        let text = repo.blob(blob, MAX_FILE_BYTES).ok().flatten();
         Some(Self::new(
             path,
             text.unwrap_or_else(|| blob.to_string().into_bytes()),

@@ -39,7 +39,7 @@ fn arguments(bytes: &[u8]) {
     let again = Args::parse(&COMMIT, args.operands.clone()).unwrap();
     assert_eq!(again.operands, args.operands, "git got a flag of ours");
 
-    let mut taken = args.words();
+    let mut taken = args.text_operands();
     for flag in COMMIT.flags {
         let spelt = |value| format!("--{}{value}", flag.long);
         taken.extend(args.values(flag.long).into_iter().map(spelt));

@@ -12,7 +12,7 @@ use crate::error::Result;
 
 /// A run of lines that one commit last changed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Blamed {
+pub struct BlameRun {
     pub commit: CommitId,
     /// The first line now, and in that commit, counted from 1.
     pub start: u32,
@@ -30,7 +30,7 @@ impl Repo {
         path: &OsStr,
         options: &[&str],
         ignored: Option<&Path>,
-    ) -> Result<Vec<Blamed>> {
+    ) -> Result<Vec<BlameRun>> {
         // The empty name drops the user's own list, which is fatal where its file is missing.
         let mut git = self
             .git([
@@ -53,7 +53,7 @@ impl Repo {
                 (None, _) => open = header(&line.to_str_lossy()),
                 (Some((commit, [original_start, start, count])), Some(name)) => {
                     let path = paths.entry(name).or_insert_with(|| unquote(name)).clone();
-                    runs.push(Blamed {
+                    runs.push(BlameRun {
                         commit,
                         start,
                         original_start,

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::sys::files::MIB;
 
 /// Larger files are listed, but not read.
-pub const FILE_LIMIT: u64 = 2 * MIB;
+pub const MAX_FILE_BYTES: u64 = 2 * MIB;
 /// Above this many added and deleted files, only unedited renames are found.
 const RENAME_LIMIT: usize = 400;
 
@@ -117,7 +117,7 @@ impl Repo {
             let readable = blobs.len() <= RENAME_LIMIT
                 && blobs.iter().all(|id| {
                     self.blob_size(ObjectId(*id))
-                        .is_some_and(|size| size <= FILE_LIMIT)
+                        .is_some_and(|size| size <= MAX_FILE_BYTES)
                 });
             diff.find_similar(Some(
                 DiffFindOptions::new()
@@ -152,7 +152,7 @@ impl Repo {
     pub fn patch(&self, change: &Change) -> Result<Option<Patch>> {
         let side = |id: Option<ObjectId>| {
             id.map_or(Some(Vec::new()), |id| {
-                self.blob(id, FILE_LIMIT).ok().flatten()
+                self.blob(id, MAX_FILE_BYTES).ok().flatten()
             })
         };
         if change.is_submodule {

@@ -25,9 +25,9 @@ mod shared;
 mod status;
 mod unopened;
 
-pub use blame::Blamed;
+pub use blame::BlameRun;
 pub use commit::Commit;
-pub use diff::{Change, FILE_LIMIT, Status};
+pub use diff::{Change, MAX_FILE_BYTES, Status};
 pub use id::{CommitId, ObjectId};
 pub use notes_tree::{Identity, NotesTree};
 pub use patch::{Hunk, Patch};
@@ -38,7 +38,7 @@ pub use reflog::Move;
 pub use remote::Remote;
 pub use repo::Repo;
 pub use settings::ConfigEntry;
-pub use status::Dirty;
+pub use status::DirtyFile;
 pub use unopened::UnopenedRepo;
 
 use crate::error::Error;

@@ -14,7 +14,7 @@ use crate::sys::process;
 pub struct Git {
     command: Command,
     input: Vec<u8>,
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
 }
 
 /// Git as the user would run it: their folder, terminal, language and environment.
@@ -48,7 +48,7 @@ impl Git {
         Self {
             command,
             input: Vec::new(),
-            patience: None,
+            timeout: None,
         }
     }
 
@@ -80,9 +80,9 @@ impl Git {
         self
     }
 
-    /// Away from the terminal: git cannot prompt, and is stopped after `patience`.
-    pub fn unattended(mut self, patience: Duration) -> Self {
-        self.patience = Some(patience);
+    /// Away from the terminal: git cannot prompt, and is stopped after `timeout`.
+    pub fn unattended(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
         self.env("GIT_TERMINAL_PROMPT", "0")
             .env("GIT_ASKPASS", "")
             .env("SSH_ASKPASS_REQUIRE", "never")
@@ -95,7 +95,7 @@ impl Git {
             "git {:?}",
             self.command.get_args().take(2).collect::<Vec<_>>()
         );
-        process::capture(&mut self.command, &self.input, self.patience)
+        process::capture(&mut self.command, &self.input, self.timeout)
     }
 
     /// Git's output, or its complaint as an error.

@@ -12,15 +12,15 @@ pub struct Remote<'r> {
     repo: &'r Repo,
     pub name: &'r str,
     /// Set where nobody is watching: then git cannot prompt, and is stopped after this long.
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
 }
 
 impl<'r> Remote<'r> {
-    pub fn new(repo: &'r Repo, name: &'r str, patience: Option<Duration>) -> Self {
+    pub fn new(repo: &'r Repo, name: &'r str, timeout: Option<Duration>) -> Self {
         Self {
             repo,
             name,
-            patience,
+            timeout,
         }
     }
 
@@ -119,8 +119,8 @@ impl<'r> Remote<'r> {
     }
 
     fn run(&self, action: &str, git: Git) -> Result<String> {
-        let git = match self.patience {
-            Some(patience) => git.unattended(patience),
+        let git = match self.timeout {
+            Some(timeout) => git.unattended(timeout),
             None => git,
         };
         git.text().map_err(|error| Error {

@@ -8,7 +8,7 @@ use crate::error::Result;
 
 /// A file that differs from `HEAD`.
 #[derive(Debug, Clone, Serialize)]
-pub struct Dirty {
+pub struct DirtyFile {
     pub file: String,
     /// The two letters of `git status --short`.
     pub status: String,
@@ -16,7 +16,7 @@ pub struct Dirty {
     pub renamed_from: Option<String>,
 }
 
-impl Dirty {
+impl DirtyFile {
     pub fn is_conflicted(&self) -> bool {
         self.status.contains('U') || self.status == "AA" || self.status == "DD"
     }
@@ -27,7 +27,7 @@ impl Dirty {
 }
 
 impl Repo {
-    pub fn dirty_files(&self) -> Result<Vec<Dirty>> {
+    pub fn dirty_files(&self) -> Result<Vec<DirtyFile>> {
         let output = self
             .git([
                 "status",
@@ -48,7 +48,7 @@ impl Repo {
                 .then(|| fields.next())
                 .flatten()
                 .map(str::to_owned);
-            files.push(Dirty {
+            files.push(DirtyFile {
                 file: file.to_owned(),
                 status: status.to_owned(),
                 renamed_from,

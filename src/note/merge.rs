@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
-use super::{Context, ContextLevel, LOCAL, Note, Region, Unknown};
+use super::{ContextLevel, LOCAL, Note, Reason, Region, Unknown};
 
 impl Note {
     /// One note for all that a blob holds.
@@ -53,7 +53,7 @@ impl Note {
     pub fn normalized(mut self) -> Self {
         self.contexts
             .retain(|context| !self.retracted.contains(&context.id));
-        self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_context);
+        self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_reason);
         self.contexts.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
         self.context_level = if self.contexts.is_empty() {
             ContextLevel::Inferred
@@ -110,7 +110,7 @@ impl Note {
     }
 }
 
-fn merge_context(ours: &mut Context, mut theirs: Context) {
+fn merge_reason(ours: &mut Reason, mut theirs: Reason) {
     keep_greater(&mut ours.origin, theirs.origin);
     keep_greater(&mut ours.timestamp, theirs.timestamp);
     keep_greater(&mut ours.task, theirs.task);

@@ -1,7 +1,7 @@
 //! The note format. `docs/format.md` describes it for other programs.
 
+mod input;
 mod merge;
-mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::sys::files::{self, MIB};
-pub use words::{CONTEXT_LIMIT, Words};
+pub use input::{MAX_REASON_BYTES, ReasonInput};
 
 pub const SCHEMA: &str = "ultragit/v1";
-pub const NOTE_LIMIT: u64 = 16 * MIB;
+pub const MAX_NOTE_BYTES: u64 = 16 * MIB;
 /// The annotator of a note that no model has touched.
 pub const LOCAL: &str = "local";
 
@@ -38,7 +38,7 @@ pub struct Note {
     pub context_level: ContextLevel,
     /// The authors' words, verbatim.
     #[serde(default)]
-    pub contexts: Vec<Context>,
+    pub contexts: Vec<Reason>,
     /// The ids of contexts that were taken back.
     #[serde(default)]
     pub retracted: BTreeSet<String>,
@@ -66,7 +66,8 @@ pub enum ContextLevel {
 
 /// What an author said about a change.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Context {
+#[schemars(rename = "Context")]
+pub struct Reason {
     /// Stays the same in every copy.
     pub id: String,
     /// The commit that it was first written for.
@@ -99,7 +100,7 @@ pub struct Region {
     #[serde(default)]
     pub constraints: Vec<Constraint>,
     #[serde(default)]
-    pub semantic_dependencies: Vec<Dependency>,
+    pub semantic_dependencies: Vec<Assumption>,
     #[serde(default)]
     pub tags: BTreeSet<String>,
     pub risk_notes: Option<String>,
@@ -145,7 +146,8 @@ pub enum Source {
 
 /// Other code that a region relies on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Dependency {
+#[schemars(rename = "Dependency")]
+pub struct Assumption {
     pub file: String,
     /// A definition in that file; null for the whole file.
     pub anchor: Option<String>,
@@ -220,7 +222,7 @@ impl Default for Provenance {
     }
 }
 
-impl Dependency {
+impl Assumption {
     /// What `--ack` takes. It is the same in every copy.
     pub fn id(&self) -> String {
         short_hash(
@@ -286,8 +288,8 @@ impl Note {
             .map_err(|cause| Error::new(format!("cannot encode a note ({cause})")))?;
         bytes.push(b'\n');
         let name = format_args!("the note of {}", self.commit);
-        if bytes.len() as u64 > NOTE_LIMIT {
-            return Err(files::too_large(name, NOTE_LIMIT));
+        if bytes.len() as u64 > MAX_NOTE_BYTES {
+            return Err(files::too_large(name, MAX_NOTE_BYTES));
         }
         files::check_json_size(&bytes).map_err(|error| error.during(name))?;
         Ok(bytes)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Entry, Section, Span, Subject};
 use crate::code::outline::is_named;
 use crate::code::syntax::short_name;
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 
 /// Which part of the file is asked about.
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Focus {
             .map(|section| section.span)
             .collect();
         if named.is_empty() {
-            let near = near_misses(
+            let near = similar_names(
                 anchor,
                 sections
                     .iter()

@@ -14,7 +14,7 @@ use super::Reader;
 use super::trace::{Trace, Tracer};
 use crate::code::outline::Outline;
 use crate::error::{Error, Result};
-use crate::git::{Blamed, CommitId, ObjectId, Repo};
+use crate::git::{BlameRun, CommitId, ObjectId, Repo};
 use crate::note::{Region, short_hash};
 use crate::store::index::Key;
 use crate::sys::files::{self, MIB};
@@ -30,7 +30,7 @@ pub struct History {
     tip: CommitId,
     /// Everything else that the blame depends on.
     conditions: String,
-    pub blame: Vec<Blamed>,
+    pub blame: Vec<BlameRun>,
     /// By commit, and the file's name there.
     pub traces: BTreeMap<CommitId, BTreeMap<String, Trace>>,
 }
@@ -73,7 +73,7 @@ impl Conditions {
         }
     }
 
-    fn blame(&self, repo: &Repo, tip: CommitId, path: &Path) -> Result<Vec<Blamed>> {
+    fn blame(&self, repo: &Repo, tip: CommitId, path: &Path) -> Result<Vec<BlameRun>> {
         // Git gets a clean list: it stops at a byte order mark or a stray line.
         let write = || {
             let mut file = tempfile::NamedTempFile::new()?;

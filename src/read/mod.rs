@@ -21,7 +21,7 @@ use crate::code::outline::is_named;
 use crate::code::syntax::Definition;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::note::{Context, ContextLevel, Note, Region};
+use crate::note::{ContextLevel, Note, Reason, Region};
 use crate::store::config::Config;
 use crate::store::index::Index;
 use crate::store::notes::{Snapshot, Store};
@@ -57,7 +57,7 @@ pub struct Entry {
     pub context_level: ContextLevel,
     pub lines: Vec<Span>,
     pub anchors: Vec<String>,
-    pub contexts: Vec<Context>,
+    pub contexts: Vec<Reason>,
     pub regions: Vec<Region>,
 }
 

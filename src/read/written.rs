@@ -1,6 +1,6 @@
 //! The lines that a commit wrote in one file.
 
-use crate::git::{CommitId, FILE_LIMIT, ObjectId, Patch, Repo};
+use crate::git::{CommitId, MAX_FILE_BYTES, ObjectId, Patch, Repo};
 use crate::note::Region;
 
 /// The lines that a commit wrote in one region.
@@ -32,7 +32,9 @@ pub fn patch_of(repo: &Repo, commit: CommitId, path: &str) -> Option<Patch> {
         }
     };
     let text = |blob: Option<ObjectId>| {
-        blob.map_or(Some(Vec::new()), |blob| repo.blob(blob, FILE_LIMIT).ok()?)
+        blob.map_or(Some(Vec::new()), |blob| {
+            repo.blob(blob, MAX_FILE_BYTES).ok()?
+        })
     };
     Patch::between(text(old)?, text(new)?).ok()?
 }

@@ -12,7 +12,7 @@ use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::process;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Has the queue emptied.
 pub fn finish_local_work(repo: &Repo, env: &Env) -> Result<()> {
@@ -57,7 +57,7 @@ pub fn before_reading(repo: &Repo, config: &Config, env: &Env) -> Result<Vec<Err
 fn annotate(repo: &Repo, args: &[&str], folder: &Path, env: &Env) -> Result<()> {
     let mut command = process::verb("annotate", folder, env)?;
     command.args(args).env("GIT_DIR", repo.git_dir());
-    match process::wait(&mut process::detach(&mut command)?, PATIENCE) {
+    match process::wait(&mut process::detach(&mut command)?, TIMEOUT) {
         Ok(Some(status)) if status.success() => Ok(()),
         Ok(None) => Err(
             Error::new("the worker is still busy, so recent notes may be missing")

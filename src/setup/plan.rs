@@ -10,7 +10,7 @@ use crate::store::notes::Store;
 use crate::sys::files;
 
 /// Room for a compiled hook.
-const FILE_LIMIT: u64 = 256 * files::MIB;
+const MAX_FILE_BYTES: u64 = 256 * files::MIB;
 
 /// What a path holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Content {
         } else if metadata.is_dir() {
             Ok(Self::Folder)
         } else if metadata.is_file() {
-            let bytes = files::read(path, FILE_LIMIT)?.unwrap_or_default();
+            let bytes = files::read(path, MAX_FILE_BYTES)?.unwrap_or_default();
             Ok(Self::File(bytes, Some(metadata.permissions())))
         } else {
             Err(Error::new("it is not a regular file").hint("move it away, then try again"))

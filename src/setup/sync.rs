@@ -19,7 +19,7 @@ use crate::sys::env::Env;
 const AUTO_SYNC: &str = "ultragit.autoSync";
 const ENABLE: &str = "to share notes after each push, run: git ultragit sync enable";
 /// How long init waits for a remote to say whether it has notes.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What the user asked for, which a later init keeps to.
 pub fn choose(repo: &Repo, env: &Env, config: &Config, sharing: Sharing) -> Result<Vec<Line>> {
@@ -75,7 +75,7 @@ fn decide(plan: &mut Plan, record: &Record, config: &Config, no_publish: bool) -
     let remotes = repo.remotes();
     let mut silent = Vec::new();
     for remote in &remotes {
-        match sync::has_notes(repo, remote, config, PATIENCE) {
+        match sync::has_notes(repo, remote, config, TIMEOUT) {
             Ok(true) => return Some(sharing),
             Ok(false) => {}
             Err(_) => silent.push(remote.as_str()),
@@ -196,7 +196,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
 
 /// Asks briefly first, so that a silent remote does not hold init up for a whole timeout.
 fn first_fetch(repo: &Repo, env: &Env, config: &Config) -> Vec<Line> {
-    let fetch = |remote: String| match sync::has_notes(repo, &remote, config, PATIENCE) {
+    let fetch = |remote: String| match sync::has_notes(repo, &remote, config, TIMEOUT) {
         Ok(true) => fetch_from(repo, env, config, &remote),
         Ok(false) => Vec::new(),
         Err(_) => vec![Line::info(

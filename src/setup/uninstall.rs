@@ -22,7 +22,7 @@ use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Serialize)]
 pub struct Outcome {
@@ -84,11 +84,11 @@ fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
     let queue = Queue::new(repo);
     let had_jobs = !queue.is_empty();
     let finish = || -> Result<()> {
-        sync::wait(repo, PATIENCE)?;
+        sync::wait(repo, TIMEOUT)?;
         refresh::finish_local_work(repo, env)?;
         // A worker that is just leaving may still write in our folder.
         if queue.worker_is_running() {
-            Lock::take(&queue.worker_lock(), PATIENCE)?;
+            Lock::take(&queue.worker_lock(), TIMEOUT)?;
         }
         Store::new(repo, notes).unlock()
     };

@@ -38,15 +38,15 @@ pub fn enclosing_git_words() -> Vec<String> {
         .map_or_else(Vec::new, |process| process.words)
 }
 
-/// Returns when the process has ended, or after `patience`. With no process to watch, it allows a push some seconds.
-pub fn wait_for_exit(id: Option<u32>, patience: Duration) {
+/// Returns when the process has ended, or after `timeout`. With no process to watch, it allows a push some seconds.
+pub fn wait_for_exit(id: Option<u32>, timeout: Duration) {
     let started = Instant::now();
     let is_running = || {
         id.map_or(started.elapsed() < Duration::from_secs(10), |id| {
             describe(id).is_some_and(|process| !process.has_ended)
         })
     };
-    while is_running() && started.elapsed() < patience {
+    while is_running() && started.elapsed() < timeout {
         std::thread::sleep(
             (started.elapsed() / 10).clamp(Duration::from_millis(5), Duration::from_secs(1)),
         );

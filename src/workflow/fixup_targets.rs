@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::git::{Commit, CommitId, FILE_LIMIT, Hunk, ObjectId, Patch, Repo};
+use crate::git::{Commit, CommitId, Hunk, MAX_FILE_BYTES, ObjectId, Patch, Repo};
 use crate::note::Lines;
 
-const MOST_COMMITS: usize = 200;
+const MAX_COMMITS: usize = 200;
 
 pub struct Stack<'r> {
     repo: &'r Repo,
@@ -34,7 +34,7 @@ pub struct Fixup {
 impl<'r> Stack<'r> {
     pub fn new(repo: &'r Repo, head: CommitId, base: Option<CommitId>) -> Result<Self> {
         let own: HashSet<CommitId> = repo
-            .walk(&[head], base.as_slice(), 2 * MOST_COMMITS)?
+            .walk(&[head], base.as_slice(), 2 * MAX_COMMITS)?
             .into_iter()
             .collect();
         let plain = |id: &CommitId| {
@@ -46,7 +46,7 @@ impl<'r> Stack<'r> {
         };
         let commits: Vec<Commit> =
             std::iter::successors(plain(&head), |commit| plain(commit.parents.first()?))
-                .take(MOST_COMMITS)
+                .take(MAX_COMMITS)
                 .collect();
         let below = (commits.last()).map_or(Some(head), |oldest| oldest.parents.first().copied());
         let merge = below
@@ -84,7 +84,7 @@ impl<'r> Stack<'r> {
             .collect();
         Ok(self
             .repo
-            .walk(&head, &self.repo.tips("refs/remotes/")?, 2 * MOST_COMMITS)?
+            .walk(&head, &self.repo.tips("refs/remotes/")?, 2 * MAX_COMMITS)?
             .into_iter()
             .collect())
     }
@@ -116,7 +116,7 @@ impl<'r> Stack<'r> {
                 continue;
             };
             let old = before.map_or(Some(Vec::new()), |blob| {
-                self.repo.blob(blob, FILE_LIMIT).ok()?
+                self.repo.blob(blob, MAX_FILE_BYTES).ok()?
             });
             let Some(patch) =
                 old.and_then(|old| Patch::between(old, std::mem::take(&mut text)).ok()?)

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
-use crate::git::{CommitId, Dirty, FILE_LIMIT, Patch, Repo};
+use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch, Repo};
 use crate::read::{Dependent, Focus, Reader, Reading, Subject, repository_path};
 use crate::store::config::Config;
 use crate::store::pending::Pending;
@@ -26,7 +26,7 @@ pub use guidance::Moment;
 pub use recovery::Recovery;
 
 /// The most changed files that are compared with `HEAD`.
-const MOST_FILES: usize = 100;
+const MAX_FILES: usize = 100;
 
 #[derive(Debug, Clone, Default)]
 pub struct Request {
@@ -60,7 +60,7 @@ pub struct State {
     pub branch: Option<String>,
     pub base: Option<String>,
     pub operation: Option<&'static str>,
-    pub changes: Vec<Dirty>,
+    pub changes: Vec<DirtyFile>,
     /// Since the base, newest first.
     pub commits: Vec<Summary>,
     pub pr: Option<u64>,
@@ -168,12 +168,14 @@ fn review(
         .transpose()?
         .map(|commit| commit.tree);
     let top = repo.require_work_tree("workflow")?;
-    let patch = |dirty: &Dirty| {
+    let patch = |dirty: &DirtyFile| {
         let old = tree
             .and_then(|tree| repo.entry(tree, dirty.old_path()))
-            .map_or(Some(Vec::new()), |blob| repo.blob(blob, FILE_LIMIT).ok()?)?;
+            .map_or(Some(Vec::new()), |blob| {
+                repo.blob(blob, MAX_FILE_BYTES).ok()?
+            })?;
         let path = Some(top.join(&dirty.file)).filter(|path| !path.is_symlink())?;
-        let mut new = files::read(&path, FILE_LIMIT).ok()?.unwrap_or_default();
+        let mut new = files::read(&path, MAX_FILE_BYTES).ok()?.unwrap_or_default();
         // Git may check a file out with other line ends than it stores.
         if !old.contains(&b'\r') {
             new = bstr::ByteSlice::replace(&new[..], "\r\n", "\n");
@@ -184,7 +186,7 @@ fn review(
     let changed = dirty.iter().enumerate().map(|(index, dirty)| Changed {
         path: dirty.file.clone(),
         old_path: dirty.old_path().to_owned(),
-        patch: (index < MOST_FILES).then(|| patch(dirty)).flatten(),
+        patch: (index < MAX_FILES).then(|| patch(dirty)).flatten(),
     });
     let changed: Vec<Changed> = changed.collect();
     report.concerns = Some(concerns::detect(repo, head, &changed))
@@ -216,7 +218,7 @@ fn review(
     let files = changed
         .into_iter()
         .map(|file| (file.old_path, file.path))
-        .take(10 * MOST_FILES)
+        .take(10 * MAX_FILES)
         .collect();
     let acknowledged = Pending::new(repo)
         .peek()

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::git::Dirty;
+use crate::git::DirtyFile;
 use crate::sys::process::shell_quote;
 
 /// With more conflicts than this they are staged together, to keep the command short.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 #[derive(Debug, Serialize)]
 pub struct Recovery {
@@ -21,7 +21,7 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    pub fn new(operation: &str, changes: &[Dirty]) -> Self {
+    pub fn new(operation: &str, changes: &[DirtyFile]) -> Self {
         let conflicts: Vec<String> = changes
             .iter()
             .filter(|file| file.is_conflicted())
@@ -32,7 +32,7 @@ impl Recovery {
             .iter()
             .map(|path| shell_quote(&format!(":(top,literal){path}")))
             .collect();
-        let is_nameable = (1..=MOST_NAMED).contains(&paths.len())
+        let is_nameable = (1..=MAX_NAMED).contains(&paths.len())
             && !conflicts
                 .concat()
                 .contains(|c: char| c.is_control() || c == '\u{fffd}');

@@ -11,7 +11,7 @@ use crate::sys::files;
 /// After this long an agent may have lost it from its context.
 const MEMORY_SECONDS: i64 = 20 * 60;
 
-pub struct Told {
+pub struct SessionMemory {
     path: PathBuf,
     now: i64,
     /// By listener and topic: a hash of the text, and when it was said.
@@ -20,7 +20,7 @@ pub struct Told {
     is_changed: bool,
 }
 
-impl Told {
+impl SessionMemory {
     /// With `afresh`, the listener remembers nothing.
     pub fn load(repo: &Repo, env: &Env, listener: &str, afresh: bool) -> Self {
         let (path, now, listener) = (

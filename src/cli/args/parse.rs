@@ -7,7 +7,7 @@ use std::str::FromStr;
 use lexopt::Arg;
 
 use super::{Flag, Rest, Verb};
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 use crate::sys::files;
 
 /// The long options of `git commit` whose value may be the next argument.
@@ -180,7 +180,7 @@ impl Args {
     }
 
     /// The operands as text.
-    pub fn words(&self) -> Vec<String> {
+    pub fn text_operands(&self) -> Vec<String> {
         self.operands
             .iter()
             .map(|word| word.to_string_lossy().into_owned())
@@ -230,7 +230,7 @@ fn missing_value(flag: &Flag) -> Error {
 
 fn unknown(verb: &Verb, long: &str) -> Error {
     let error = Error::usage(format!("unknown option '--{long}'"));
-    match near_misses(long, verb.flags.iter().map(|flag| flag.long)).first() {
+    match similar_names(long, verb.flags.iter().map(|flag| flag.long)).first() {
         Some(near) => error.hint(format!("did you mean '--{near}'?")),
         None => error,
     }
@@ -252,7 +252,7 @@ mod tests {
             value in "--task|--tags=a|-h|\\PC{0,8}",
         ) {
             let args = Args::parse(&COMMIT, ["--task", "T", option, &value].map(OsString::from)).unwrap();
-            prop_assert_eq!(args.words(), vec![option.to_owned(), value]);
+            prop_assert_eq!(args.text_operands(), vec![option.to_owned(), value]);
             prop_assert_eq!(args.values("task"), vec!["T"]);
             prop_assert!(!args.help);
         }
@@ -260,7 +260,7 @@ mod tests {
         #[test]
         fn words_without_our_flags_reach_git_unchanged(words in prop::collection::vec("-{0,2}[a-qé=S]{0,4}", 0..6)) {
             prop_assume!(!words.iter().any(|word| word.starts_with("--ack")));
-            prop_assert_eq!(Args::parse(&COMMIT, words.iter().map(OsString::from)).unwrap().words(), words);
+            prop_assert_eq!(Args::parse(&COMMIT, words.iter().map(OsString::from)).unwrap().text_operands(), words);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::setup::model::Verdict;
 use crate::store::config::Config;
 use crate::sys::env::Env;
 
-const PATIENCE_SECONDS: u32 = 15;
+const TIMEOUT_SECONDS: u32 = 15;
 
 pub fn main() -> ExitCode {
     super::run(&verbs::AUTH, auth)
@@ -21,12 +21,12 @@ pub fn main() -> ExitCode {
 
 fn auth(args: &Args, env: &Env) -> Result<u8> {
     args.action(&verbs::AUTH)?;
-    let patience = args.number("timeout")?.unwrap_or(PATIENCE_SECONDS).max(1);
+    let timeout = args.number("timeout")?.unwrap_or(TIMEOUT_SECONDS).max(1);
     let config = super::settings(&Repo::discover(env)?, env)?.config;
     let choice = provider::choose(&config, env, Purpose::ByHand)
         .and_then(|choice| choice.ok_or_else(|| no_provider(&config)));
     let outcome = choice.clone().and_then(|choice| {
-        let checked = Client::new(&choice, env)?.check(Duration::from_secs(patience.into()));
+        let checked = Client::new(&choice, env)?.check(Duration::from_secs(timeout.into()));
         checked.map_err(|fault| fault.error)
     });
     let choice = choice.ok();

@@ -17,8 +17,8 @@ pub fn report(capture: &Capture<'_>) {
 /// Delivers the words of an `ultragit commit` that was killed, or puts back what it had taken.
 /// Then delivers pending words whose commit was made with no hook.
 pub fn finish_earlier_commits(repo: &Repo, env: &Env) {
-    if Capture::has_flights(repo) {
-        Capture::new(repo, env).land_abandoned_flights();
+    if Capture::has_interrupted_commits(repo) {
+        Capture::new(repo, env).finish_interrupted_commits();
     }
     if Pending::new(repo).has_words() {
         let mut capture = Capture::new(repo, env);

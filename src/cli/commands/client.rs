@@ -15,7 +15,7 @@ use crate::workflow::clients::{self, Act, Client, Payload};
 
 /// Past this many bytes no further event is told, so that one more stays under the 10,000 that clients pass on.
 const ENOUGH: usize = 1900;
-const MOST_ACTS: usize = 20;
+const MAX_ACTS: usize = 20;
 
 /// A client may take a failure as an order to block the tool, so faults only go to stderr.
 pub fn answer(client: &str, env: &Env) {
@@ -46,7 +46,7 @@ fn reply(client: Client, env: &Env) -> Result<()> {
         }
     };
     let (mut texts, mut seen) = (Vec::new(), HashSet::new());
-    for act in payload.acts().into_iter().take(MOST_ACTS) {
+    for act in payload.acts().into_iter().take(MAX_ACTS) {
         let (event, folder, file) = meaning(&act);
         let Some(repo) = enter(&start.join(folder), env) else {
             continue;

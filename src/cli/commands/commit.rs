@@ -6,7 +6,7 @@ use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::git::{Repo, UnopenedRepo};
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::record::capture::Capture;
 use crate::record::capture::commit::Call;
 use crate::record::capture::unopened::{self, Kept};
@@ -19,7 +19,7 @@ pub fn main() -> ExitCode {
 }
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
-    let words = super::words::from_flags(args, env)?;
+    let words = super::reason_flags::from_flags(args, env)?;
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {
         args.git_options
@@ -71,7 +71,7 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
 }
 
 /// Commits in a repository that git can use and we cannot, for the reason `fault`.
-fn commit_unopened(fault: Error, call: &Call<'_>, words: Words, env: &Env) -> Result<u8> {
+fn commit_unopened(fault: Error, call: &Call<'_>, words: ReasonInput, env: &Env) -> Result<u8> {
     let Some(repo) = UnopenedRepo::discover() else {
         return Err(fault);
     };

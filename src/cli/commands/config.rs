@@ -30,7 +30,7 @@ fn config(args: &Args, env: &Env) -> Result<u8> {
     if matches!(action, "list" | "get") {
         args.forbid(&["shared"], &format!("'config {action}'"))?;
     }
-    let words = args.words();
+    let words = args.text_operands();
     let repo = Repo::discover(env)?;
     match (action, words.get(1..).unwrap_or_default()) {
         ("list", []) => list(&super::settings(&repo, env)?, args.has("json"))?,

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use super::{SUCCESS, words};
+use super::{SUCCESS, reason_flags};
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::record::capture::Capture;
 use crate::store::pending::{self, Entry, Origin, Pending, Verdict, Waiting};
 use crate::store::queue::Queue;
@@ -19,7 +19,7 @@ pub fn main() -> ExitCode {
 
 fn context(args: &Args, env: &Env) -> Result<u8> {
     let action = args.action(&verbs::CONTEXT)?.unwrap_or("show");
-    let operands = args.words();
+    let operands = args.text_operands();
     let max_operands = match action {
         "attach" => 3,
         "drop" => 2,
@@ -31,7 +31,7 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
     }
     if action != "set" {
         args.forbid(
-            &[&words::FLAGS[..], &["clear"]].concat(),
+            &[&reason_flags::FLAGS[..], &["clear"]].concat(),
             &format!("'context {action}'; use 'context set'"),
         )?;
     }
@@ -44,7 +44,12 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
         queue.wake_worker(env)?;
     }
     let (words, message) = match action {
-        "set" => set(&repo, env, words::from_flags(args, env)?, args.has("clear"))?,
+        "set" => set(
+            &repo,
+            env,
+            reason_flags::from_flags(args, env)?,
+            args.has("clear"),
+        )?,
         "show" => return show(&repo, args, env).map(|()| SUCCESS),
         _ => settle(&repo, env, action, &operands)?,
     };
@@ -91,15 +96,20 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
     output::print(&page.text)
 }
 
-fn add_words(page: &mut Page, indent: usize, words: &Words) {
-    page.context(indent, &words.context_for("", |_| false));
+fn add_words(page: &mut Page, indent: usize, words: &ReasonInput) {
+    page.context(indent, &words.to_reason("", |_| false));
     if !words.acknowledged.is_empty() {
         page.acknowledged(indent, &words.acknowledged);
     }
 }
 
 /// Changes only the words for the work at hand. Those for other work are held first.
-fn set(repo: &Repo, env: &Env, given: Words, clear: bool) -> Result<(Option<Words>, String)> {
+fn set(
+    repo: &Repo,
+    env: &Env,
+    given: ReasonInput,
+    clear: bool,
+) -> Result<(Option<ReasonInput>, String)> {
     if given.is_empty() && !clear {
         return Err(Error::usage("nothing to save").hint(
             "give --task, --reasoning, --reasoning-file, --dependencies, --tags, --ack or --clear",
@@ -128,7 +138,7 @@ fn set(repo: &Repo, env: &Env, given: Words, clear: bool) -> Result<(Option<Word
         .filter(|waiting| waiting.commit_token.is_none())
         .unwrap_or_default();
     warnings.iter().for_each(output::warn);
-    let waiting = Waiting::new(given.over(earlier.words).checked()?, origin);
+    let waiting = Waiting::new(given.override_fields(earlier.words).checked()?, origin);
     locked.write(&waiting)?;
     let message = "Context saved. Will be consumed by the next commit.";
     Ok((Some(waiting.words), message.to_owned()))
@@ -140,7 +150,7 @@ fn settle(
     env: &Env,
     action: &str,
     operands: &[String],
-) -> Result<(Option<Words>, String)> {
+) -> Result<(Option<ReasonInput>, String)> {
     const LISTING: &str = "see the ids with: git ultragit context show";
     let id = operands.get(1).ok_or_else(|| {
         Error::usage(format!("'context {action}' needs the id of a held context")).hint(LISTING)

@@ -7,7 +7,7 @@ use std::process::{Command, ExitCode};
 use super::{SUCCESS, USAGE};
 use crate::cli::args::{Args, completions, help, man, verbs};
 use crate::cli::output;
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
 
@@ -35,7 +35,7 @@ fn dispatch(mut words: impl Iterator<Item = OsString>, env: &Env) -> Result<u8> 
 fn program(verb: &str, env: &Env) -> Result<Command> {
     let found = process::find_verb(verb, env).filter(|_| !verb.contains(['/', '\\']));
     found.map(Command::new).ok_or_else(|| {
-        match near_misses(verb, verbs::ALL.iter().map(|verb| verb.name)).first() {
+        match similar_names(verb, verbs::ALL.iter().map(|verb| verb.name)).first() {
             Some(near) if *near == verb => {
                 Error::new(format!("cannot find the program git-ultragit-{verb}"))
                     .hint("install Ultragit again")
@@ -52,7 +52,7 @@ fn describe(args: &Args, env: &Env) -> Result<u8> {
     let name = if args.help {
         Some("help".to_owned())
     } else {
-        args.words().pop()
+        args.text_operands().pop()
     };
     match name {
         _ if args.has("install") && !args.help => {

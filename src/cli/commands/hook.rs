@@ -26,7 +26,7 @@ pub fn main() -> ExitCode {
 }
 
 fn hook(args: &Args, env: &Env) -> Result<u8> {
-    let words = args.words();
+    let words = args.text_operands();
     let name = words
         .first()
         .ok_or_else(|| Error::usage("no hook was named").hint("see: git ultragit hook -h"))?;
@@ -68,7 +68,7 @@ fn hook(args: &Args, env: &Env) -> Result<u8> {
 
 /// The user's own checks run even when Ultragit is turned off, or its files are broken.
 fn run_parts(args: &Args, env: &Env) -> Result<u8> {
-    let hook = parts::check_hook(args.words().first().map_or("", String::as_str))?;
+    let hook = parts::check_hook(args.text_operands().first().map_or("", String::as_str))?;
     let repo = Repo::discover(env)?;
     let manifest = Manifest::load(&repo).inspect_err(|error| {
         output::hook_warning(&error.clone().hint("until then, versioned parts do not run"))

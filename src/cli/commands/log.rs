@@ -54,7 +54,7 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
 
 /// Those of the range that touch the paths after `--`.
 fn commits(repo: &Repo, config: &Config, args: &Args) -> Result<Vec<CommitId>> {
-    let mut range = args.words();
+    let mut range = args.text_operands();
     range.truncate(args.dashes.unwrap_or(usize::MAX));
     let typed = args.operands.iter().skip(range.len());
     let paths: Vec<_> = typed

@@ -15,11 +15,11 @@ pub mod log;
 mod panics;
 pub mod parts;
 pub mod read;
+mod reason_flags;
 pub mod show;
 pub mod status;
 pub mod sync;
 pub mod uninstall;
-mod words;
 pub mod workflow;
 
 use std::process::ExitCode;

@@ -24,7 +24,7 @@ pub fn main() -> ExitCode {
 fn manage(args: &Args, env: &Env) -> Result<u8> {
     let action = args.action(&verbs::PARTS)?.unwrap_or("list");
     let hook = args
-        .words()
+        .text_operands()
         .get(1)
         .map(|name| parts::check_hook(name))
         .transpose()?;

@@ -29,7 +29,7 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
         Error::usage("name a file, or give --changes").hint("see: git ultragit read -h")
     })?;
     let focus = Focus {
-        anchor: args.words().get(1).cloned(),
+        anchor: args.text_operands().get(1).cloned(),
         lines: args
             .values("lines")
             .iter()
@@ -86,7 +86,7 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
         ));
     }
     let (repo, config) = super::open_to_read(env)?;
-    let range = args.words().pop();
+    let range = args.text_operands().pop();
     let ends = range
         .map(|range| findings::ends(&repo, &range))
         .transpose()?;

@@ -15,7 +15,7 @@ pub fn main() -> ExitCode {
 
 fn show(args: &Args, env: &Env) -> Result<u8> {
     let (repo, config) = super::open_to_read(env)?;
-    let commit = repo.resolve(args.words().first().map_or("HEAD", String::as_str))?;
+    let commit = repo.resolve(args.text_operands().first().map_or("HEAD", String::as_str))?;
     let notes = Store::new(&repo, config.notes_ref()).snapshot()?;
     let Some(note) = notes.get(commit)? else {
         let short = commit.short();

@@ -8,7 +8,7 @@ use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::sys::env::Env;
-use crate::workflow::session_memory::Told;
+use crate::workflow::session_memory::SessionMemory;
 use crate::workflow::{self, Moment, Report, Request};
 
 pub fn main() -> ExitCode {
@@ -20,7 +20,7 @@ fn workflow(args: &Args, env: &Env) -> Result<u8> {
         super::client::answer(&client, env);
         return Ok(SUCCESS);
     }
-    let (section, event) = (args.words().pop(), args.value("event"));
+    let (section, event) = (args.text_operands().pop(), args.value("event"));
     if section.is_some() && event.is_some() {
         return Err(Error::usage("give a SECTION or --event NAME, not both"));
     }
@@ -51,9 +51,9 @@ pub(super) fn speak(env: &Env, request: &Request) -> Result<String> {
     let mut told = request
         .session
         .as_ref()
-        .map(|session| Told::load(&repo, env, session, report.moment == Moment::Start));
+        .map(|session| SessionMemory::load(&repo, env, session, report.moment == Moment::Start));
     let text = output::workflow::text(&report, told.as_mut());
-    told.into_iter().for_each(Told::save);
+    told.into_iter().for_each(SessionMemory::save);
     Ok(text)
 }
 

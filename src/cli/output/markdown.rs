@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::plain;
 use super::text::list_items;
-use crate::note::{Context, Note};
+use crate::note::{Note, Reason};
 
 /// `notes` are newest first, as the log has them.
 pub fn description(notes: &[Note]) -> String {
@@ -17,7 +17,7 @@ pub fn description(notes: &[Note]) -> String {
             inline(&note.summary),
             inline(&note.commit)
         );
-        let contexts: Vec<&Context> = note
+        let contexts: Vec<&Reason> = note
             .contexts
             .iter()
             .filter(|context| seen.insert(&context.id))

@@ -7,7 +7,7 @@ use anstyle::Style;
 use super::text::{list_items, one_line, place, span};
 use super::{BOLD, CYAN, DIM, Page, paint};
 use crate::code::regions::{FILE, HUNK};
-use crate::note::{Context, Note, Operation, Provenance, Region, Source};
+use crate::note::{Note, Operation, Provenance, Reason, Region, Source};
 
 impl Page {
     /// All of a note, as `show` prints it.
@@ -55,7 +55,7 @@ impl Page {
         }
     }
 
-    pub fn context(&mut self, indent: usize, context: &Context) {
+    pub fn context(&mut self, indent: usize, context: &Reason) {
         let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
         let mut show = |label, text: &str| self.authored(indent, label, text, Style::new());
         if let Some(reasoning) = &context.reasoning {
@@ -77,7 +77,7 @@ impl Page {
     }
 
     /// What the names in a context's assumptions were resolved to.
-    fn watched(&mut self, note: &Note, context: &Context) {
+    fn watched(&mut self, note: &Note, context: &Reason) {
         let regions = note.regions.iter();
         let watched: BTreeSet<String> = regions
             .flat_map(|region| &region.semantic_dependencies)

@@ -4,7 +4,7 @@ use super::text::{count, one_line, span};
 use super::{Page, plain};
 use crate::code::concerns;
 use crate::read::{Reading, budget};
-use crate::workflow::session_memory::Told;
+use crate::workflow::session_memory::SessionMemory;
 use crate::workflow::{Moment, Recovery, Report, State, pull_request};
 
 /// The most that one event says, in bytes: about 2,000 tokens.
@@ -22,7 +22,7 @@ struct Block {
 }
 
 /// Leaves out what `told` has heard.
-pub fn text(report: &Report, mut told: Option<&mut Told>) -> String {
+pub fn text(report: &Report, mut told: Option<&mut SessionMemory>) -> String {
     let mut said = String::new();
     for Block { topic, text } in blocks(report) {
         let room = BUDGET.saturating_sub(said.len() + 2);

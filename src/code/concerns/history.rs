@@ -8,7 +8,7 @@ use super::edit::{HISTORY_DEPTH, SWEEP, hash};
 use crate::git::{CommitId, Repo};
 use crate::sys::files;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 /// How far back to look for the commit that the cache was made at.
 const CATCH_UP: usize = 50;
 
@@ -51,7 +51,7 @@ fn log(repo: &Repo, range: &str) -> Vec<Vec<u32>> {
         .args(["--min-parents=1", "--name-only", "-z", "--format=%x01"])
         .args([&format!("-{HISTORY_DEPTH}"), range, "--"])
         .env("GIT_NO_LAZY_FETCH", "1")
-        .unattended(PATIENCE)
+        .unattended(TIMEOUT)
         .run()
         .unwrap_or_default();
     let paths = |commit: &[u8]| {

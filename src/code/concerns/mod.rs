@@ -21,7 +21,7 @@ use edit::{Edit, Side};
 use role::Role;
 
 /// A change to more files is a sweep or an import, and is not judged.
-pub const MOST_FILES: usize = 100;
+pub const MAX_FILES: usize = 100;
 
 pub struct Changed {
     pub path: String,
@@ -41,7 +41,7 @@ pub fn detect(repo: &Repo, base: Option<CommitId>, changed: &[Changed]) -> Vec<C
     let (companions, core): (Vec<_>, Vec<_>) = changed
         .iter()
         .partition(|file| Role::of(&file.path) == Role::Companion);
-    if core.len() < 2 || changed.len() > MOST_FILES {
+    if core.len() < 2 || changed.len() > MAX_FILES {
         return Vec::new();
     }
     let history = base.map_or_else(Vec::new, |base| history::load(repo, base));

@@ -12,8 +12,8 @@ use crate::git::Hunk;
 
 /// Roughly what a visible node costs, with its hidden ones.
 const NODE_BYTES: usize = 150;
-const MOST_BYTES: usize = 40 << 20;
-const MOST_FILES: usize = 256;
+const MAX_BYTES: usize = 40 << 20;
+const MAX_FILES: usize = 256;
 
 struct Parsed {
     path: String,
@@ -56,7 +56,7 @@ pub fn keep(path: &str, source: &[u8], tree: &Tree) {
     let bytes = source.len() + NODE_BYTES * tree.root_node().descendant_count();
     let mut recent = recent();
     let replaced = (recent.iter().position(|file| file.path == path)).map(|at| recent.remove(at));
-    if bytes <= MOST_BYTES / 2 && !tree.root_node().has_error() {
+    if bytes <= MAX_BYTES / 2 && !tree.root_node().has_error() {
         recent.push_front(Arc::new(Parsed {
             path: path.to_owned(),
             source: source.to_vec(),
@@ -65,9 +65,9 @@ pub fn keep(path: &str, source: &[u8], tree: &Tree) {
         }));
     }
     let mut total = 0;
-    let fitting = recent.iter().take(MOST_FILES).take_while(|file| {
+    let fitting = recent.iter().take(MAX_FILES).take_while(|file| {
         total += file.bytes;
-        total <= MOST_BYTES
+        total <= MAX_BYTES
     });
     let fitting = fitting.count();
     let evicted = recent.split_off(fitting);

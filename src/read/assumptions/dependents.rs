@@ -10,7 +10,7 @@ use crate::code::outline::{Outline, assignment};
 use crate::code::syntax::short_name;
 use crate::error::Result;
 use crate::git::CommitId;
-use crate::note::{Dependency, Region, Source};
+use crate::note::{Assumption, Region, Source};
 use crate::read::Reader;
 use crate::read::subject::Subject;
 use crate::store::index::Key;
@@ -24,7 +24,7 @@ pub struct Dependent {
     /// The code at risk, where it is now.
     pub file: String,
     pub anchor: Option<String>,
-    pub on: On,
+    pub on: Target,
     pub nature: String,
     pub source: Source,
     /// Whether the thing relied on has changed since, with nobody acknowledging it.
@@ -32,14 +32,14 @@ pub struct Dependent {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct On {
+pub struct Target {
     pub file: String,
     pub anchor: Option<String>,
 }
 
 /// An assumption as a note has it.
 pub struct Recorded {
-    pub dependency: Dependency,
+    pub dependency: Assumption,
     commit: CommitId,
     summary: String,
     regions: Vec<Region>,
@@ -91,7 +91,7 @@ impl Reader<'_> {
     pub(crate) fn recorded<'k>(
         &self,
         keys: impl Iterator<Item = Key<'k>>,
-        wanted: impl Fn(&Dependency) -> bool,
+        wanted: impl Fn(&Assumption) -> bool,
     ) -> Vec<Recorded> {
         let commits: BTreeSet<CommitId> = keys
             .flat_map(|key| self.index.find(key, usize::MAX))
@@ -144,7 +144,7 @@ impl Reader<'_> {
             summary: recorded.summary.clone(),
             file,
             anchor,
-            on: On {
+            on: Target {
                 file: path.to_owned(),
                 anchor: dependency.anchor.clone(),
             },
@@ -190,7 +190,7 @@ impl Reader<'_> {
 }
 
 /// Whether the thing relied on has left the file it was recorded in, and `path` has it.
-pub(crate) fn has_moved(dependency: &Dependency, path: &str, version: &Version<'_>) -> bool {
+pub(crate) fn has_moved(dependency: &Assumption, path: &str, version: &Version<'_>) -> bool {
     let anchor = dependency.anchor.as_deref();
     version.digest(&dependency.file, anchor).is_none() && version.digest(path, anchor).is_some()
 }

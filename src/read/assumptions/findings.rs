@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     fn touched(&self, files: &Files, before: &Version<'_>, after: &Version<'_>) -> Vec<Dependent> {
-        if self.index.find(Key::AnyDependency, 1).is_empty() {
+        if self.index.find(Key::AnyAssumption, 1).is_empty() {
             return Vec::new();
         }
         let mut touched = BTreeMap::new();
@@ -118,7 +118,7 @@ impl Reader<'_> {
                 .into_iter()
                 .map(Key::ReliesOnName)
                 .chain([Key::ReliesOnFile(old), Key::ReliesOnFile(new)]);
-            let is_here = |dependency: &crate::note::Dependency| {
+            let is_here = |dependency: &crate::note::Assumption| {
                 [old, new].contains(&&dependency.file) || has_moved(dependency, old, before)
             };
             for recorded in self.recorded(keys, is_here) {

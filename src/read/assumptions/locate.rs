@@ -10,7 +10,7 @@ use super::findings::uncommitted;
 use crate::code::outline::{Outline, occurrences, words};
 use crate::code::regions::{FILE, HUNK};
 use crate::code::syntax::short_name;
-use crate::git::{Change, CommitId, FILE_LIMIT, Hunk, ObjectId, Repo, Status};
+use crate::git::{Change, CommitId, Hunk, MAX_FILE_BYTES, ObjectId, Repo, Status};
 use crate::note::Region;
 use crate::read::subject::working_text;
 use crate::read::written::{patch_of, written};
@@ -53,7 +53,7 @@ impl<'r> Version<'r> {
                 .filter(|_| self.is_working && is_plain)
                 .map(|top| working_text(&top.join(path)));
             match on_disk {
-                Some(Ok(Some(text))) if text.len() as u64 <= FILE_LIMIT => {
+                Some(Ok(Some(text))) if text.len() as u64 <= MAX_FILE_BYTES => {
                     Some(Outline::new(path, text))
                 }
                 Some(Ok(None)) if !self.repo.is_sparse() => None,
@@ -149,7 +149,7 @@ impl<'r> Version<'r> {
         changes.sort_by_key(|change| (change.old_path != file, change.status != Status::Added));
         let has_name = |id: Option<ObjectId>, name: &str| {
             let text = id
-                .and_then(|id| self.repo.blob(id, FILE_LIMIT).ok()?)
+                .and_then(|id| self.repo.blob(id, MAX_FILE_BYTES).ok()?)
                 .unwrap_or_default();
             occurrences(&text, short_name(name)).next().is_some()
         };

@@ -19,7 +19,7 @@ use crate::store::notes::Store;
 const BATCH_NOTES: usize = 500;
 const BATCH_REGIONS: usize = 20_000;
 /// Each thread may hold a large syntax tree.
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 
 /// One of several disjoint shares of the commits.
 #[derive(Debug, Clone, Copy)]
@@ -121,7 +121,7 @@ pub fn run(
     let (mut batch, mut regions) = (BTreeMap::new(), 0);
     let threads = std::thread::available_parallelism()
         .map_or(1, usize::from)
-        .min(MOST_THREADS);
+        .min(MAX_THREADS);
     let work = |repo: &Repo, commit| draft(repo, config, commit, dry_run);
     in_parallel(repo, &missing, threads, work, |commit, drafted| {
         tick();

@@ -9,7 +9,7 @@ use super::filter::{self, Verdict};
 use crate::code::regions;
 use crate::error::Result;
 use crate::git::{Commit, Repo};
-use crate::note::{Note, Operation, Words, stamp};
+use crate::note::{Note, Operation, ReasonInput, stamp};
 use crate::store::config::Config;
 use crate::sys::redact::redact;
 
@@ -110,13 +110,13 @@ impl Draft {
     }
 
     /// Adds words that were written for this commit.
-    pub fn add_words(&mut self, repo: &Repo, commit: &Commit, words: &Words) {
+    pub fn add_words(&mut self, repo: &Repo, commit: &Commit, words: &ReasonInput) {
         self.note
             .acknowledged
             .extend(words.acknowledged.iter().cloned());
         if words.has_text() {
             let mut context =
-                words.context_for(&self.note.commit, |id| self.note.retracted.contains(id));
+                words.to_reason(&self.note.commit, |id| self.note.retracted.contains(id));
             context.files.clone_from(&self.files);
             // The words are stored even where the tree cannot be searched.
             let found = resolve::resolve(repo, commit.tree, &context)

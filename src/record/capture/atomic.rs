@@ -143,7 +143,7 @@ impl Capture<'_> {
             }
             is_partial |= *unstaged != b' ';
         }
-        if !(2..=2 * concerns::MOST_FILES).contains(&paths.len()) {
+        if !(2..=2 * concerns::MAX_FILES).contains(&paths.len()) {
             return Ok(None);
         }
         let (index, folder) = (self.index()?, self.repo.git_dir());
@@ -223,7 +223,7 @@ impl Capture<'_> {
         changes: &[Change],
         takes_working_tree: impl Fn() -> Result<bool>,
     ) -> Result<Option<Tangle>> {
-        if !(2..=concerns::MOST_FILES).contains(&changes.len()) {
+        if !(2..=concerns::MAX_FILES).contains(&changes.len()) {
             return Ok(None);
         }
         let changed = |change: &Change| {

@@ -9,7 +9,7 @@ use super::prepared::Prepared;
 use super::{Capture, SQUASH_VARIABLE, WORD_VARIABLES};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, user_git};
-use crate::note::{Words, short_hash};
+use crate::note::{ReasonInput, short_hash};
 use crate::store::pending::{self, Pending, Waiting};
 use crate::sys::files::Lock;
 use crate::sys::process;
@@ -38,7 +38,7 @@ impl Capture<'_> {
     pub fn commit(
         &mut self,
         call: &Call<'_>,
-        given: Words,
+        given: ReasonInput,
         on_wait: impl Fn(),
         refuses: impl Fn(&Tangle) -> bool,
     ) -> Result<Outcome> {
@@ -174,7 +174,7 @@ impl Capture<'_> {
                 .words
                 .take()
                 .unwrap_or_default()
-                .after(earlier)
+                .merge_keeping_both(earlier)
                 .checked();
             flight.words = Some(merged.map_err(|error: Error| {
                 error.hint("nothing was committed; the pending context counts towards the limit")

@@ -8,7 +8,7 @@ use super::Capture;
 use super::prepared::Prepared;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::store::pending::{Origin, Pending, Waiting};
 use crate::store::queue::failures;
 use crate::sys::env::Env;
@@ -22,9 +22,9 @@ const FOLDER: &str = "in-flight";
 pub struct Flight {
     /// Marks the reflog entry of the commit.
     pub token: String,
-    pub words: Option<Words>,
+    pub words: Option<ReasonInput>,
     /// The pending context that went into `words`, to put back after a failure.
-    pub earlier: Option<Words>,
+    pub earlier: Option<ReasonInput>,
     /// Where that context was set.
     #[serde(default)]
     pub origin: Option<Origin>,
@@ -106,7 +106,7 @@ impl Capture<'_> {
                         let words = newer
                             .map(|newer| newer.words)
                             .unwrap_or_default()
-                            .over(earlier);
+                            .override_fields(earlier);
                         locked.write(&Waiting::new(words, flight.origin.clone()))?;
                     }
                     (None, _) if is_ours => _ = locked.clear()?,
@@ -117,13 +117,13 @@ impl Capture<'_> {
         files::remove(&path(self.repo, &flight.token)).map(drop)
     }
 
-    pub fn has_flights(repo: &Repo) -> bool {
+    pub fn has_interrupted_commits(repo: &Repo) -> bool {
         !files::list_json(&repo.worktree_state(FOLDER)).is_empty()
     }
 
     /// Finishes for calls that were killed, unless a live one has the turn.
-    pub fn land_abandoned_flights(&mut self) {
-        if Self::has_flights(self.repo)
+    pub fn finish_interrupted_commits(&mut self) {
+        if Self::has_interrupted_commits(self.repo)
             && let Ok(Some(turn)) = Lock::try_take(&Flight::lock_path(self.repo))
         {
             self.land_all(&turn);

@@ -5,7 +5,7 @@ use super::prepared::Prepared;
 use super::{Capture, rebase};
 use crate::error::Result;
 use crate::git::CommitId;
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::store::pending::{self, Pending};
 use crate::store::queue::{Event, Job, Queue, failures};
 
@@ -30,7 +30,7 @@ impl Capture<'_> {
         } else {
             Prepared::default()
         };
-        self.land_abandoned_flights();
+        self.finish_interrupted_commits();
         if Flight::encloses(self.repo, self.env) {
             // `ultragit commit` delivers its own words, reports, and starts the worker.
             self.warnings.clear();
@@ -84,7 +84,7 @@ impl Capture<'_> {
     pub(super) fn enqueue(
         &self,
         commit: CommitId,
-        words: Option<Words>,
+        words: Option<ReasonInput>,
         prepared: &Prepared,
     ) -> Result<()> {
         // Without clues, the words are still worth storing.

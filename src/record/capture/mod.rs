@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::store::config::{Config, split_list};
 use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
@@ -29,7 +29,7 @@ const WORD_VARIABLES: [&str; 4] = [
 ];
 const SQUASH_VARIABLE: &str = "ULTRAGIT_SQUASH_SOURCES";
 /// How long a synchronous commit waits for its note.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One capture. No fault in it may stop the commit, so faults become warnings.
 pub struct Capture<'r> {
@@ -84,16 +84,16 @@ impl<'r> Capture<'r> {
             .ok()
     }
 
-    fn words_in_env(&mut self) -> Option<Words> {
+    fn words_in_env(&mut self) -> Option<ReasonInput> {
         let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| self.env.get(name));
         let tags = split_list(&tags.unwrap_or_default());
-        let words = Words {
+        let words = ReasonInput {
             task,
             reasoning,
             dependencies,
             tags,
             timestamp: Some(self.env.now),
-            ..Words::default()
+            ..ReasonInput::default()
         };
         self.tolerate(words.checked())
             .filter(|words| !words.is_empty())
@@ -114,12 +114,12 @@ impl<'r> Capture<'r> {
         self.waited_for_ci = self.env.in_ci();
         match process::wait(
             &mut queue.start(&["--worker", "--sync"], self.env)?,
-            PATIENCE,
+            TIMEOUT,
         ) {
             Ok(Some(status)) if status.success() => {}
             Ok(None) => self.warnings.push(Error::new(format!(
                 "timed out after {} s; annotation goes on in the background",
-                PATIENCE.as_secs()
+                TIMEOUT.as_secs()
             ))),
             _ => self
                 .warnings

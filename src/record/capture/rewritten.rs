@@ -10,7 +10,7 @@ use crate::store::queue::{Event, Job, Queue, Rebase, Step};
 use crate::store::rewrite_log::Link;
 
 /// How many bad lines a warning names.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 impl Capture<'_> {
     /// `kind` is the hook's argument, and `input` its stdin.
@@ -105,7 +105,7 @@ pub fn read_pairs(
         let unknown = pair.and_then(|(old, new)| [old, new].into_iter().find(|id| !is_known(*id)));
         match (pair, unknown) {
             (Some(pair), None) => pairs.push(pair),
-            _ if named.len() == MOST_NAMED => more += 1,
+            _ if named.len() == MAX_NAMED => more += 1,
             (_, Some(id)) => named.push(format!("line {number} names the unknown commit {id}")),
             (None, None) => named.push(format!(
                 "line {number} is malformed (expected two full commit names)"

@@ -9,7 +9,7 @@ use super::WORD_VARIABLES;
 use super::commit::Call;
 use crate::error::Result;
 use crate::git::{UnopenedRepo, user_git};
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::store::config::{Config, KEYS, split_list};
 use crate::store::queue::{Clues, Event, Job};
 use crate::sys::env::Env;
@@ -29,18 +29,18 @@ pub enum Kept {
 pub fn commit(
     repo: &UnopenedRepo,
     call: &Call<'_>,
-    given: Words,
+    given: ReasonInput,
     env: &Env,
 ) -> Result<(u8, Result<Kept>)> {
     let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| env.get(name));
-    let from_env = Words {
+    let from_env = ReasonInput {
         task,
         reasoning,
         dependencies,
         tags: split_list(&tags.unwrap_or_default()),
-        ..Words::default()
+        ..ReasonInput::default()
     };
-    let words = given.after(from_env).checked()?;
+    let words = given.merge_keeping_both(from_env).checked()?;
     let before = repo.head();
     let status = process::supervise(user_git().arg("commit").args(call.arguments))?;
     // An amend that changes nothing can give the same commit again.

@@ -109,11 +109,11 @@ impl Client {
     }
 
     /// Tests the key and the model, once, with nothing from the repository.
-    pub fn check(&self, patience: Duration) -> std::result::Result<(), Fault> {
+    pub fn check(&self, timeout: Duration) -> std::result::Result<(), Fault> {
         let choice = &self.choice;
-        let patience = patience.min(choice.timeout);
+        let timeout = timeout.min(choice.timeout);
         let get = |path: &str| {
-            self.send(path, None, patience)
+            self.send(path, None, timeout)
                 .map_err(|failed| failed.fault)
         };
         wire::key_path(choice).map(get).transpose()?;
@@ -144,11 +144,11 @@ impl Client {
         &self,
         path: &str,
         body: Option<&str>,
-        patience: Duration,
+        timeout: Duration,
     ) -> std::result::Result<Value, Setback> {
         let (status, headers, bytes) = self
-            .exchange(path, body, patience)
-            .map_err(|cause| self.broken(cause, patience))?;
+            .exchange(path, body, timeout)
+            .map_err(|cause| self.broken(cause, timeout))?;
         response::read(&self.choice, status, &headers, &bytes)
     }
 
@@ -156,7 +156,7 @@ impl Client {
         &self,
         path: &str,
         body: Option<&str>,
-        patience: Duration,
+        timeout: Duration,
     ) -> std::result::Result<(u16, HeaderMap, Vec<u8>), ureq::Error> {
         let mut request =
             ureq::http::Request::builder().uri(format!("{}{path}", self.choice.base_url));
@@ -168,9 +168,9 @@ impl Client {
                 let request = request
                     .method("POST")
                     .header("content-type", "application/json");
-                self.run(request.body(body)?, patience)
+                self.run(request.body(body)?, timeout)
             }
-            None => self.run(request.body(())?, patience),
+            None => self.run(request.body(())?, timeout),
         };
         let (head, body) = response?.into_parts();
         let bytes = body
@@ -183,15 +183,15 @@ impl Client {
     fn run(
         &self,
         request: ureq::http::Request<impl ureq::AsSendBody>,
-        patience: Duration,
+        timeout: Duration,
     ) -> std::result::Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         let request = self.agent.configure_request(request);
         self.agent
-            .run(request.timeout_global(Some(patience)).build())
+            .run(request.timeout_global(Some(timeout)).build())
     }
 
     /// Explains a request that got no whole reply.
-    fn broken(&self, cause: ureq::Error, patience: Duration) -> Setback {
+    fn broken(&self, cause: ureq::Error, timeout: Duration) -> Setback {
         use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
         let fault = |kind, what: &str| Fault::new(kind, &self.choice, what);
         let unreachable = |why: String| {
@@ -208,9 +208,9 @@ impl Client {
             }
             // It may still be working, and charging, so the request is not repeated now.
             ureq::Error::Timeout(_) => {
-                let what = format!("timed out after {} s", patience.as_secs());
+                let what = format!("timed out after {} s", timeout.as_secs());
                 let fault = fault(FaultKind::Transient, &what);
-                match patience == self.choice.timeout {
+                match timeout == self.choice.timeout {
                     true => (
                         fault.hint("allow longer with: git ultragit config set timeout SECONDS"),
                         Retry::Never,

@@ -8,7 +8,7 @@ use super::counts::{FileKey, Line, LineCounts, hash};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
 use crate::git::CommitId;
-use crate::note::{Context, Operation};
+use crate::note::{Operation, Reason};
 use crate::store::notes::Overlay;
 
 /// How many of a commit's ancestors are searched for a context that they already carry.
@@ -20,7 +20,7 @@ pub struct Match {
     pub source: CommitId,
     pub operation: Operation,
     /// With their files narrowed to the new commit.
-    pub contexts: Vec<Context>,
+    pub contexts: Vec<Reason>,
     /// Whether the two commits make the very same change.
     pub is_unchanged: bool,
 }
@@ -39,7 +39,7 @@ impl Match {
 
 /// A context on a source commit, seen from a target.
 pub struct Claim {
-    pub context: Context,
+    pub context: Reason,
     pub source: Rc<Fingerprint>,
     /// Its lines, aligned to the target. Empty when its change is, or was cancelled out.
     pub lines: LineCounts,
@@ -61,7 +61,7 @@ impl Matcher<'_> {
             return Vec::new();
         }
         let alignment = Rc::new(Alignment::between(self.repo, source, target));
-        let claim = |(context, lines): (Context, LineCounts)| Claim {
+        let claim = |(context, lines): (Reason, LineCounts)| Claim {
             context,
             source: Rc::clone(source),
             lines: alignment.apply(&lines),
@@ -197,7 +197,7 @@ impl Claim {
     }
 
     /// The context, speaking only of the target's files that hold its change.
-    pub fn narrowed(&self, target: &Fingerprint) -> Context {
+    pub fn narrowed(&self, target: &Fingerprint) -> Reason {
         let kept = self.shared(target);
         let holding = kept.files();
         let named = self.context.files.iter();
@@ -206,7 +206,7 @@ impl Claim {
             .filter(|key| !self.left.contains(key) || holding.contains(key) || holding.is_empty())
             .chain(kept.only(|_, mark| mark.is_moved).files());
         let files = keys.filter_map(|key| target.file(key));
-        Context {
+        Reason {
             files: files.map(|file| file.change.path.clone()).collect(),
             ..self.context.clone()
         }

@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use super::boilerplate::is_boilerplate;
 use super::counts::{FileKey, Line, LineCounts, Mark, hash};
 use crate::error::Result;
-use crate::git::{Change, Commit, CommitId, FILE_LIMIT, Patch, Repo};
+use crate::git::{Change, Commit, CommitId, MAX_FILE_BYTES, Patch, Repo};
 
 /// Past this many lines, a commit's further files count as a whole.
 const MAX_LINES: usize = 200_000;
@@ -98,7 +98,7 @@ impl File {
         let blob = self
             .change
             .old
-            .and_then(|id| repo.blob(id, FILE_LIMIT).ok()?);
+            .and_then(|id| repo.blob(id, MAX_FILE_BYTES).ok()?);
         blob.unwrap_or_default().lines().map(bare).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::claim::Match;
 use super::matcher::Matcher;
 use crate::error::Result;
-use crate::note::{Context, Operation};
+use crate::note::{Operation, Reason};
 use crate::store::notes::Overlay;
 use crate::store::rewrite_log::Link;
 
@@ -43,12 +43,8 @@ impl Matcher<'_> {
 
 /// Gives each context the new `paths` of its files. One whose files are all gone takes the paths
 /// that no context accounts for, as they may be renamed. With none, it stays only if `keep_all`.
-fn narrow_by_path(
-    contexts: Vec<Context>,
-    paths: &BTreeSet<String>,
-    keep_all: bool,
-) -> Vec<Context> {
-    let find = |context: &Context| -> BTreeSet<String> {
+fn narrow_by_path(contexts: Vec<Reason>, paths: &BTreeSet<String>, keep_all: bool) -> Vec<Reason> {
+    let find = |context: &Reason| -> BTreeSet<String> {
         let files = context.files.iter();
         files
             .filter_map(|file| new_path(file, paths))
@@ -59,12 +55,12 @@ fn narrow_by_path(
     let unaccounted = found
         .iter()
         .fold(paths.clone(), |rest, files| &rest - files);
-    let narrow = |(context, mut files): (Context, BTreeSet<String>)| {
+    let narrow = |(context, mut files): (Reason, BTreeSet<String>)| {
         if files.len() < context.files.len() {
             files.extend(unaccounted.iter().cloned());
         }
         let stays = keep_all || context.files.is_empty() || !files.is_empty();
-        stays.then_some(Context { files, ..context })
+        stays.then_some(Reason { files, ..context })
     };
     contexts.into_iter().zip(found).filter_map(narrow).collect()
 }
@@ -88,9 +84,9 @@ mod tests {
     use super::*;
 
     fn narrowed(files: &[&str], paths: &[&str]) -> Vec<String> {
-        let context = |file: &&str| Context {
+        let context = |file: &&str| Reason {
             files: [file.to_string()].into(),
-            ..Context::default()
+            ..Reason::default()
         };
         let paths = paths.iter().map(|path| path.to_string()).collect();
         let contexts = narrow_by_path(files.iter().map(context).collect(), &paths, false);

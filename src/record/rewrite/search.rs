@@ -226,7 +226,7 @@ impl<'r> Search<'r> {
     /// The latest commits with a context on this file, or for no file on any.
     fn latest(&self, file: &str) -> Rc<Vec<CommitId>> {
         let key = if file.is_empty() {
-            Key::AnyContext
+            Key::AnyReason
         } else {
             Key::File(file)
         };

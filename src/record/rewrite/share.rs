@@ -12,7 +12,7 @@ use super::counts::{Line, LineCounts, hash};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
 use crate::git::CommitId;
-use crate::note::Context;
+use crate::note::Reason;
 use crate::store::notes::Overlay;
 
 /// How many earlier copies of one context are looked at.
@@ -52,7 +52,7 @@ impl Descents<'_, '_> {
     }
 
     /// Whether two copies of the context met on its way to this commit.
-    fn has_met_itself(&mut self, context: &Context, mut id: CommitId) -> bool {
+    fn has_met_itself(&mut self, context: &Reason, mut id: CommitId) -> bool {
         for _ in 0..MAX_COPIES {
             match self.of(id).holders.get(&context.id).map(Vec::as_slice) {
                 None => return false,
@@ -69,7 +69,7 @@ impl Matcher<'_> {
         &self,
         notes: &Overlay<'_>,
         commit: &Fingerprint,
-    ) -> Vec<(Context, LineCounts)> {
+    ) -> Vec<(Reason, LineCounts)> {
         let (contexts, known) = (notes.contexts(commit.commit.id), HashMap::new());
         let mut descents = Descents { notes, known };
         let traced: Vec<Option<LineCounts>> = contexts
@@ -94,7 +94,7 @@ impl Matcher<'_> {
             .filter(|(_, mark)| mark.is_weak)
             .map(|(line, _)| *line)
             .collect();
-        let share = |(context, traced): (Context, Option<LineCounts>)| {
+        let share = |(context, traced): (Reason, Option<LineCounts>)| {
             let mut lines = traced.unwrap_or_else(|| {
                 let files: HashSet<u64> = context.files.iter().map(hash).collect();
                 let in_files = commit.lines.only(|line, _| files.contains(&line.file));
@@ -116,7 +116,7 @@ impl Matcher<'_> {
     /// Follows the context's lines from its origin. `None` when the origin is pruned, or nothing telling is left.
     fn trace(
         &self,
-        context: &Context,
+        context: &Reason,
         commit: &Fingerprint,
         known: &mut HashMap<CommitId, Option<LineCounts>>,
         descents: &mut Descents<'_, '_>,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::note::{Note, Operation, Words};
+use crate::note::{Note, Operation, ReasonInput};
 use crate::record::annotate::local::Draft;
 use crate::record::rewrite::{Matcher, Search};
 use crate::store::config::Config;
@@ -89,7 +89,7 @@ impl<'r> Batch<'r> {
     pub fn annotate(
         &mut self,
         id: CommitId,
-        words: Option<&Words>,
+        words: Option<&ReasonInput>,
         operation: Operation,
         force: bool,
     ) -> Result<()> {
@@ -108,7 +108,7 @@ impl<'r> Batch<'r> {
             return Ok(());
         };
         self.drafted.extend(draft.deserves_model().then_some(id));
-        if words.is_some_and(Words::has_text) {
+        if words.is_some_and(ReasonInput::has_text) {
             self.unchanged.remove(&id);
         }
         draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();

@@ -20,7 +20,7 @@ pub use recover::{recover, recover_new};
 
 /// The most jobs that go into one ref update.
 const BATCH_JOBS: usize = 200;
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -40,7 +40,7 @@ pub fn run_local_lane(repo: &Repo, wait: bool) -> Result<Report> {
     while !queue.is_empty() {
         let path = queue.worker_lock();
         let Some(_lock) = (if wait {
-            Some(Lock::take(&path, PATIENCE)?)
+            Some(Lock::take(&path, TIMEOUT)?)
         } else {
             Lock::try_take(&path)?
         }) else {

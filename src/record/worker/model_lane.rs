@@ -17,7 +17,7 @@ use crate::store::queue::failures;
 use crate::sys::env::Env;
 use crate::sys::files::Lock;
 
-const PATIENCE: Duration = Duration::from_secs(1800);
+const TIMEOUT: Duration = Duration::from_secs(1800);
 
 /// Which tasks a run takes, and what it does about a lane that is running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Rep
         let Some(_lock) = (if urgency == Urgency::Background {
             Lock::try_take(&path)?
         } else {
-            Some(Lock::take(&path, PATIENCE)?)
+            Some(Lock::take(&path, TIMEOUT)?)
         }) else {
             break;
         };
@@ -156,7 +156,7 @@ pub fn ask(
 pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Result<()> {
     // Under the local lane's lock, or a rewrite being stored right now could miss it.
     let queue = crate::store::queue::Queue::new(repo);
-    let lock = Lock::take(&queue.worker_lock(), PATIENCE)?;
+    let lock = Lock::take(&queue.worker_lock(), TIMEOUT)?;
     let mut batch = Batch::new(repo, config)?;
     batch.put(commit, note);
     batch.pass_on(commit);

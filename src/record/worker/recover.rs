@@ -52,7 +52,7 @@ pub fn recover(
         || batch
             .start_search(unseen.len())?
             .index
-            .find(crate::store::index::Key::AnyContext, 1)
+            .find(crate::store::index::Key::AnyReason, 1)
             .is_empty()
     {
         return Ok(());

@@ -11,7 +11,7 @@ impl Batch<'_> {
     pub fn retract(&mut self, id: &str) -> Result<(Vec<CommitId>, bool)> {
         let index = &self.start_search(0)?.index;
         let (mut holders, retractors) = (
-            index.find(Key::Context(id), usize::MAX),
+            index.find(Key::Reason(id), usize::MAX),
             index.find(Key::Retracted(id), usize::MAX),
         );
         let was_retracted = retractors.into_iter().any(|commit| {

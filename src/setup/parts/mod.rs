@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 use crate::git::Repo;
 use crate::store::config::Config;
 use crate::sys::files;
@@ -80,7 +80,7 @@ pub fn own_root(repo: &Repo) -> PathBuf {
 pub fn check_hook(name: &str) -> Result<&'static str> {
     HOOKS.into_iter().find(|hook| *hook == name).ok_or_else(|| {
         Error::usage(format!("'{name}' is not a client-side hook")).hint(
-            match near_misses(name, HOOKS).first() {
+            match similar_names(name, HOOKS).first() {
                 Some(near) => format!("did you mean '{near}'?"),
                 None => "see: git help hooks".to_owned(),
             },

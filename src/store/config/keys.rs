@@ -1,6 +1,6 @@
 //! The table of settings.
 
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 use crate::git::Repo;
 use crate::sys::env::parse_bool;
 
@@ -113,7 +113,7 @@ impl Key {
                 .iter()
                 .flat_map(|key| key.toml.into_iter().chain([key.name]));
             Error::usage(format!("unknown key '{name}'")).hint(
-                match near_misses(bare, names).first() {
+                match similar_names(bare, names).first() {
                     Some(near) => format!("did you mean 'ultragit.{near}'?"),
                     None => "see the keys with: git ultragit config list".to_owned(),
                 },

@@ -6,12 +6,12 @@ use std::path::Path;
 use toml_edit::{Document, Item, TableLike, Value};
 
 use super::{KEYS, Key, Loaded, Type};
-use crate::error::{Error, Result, near_misses};
+use crate::error::{Error, Result, similar_names};
 use crate::sys::files::{self, MIB};
 
 pub const FILE: &str = ".ultragit-config.toml";
 /// Finding the lines of thousands of faults would be slow, and nobody would read on.
-const MOST_TOLD: usize = 20;
+const MAX_TOLD: usize = 20;
 /// Longer than any key's path.
 const PATH_BYTES: usize = 80;
 
@@ -83,13 +83,13 @@ fn visit(table: &dyn TableLike, prefix: &str, text: &str, loaded: &mut Loaded) {
         match (key, item.as_table_like()) {
             (Some(key), _) => match plain_value(key, item).and_then(|value| key.check(&value)) {
                 Ok(value) => loaded.shared.push((key, value)),
-                Err(_) if loaded.faults.len() >= MOST_TOLD => {}
+                Err(_) if loaded.faults.len() >= MAX_TOLD => {}
                 Err(error) => loaded
                     .faults
                     .push(error.during(at()).hint("correct that line")),
             },
             (None, Some(inner)) => visit(inner, &format!("{path}."), text, loaded),
-            (None, None) if loaded.warnings.len() < MOST_TOLD => {
+            (None, None) if loaded.warnings.len() < MAX_TOLD => {
                 loaded.warnings.push(unknown(&path, name).during(at()))
             }
             (None, None) => {}
@@ -100,7 +100,7 @@ fn visit(table: &dyn TableLike, prefix: &str, text: &str, loaded: &mut Loaded) {
 fn unknown(path: &str, name: &str) -> Error {
     let error = Error::new(format!("unknown key '{path}' is ignored"));
     let by_name = Key::find(&name.replace(['_', '-'], "")).ok();
-    let near = near_misses(
+    let near = similar_names(
         path.trim_start_matches("ultragit."),
         KEYS.iter().filter_map(|key| key.toml),
     );

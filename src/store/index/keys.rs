@@ -12,7 +12,7 @@ const REGIONS_PER_NOTE: usize = 500;
 #[derive(Debug, Clone, Copy)]
 pub enum Key<'a> {
     /// The notes that hold the context with this id.
-    Context(&'a str),
+    Reason(&'a str),
     /// The notes that retract it.
     Retracted(&'a str),
     /// The notes with an author's or a model's words, or an acknowledgement, on this file.
@@ -24,12 +24,12 @@ pub enum Key<'a> {
     /// The notes that rely on a definition with this last segment.
     ReliesOnName(&'a str),
     /// The notes with the dependency of this id.
-    Dependency(&'a str),
+    Assumption(&'a str),
     Acknowledges(&'a str),
-    AnyDependency,
+    AnyAssumption,
     AnyRetraction,
     /// The notes with any context or acknowledgement: those that recovery carries.
-    AnyContext,
+    AnyReason,
     /// The notes of commits that a hook saw.
     Hooked,
 }
@@ -37,17 +37,17 @@ pub enum Key<'a> {
 impl Key<'_> {
     pub(super) fn hash(self) -> String {
         let (kind, text) = match self {
-            Self::Context(id) => ("context", id),
+            Self::Reason(id) => ("context", id),
             Self::Retracted(id) => ("retracted", id),
             Self::File(path) => ("file", path),
             Self::Definition(name) => ("definition", name),
             Self::ReliesOnFile(path) => ("on file", path),
             Self::ReliesOnName(name) => ("on name", name),
-            Self::Dependency(id) => ("dependency", id),
+            Self::Assumption(id) => ("dependency", id),
             Self::Acknowledges(id) => ("acknowledges", id),
-            Self::AnyDependency => ("any dependency", ""),
+            Self::AnyAssumption => ("any dependency", ""),
             Self::AnyRetraction => ("any retraction", ""),
-            Self::AnyContext => ("any", ""),
+            Self::AnyReason => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
         short_hash(&format!("{kind} {text}"))
@@ -62,7 +62,7 @@ pub fn of(note: &Note) -> HashSet<String> {
         .flat_map(|id| [Key::Retracted(id), Key::AnyRetraction])
         .collect();
     for context in &note.contexts {
-        keys.extend([Key::Context(&context.id), Key::AnyContext]);
+        keys.extend([Key::Reason(&context.id), Key::AnyReason]);
         keys.extend(
             context
                 .files
@@ -73,7 +73,7 @@ pub fn of(note: &Note) -> HashSet<String> {
     }
     keys.extend((note.provenance.operation != Operation::Backfill).then_some(Key::Hooked));
     for id in &note.acknowledged {
-        keys.extend([Key::Acknowledges(id), Key::AnyContext]);
+        keys.extend([Key::Acknowledges(id), Key::AnyReason]);
     }
     let has_something =
         !note.contexts.is_empty() || !note.acknowledged.is_empty() || note.is_enriched();
@@ -96,8 +96,8 @@ pub fn of(note: &Note) -> HashSet<String> {
     for (dependency, id) in &dependencies {
         keys.extend([
             Key::ReliesOnFile(&dependency.file),
-            Key::Dependency(id),
-            Key::AnyDependency,
+            Key::Assumption(id),
+            Key::AnyAssumption,
         ]);
         keys.extend(
             dependency

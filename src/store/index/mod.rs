@@ -20,7 +20,7 @@ use shards::Shards;
 
 /// Bounds the memory of a first build.
 const NOTES_PER_FLUSH: usize = 5000;
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Index<'r> {
     folder: PathBuf,
@@ -62,7 +62,7 @@ impl<'r> Index<'r> {
     /// Adds the notes that the stored index lacks, or starts anew unless that `is_usable`.
     fn update(&self, notes: &Snapshot<'_>, is_usable: fn(&Shards) -> bool) -> Result<()> {
         // In a read-only repository there is no lock, and the new entries serve from memory.
-        let lock = Lock::take(&self.folder.with_extension("lock"), PATIENCE).ok();
+        let lock = Lock::take(&self.folder.with_extension("lock"), TIMEOUT).ok();
         let mut shards = Shards::open(&self.folder);
         // A write replaces the notes commit, so `git gc` may have pruned the one that was indexed.
         let changed_since = |tip| notes.differences(&self.store.at(tip)?);

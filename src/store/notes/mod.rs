@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Identity, NotesTree, ObjectId, Repo};
-use crate::note::{self, NOTE_LIMIT, Note};
+use crate::note::{self, MAX_NOTE_BYTES, Note};
 use crate::sys::files;
 use crate::sys::redact::redact;
 pub use history::pack_if_due;
@@ -208,7 +208,7 @@ impl Snapshot<'_> {
     fn values(&self, commit: CommitId) -> Result<Vec<Note>> {
         let mut notes = Vec::new();
         for blob in self.tree.get(commit)? {
-            let read = || self.repo.blob(blob, NOTE_LIMIT);
+            let read = || self.repo.blob(blob, MAX_NOTE_BYTES);
             let fetch = || {
                 self.tip()
                     .is_some_and(|tip| self.repo.fetch_blobs(tip).is_ok())
@@ -221,7 +221,7 @@ impl Snapshot<'_> {
                         Err(error)
                     }
                 })?
-                .ok_or_else(|| files::too_large("it", NOTE_LIMIT))?;
+                .ok_or_else(|| files::too_large("it", MAX_NOTE_BYTES))?;
             notes.extend(Note::parse_all(&bytes)?);
         }
         Ok(notes)

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Refused, Snapshot, Store};
 use crate::error::{Error, Result};
 use crate::git::CommitId;
-use crate::note::{Context, Note};
+use crate::note::{Note, Reason};
 
 pub struct Overlay<'r> {
     store: Store<'r>,
@@ -45,7 +45,7 @@ impl<'r> Overlay<'r> {
             .reduce(Note::merge)
     }
 
-    pub fn contexts(&self, id: CommitId) -> Vec<Context> {
+    pub fn contexts(&self, id: CommitId) -> Vec<Reason> {
         self.get(id).map(|note| note.contexts).unwrap_or_default()
     }
 

@@ -7,7 +7,7 @@ use crate::git::{CommitId, Repo};
 use crate::sys::files::{Claim, Lock};
 
 /// How long a ref that will not move is tried again.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const MARKER: &str = "notes.moving";
 
 /// Our writers take turns. Compare-and-swap alone is safe, so they go on without
@@ -44,7 +44,7 @@ impl<'r> Turn<'r> {
                 return Ok(false);
             } else if error.message.contains("No space left") {
                 return Err(error.hint("free some disk space, then try again"));
-            } else if started.elapsed() > PATIENCE {
+            } else if started.elapsed() > TIMEOUT {
                 return Err(error.hint(format!(
                     "if no git is running, remove {}; then run: git ultragit annotate --drain",
                     repo.ref_lock_file(name).display()

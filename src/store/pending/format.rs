@@ -5,14 +5,14 @@ use serde_json::Value;
 
 use super::Origin;
 use crate::error::{Error, Result};
-use crate::note::Words;
+use crate::note::ReasonInput;
 use crate::store::config::split_list;
 use crate::sys::files;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Waiting {
     #[serde(flatten)]
-    pub words: Words,
+    pub words: ReasonInput,
     /// Set while `ultragit commit` shows its own words here, which no hook may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit_token: Option<String>,
@@ -22,7 +22,7 @@ pub struct Waiting {
 }
 
 impl Waiting {
-    pub fn new(words: Words, origin: Option<Origin>) -> Self {
+    pub fn new(words: ReasonInput, origin: Option<Origin>) -> Self {
         Self {
             words,
             commit_token: None,

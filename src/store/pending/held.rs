@@ -10,7 +10,7 @@ use super::trail::Trail;
 use super::{Locked, Pending, Waiting};
 use crate::error::{Error, Result};
 use crate::git::CommitId;
-use crate::note::{Words, short_hash};
+use crate::note::{ReasonInput, short_hash};
 use crate::sys::files;
 
 const FOLDER: &str = "held-context";
@@ -19,7 +19,7 @@ const FOLDER: &str = "held-context";
 pub struct Entry {
     path: PathBuf,
     origin: Origin,
-    pub words: Words,
+    pub words: ReasonInput,
     pub verdict: Verdict,
 }
 
@@ -147,12 +147,12 @@ fn hold_warning(hold: &Hold, id: &str) -> Error {
 }
 
 /// Words that were set apart, and are due for one commit. Neither replaces anything of the other.
-pub fn joined(earlier: Words, later: Words) -> Words {
+pub fn joined(earlier: ReasonInput, later: ReasonInput) -> ReasonInput {
     let both = |first: Option<String>, second: Option<String>, gap: &str| match (first, second) {
         (Some(first), Some(second)) if first != second => Some(first + gap + &second),
         (first, second) => first.or(second),
     };
-    Words {
+    ReasonInput {
         task: both(earlier.task, later.task, ", "),
         reasoning: both(earlier.reasoning, later.reasoning, "\n\n"),
         dependencies: both(earlier.dependencies, later.dependencies, "\n"),

@@ -17,17 +17,17 @@ use jiff::Timestamp;
 use super::queue::failures;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::note::{CONTEXT_LIMIT, Words};
+use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
 pub use format::Waiting;
 pub use held::{Entry, joined};
 pub use origin::{Origin, Verdict};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const STALE_SECONDS: i64 = 10 * 60;
 /// JSON escapes can make the file several times larger than its words.
-const FILE_LIMIT: u64 = 8 * CONTEXT_LIMIT;
+const MAX_FILE_BYTES: u64 = 8 * MAX_REASON_BYTES;
 
 pub struct Pending<'r> {
     repo: &'r Repo,
@@ -49,7 +49,7 @@ impl<'r> Pending<'r> {
     }
 
     /// The words, without taking or repairing anything.
-    pub fn peek(&self) -> Result<Option<Words>> {
+    pub fn peek(&self) -> Result<Option<ReasonInput>> {
         let waiting = self
             .read()
             .map_err(|error| error.hint("discard it with: git ultragit context set --clear"))?;
@@ -64,7 +64,7 @@ impl<'r> Pending<'r> {
     pub fn lock(&self) -> Result<Locked<'_>> {
         Ok(Locked {
             pending: self,
-            _lock: Lock::take(&self.path.with_extension("lock"), PATIENCE)?,
+            _lock: Lock::take(&self.path.with_extension("lock"), TIMEOUT)?,
         })
     }
 
@@ -76,14 +76,14 @@ impl<'r> Pending<'r> {
         let name = self.repo.relative(path).display();
         let too_large = path
             .metadata()
-            .is_ok_and(|metadata| metadata.len() > FILE_LIMIT);
+            .is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES);
         if too_large {
             return Err(files::too_large(
                 format_args!("the context in {name}"),
-                CONTEXT_LIMIT,
+                MAX_REASON_BYTES,
             ));
         }
-        let Some(bytes) = files::read(path, FILE_LIMIT)? else {
+        let Some(bytes) = files::read(path, MAX_FILE_BYTES)? else {
             return Ok(None);
         };
         let mut waiting = format::parse(&bytes)
@@ -144,7 +144,7 @@ impl Locked<'_> {
 }
 
 /// The warning for words that may have been meant for another commit.
-pub fn age_warning(words: &Words, env: &Env) -> Option<Error> {
+pub fn age_warning(words: &ReasonInput, env: &Env) -> Option<Error> {
     let seconds = env
         .now
         .as_second()

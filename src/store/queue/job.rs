@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Move};
-use crate::note::{Operation, Words};
+use crate::note::{Operation, ReasonInput};
 use crate::store::config::Config;
 use crate::store::rewrite_log::Link;
 use crate::sys::files;
@@ -28,7 +28,7 @@ pub struct Job {
 pub enum Event {
     Commit {
         commit: CommitId,
-        words: Option<Words>,
+        words: Option<ReasonInput>,
         #[serde(default)]
         clues: Clues,
     },

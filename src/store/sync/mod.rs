@@ -60,11 +60,11 @@ pub struct Sync<'r> {
 }
 
 /// Returns once no sync is running.
-pub fn wait(repo: &Repo, patience: Duration) -> Result<()> {
+pub fn wait(repo: &Repo, timeout: Duration) -> Result<()> {
     let lock = repo.shared_state(LOCK);
     let _lock = lock
         .exists()
-        .then(|| Lock::take(&lock, patience))
+        .then(|| Lock::take(&lock, timeout))
         .transpose()?;
     remotes::unlock_synced(repo)
 }
@@ -103,17 +103,17 @@ impl<'r> Sync<'r> {
     fn exchange(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
         remotes::unlock_synced(self.repo)?;
         let name = remotes::chosen(self.repo, self.config, self.options.remote.as_deref())?;
-        let patience = self.options.unattended.then(|| self.config.timeout());
+        let timeout = self.options.unattended.then(|| self.config.timeout());
         for other in self
             .repo
             .remotes()
             .iter()
             .filter(|other| self.options.remote.is_none() && **other != name)
         {
-            let fetched = self.fetch(&Remote::new(self.repo, other, patience));
+            let fetched = self.fetch(&Remote::new(self.repo, other, timeout));
             self.outcome.warnings.extend(fetched.err());
         }
-        let remote = Remote::new(self.repo, &name, patience);
+        let remote = Remote::new(self.repo, &name, timeout);
         let mut view = self.fetch(&remote)?;
         for attempt in 1.. {
             self.outcome.warnings.extend(catch_up().err());

@@ -83,8 +83,8 @@ pub fn follows_any(repo: &Repo, config: &Config) -> bool {
         .is_ok_and(|entries| entries.iter().any(is_ours))
 }
 
-pub fn has_notes(repo: &Repo, remote: &str, config: &Config, patience: Duration) -> Result<bool> {
-    Ok(Remote::new(repo, remote, Some(patience))
+pub fn has_notes(repo: &Repo, remote: &str, config: &Config, timeout: Duration) -> Result<bool> {
+    Ok(Remote::new(repo, remote, Some(timeout))
         .list(&[config.notes_ref()])?
         .contains_key(config.notes_ref()))
 }

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 
 // Both are more than a note of ours has at its limit in bytes.
-const MOST_VALUES: usize = 1_000_000;
-const MOST_OBJECTS: usize = 150_000;
+const MAX_VALUES: usize = 1_000_000;
+const MAX_OBJECTS: usize = 150_000;
 
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     check_json_size(bytes)?;
@@ -15,7 +15,7 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 pub fn check_json_size(bytes: &[u8]) -> Result<()> {
-    if bytes.len() <= MOST_OBJECTS {
+    if bytes.len() <= MAX_OBJECTS {
         return Ok(());
     }
     let (mut values, mut objects, mut in_string) = (0, 0, false);
@@ -29,9 +29,9 @@ pub fn check_json_size(bytes: &[u8]) -> Result<()> {
             _ => {}
         }
     }
-    let (most, what) = match (objects > MOST_OBJECTS, values > MOST_VALUES) {
-        (true, _) => (MOST_OBJECTS, "objects"),
-        (_, true) => (MOST_VALUES, "values"),
+    let (most, what) = match (objects > MAX_OBJECTS, values > MAX_VALUES) {
+        (true, _) => (MAX_OBJECTS, "objects"),
+        (_, true) => (MAX_VALUES, "values"),
         _ => return Ok(()),
     };
     Err(Error::new(format!(

@@ -42,18 +42,18 @@ impl Lock {
         }))
     }
 
-    /// Waits for the lock, for at most `patience`.
-    pub fn take(path: &Path, patience: Duration) -> Result<Self> {
+    /// Waits for the lock, for at most `timeout`.
+    pub fn take(path: &Path, timeout: Duration) -> Result<Self> {
         let started = Instant::now();
         loop {
             if let Some(lock) = Self::try_take(path)? {
                 return Ok(lock);
             }
             let waited = started.elapsed();
-            if waited >= patience {
+            if waited >= timeout {
                 let message = format!(
                     "timed out after {} s waiting for the lock {}",
-                    patience.as_secs(),
+                    timeout.as_secs(),
                     path.display()
                 );
                 return Err(Error::new(message)

@@ -119,9 +119,9 @@ pub fn exec(command: &mut Command) -> Result<u8> {
         .map_err(|cause| cannot_run(command, &cause))
 }
 
-/// Runs the command on `input` and collects what it prints. With a `patience`,
+/// Runs the command on `input` and collects what it prints. With a `timeout`,
 /// it gets its own session, and is killed with its children when time is up.
-pub fn capture(command: &mut Command, input: &[u8], patience: Option<Duration>) -> Result<Output> {
+pub fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -> Result<Output> {
     let stdin = if input.is_empty() {
         Stdio::null()
     } else {
@@ -131,7 +131,7 @@ pub fn capture(command: &mut Command, input: &[u8], patience: Option<Duration>) 
         .stdin(stdin)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    if patience.is_some() {
+    if timeout.is_some() {
         new_session(command);
     }
     let mut child = command
@@ -143,15 +143,15 @@ pub fn capture(command: &mut Command, input: &[u8], patience: Option<Duration>) 
             // A child may stop reading early; its status tells whether that was a fault.
             scope.spawn(move || stdin.write_all(input).is_ok());
         }
-        match patience {
+        match timeout {
             None => child.wait_with_output(),
-            Some(patience) => output_within(child, patience),
+            Some(timeout) => output_within(child, timeout),
         }
     });
     outcome.map_err(|cause| cannot_run(command, &cause))
 }
 
-fn output_within(mut child: Child, patience: Duration) -> io::Result<Output> {
+fn output_within(mut child: Child, timeout: Duration) -> io::Result<Output> {
     fn collect(stream: Option<impl Read + Send + 'static>) -> std::sync::mpsc::Receiver<Vec<u8>> {
         let (sender, receiver) = std::sync::mpsc::channel();
         std::thread::spawn(move || {
@@ -162,7 +162,7 @@ fn output_within(mut child: Child, patience: Duration) -> io::Result<Output> {
         receiver
     }
     let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
-    let Some(status) = wait(&mut child, patience)? else {
+    let Some(status) = wait(&mut child, timeout)? else {
         #[cfg(unix)]
         // SAFETY: the child leads its own group and is not yet reaped, so the id is still its own.
         unsafe {
@@ -174,7 +174,7 @@ fn output_within(mut child: Child, patience: Duration) -> io::Result<Output> {
         }
         return Err(io::Error::new(
             io::ErrorKind::TimedOut,
-            format!("timed out after {} s", patience.as_secs()),
+            format!("timed out after {} s", timeout.as_secs()),
         ));
     };
     // A grandchild, such as a shared SSH connection, may keep a stream open for good.
@@ -190,12 +190,12 @@ fn output_within(mut child: Child, patience: Duration) -> io::Result<Output> {
     })
 }
 
-/// The child's status, or `None` if it still runs after `patience`.
-pub fn wait(child: &mut Child, patience: Duration) -> io::Result<Option<ExitStatus>> {
+/// The child's status, or `None` if it still runs after `timeout`.
+pub fn wait(child: &mut Child, timeout: Duration) -> io::Result<Option<ExitStatus>> {
     let started = Instant::now();
     loop {
         let status = child.try_wait()?;
-        if status.is_some() || started.elapsed() >= patience {
+        if status.is_some() || started.elapsed() >= timeout {
             return Ok(status);
         }
         std::thread::sleep(

@@ -14,7 +14,7 @@ use crate::git::Repo;
 pub use payload::{Act, Payload};
 
 /// Looking for what one tool call did stops after this many finds.
-const MOST_ACTS: usize = 1000;
+const MAX_ACTS: usize = 1000;
 /// What `init --agent` did, among the shared state.
 pub const RECORD: &str = "agents.json";
 pub const OPENCODE_PLUGIN: &str = include_str!("../../../hooks-templates/opencode.js");

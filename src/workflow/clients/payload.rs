@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{MOST_ACTS, shell};
+use super::{MAX_ACTS, shell};
 use crate::error::Result;
 use crate::sys::files;
 use crate::sys::process::shell_quote;
@@ -81,7 +81,7 @@ impl Payload {
             let name = (PATCH_HEADERS.iter()).find_map(|header| line.strip_prefix(header))?;
             within(&cwd, name.trim()).map(edit)
         });
-        let patched = patched.take(MOST_ACTS);
+        let patched = patched.take(MAX_ACTS);
         let tool = self.text("tool_name").unwrap_or_default().to_lowercase();
         match tool.as_str() {
             "read" | "read_file" => file.map(Act::Read).into_iter().collect(),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::tokenize::{commands, without_documents};
-use super::{Act, MOST_ACTS};
+use super::{Act, MAX_ACTS};
 use crate::git::is_dry_run_push;
 
 /// Words that come before the program.
@@ -29,7 +29,7 @@ pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
 
 fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
     for command in commands(&without_documents(script)) {
-        if acts.len() >= MOST_ACTS {
+        if acts.len() >= MAX_ACTS {
             return;
         }
         let is_leader = |word: &&str| {
@@ -57,7 +57,7 @@ fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
                     files
                         .filter(|file| file.is_file())
                         .map(Act::Read)
-                        .take(MOST_ACTS),
+                        .take(MAX_ACTS),
                 );
             }
             _ => {}

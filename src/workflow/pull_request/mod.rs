@@ -14,7 +14,7 @@ use crate::sys::files;
 use branch::Branch;
 
 /// For the whole lookup. Only a network that drops packets gets this far.
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 /// The last answer for each branch.
 const KNOWN: &str = "pull-requests.json";
 
@@ -79,7 +79,7 @@ fn look_up(repo: &Repo, env: &Env, name: &str) -> Answer {
     let Ok(branch) = Branch::describe(repo, name) else {
         return Answer::Failed;
     };
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     let left = || deadline.checked_duration_since(Instant::now());
     let mut outcome = Answer::NoRequest;
     for target in &branch.targets {
@@ -96,12 +96,12 @@ fn look_up(repo: &Repo, env: &Env, name: &str) -> Answer {
 }
 
 /// These refs name only a commit, and outlive their request.
-fn by_refs(repo: &Repo, branch: &Branch, remote: &str, patience: Duration) -> Option<Answer> {
+fn by_refs(repo: &Repo, branch: &Branch, remote: &str, timeout: Duration) -> Option<Answer> {
     if branch.tips.is_empty() {
         return Some(Answer::NoRequest);
     }
     let patterns = ["HEAD", "refs/pull/*/head", "refs/merge-requests/*/head"];
-    let remote = Remote::new(repo, remote, Some(patience));
+    let remote = Remote::new(repo, remote, Some(timeout));
     let refs = remote.list(&patterns).ok()?;
     let number = |name: &str| name.split('/').nth(2)?.parse::<u64>().ok();
     // A request whose head is the default branch has been merged.

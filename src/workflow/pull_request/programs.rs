@@ -24,8 +24,8 @@ pub fn ask(env: &Env, branch: &Branch, target: &Place, deadline: Instant) -> Opt
             .env("GH_PROMPT_DISABLED", "1")
             .env_remove("GH_FORCE_TTY")
             .env_remove("CLICOLOR_FORCE");
-        let patience = deadline.checked_duration_since(Instant::now())?;
-        let output = process::capture(&mut command, &[], Some(patience)).ok()?;
+        let timeout = deadline.checked_duration_since(Instant::now())?;
+        let output = process::capture(&mut command, &[], Some(timeout)).ok()?;
         let listed = output.status.success().then_some(output.stdout)?;
         serde_json::from_slice(&listed).ok()
     };

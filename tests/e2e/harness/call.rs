@@ -11,7 +11,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 /// A program that is about to run. Finish with `ok`, `fails`, `run` or `spawn`.
 #[must_use = "nothing runs until ok(), fails(), run() or spawn()"]
@@ -122,7 +122,7 @@ impl Running {
         let group = child.id();
         let (send, receive) = mpsc::channel();
         thread::spawn(move || send.send(child.wait_with_output()));
-        let Ok(output) = receive.recv_timeout(PATIENCE) else {
+        let Ok(output) = receive.recv_timeout(TIMEOUT) else {
             signal_group(group, libc::SIGKILL);
             panic!("`{line}` hangs, or left a process that holds its output open");
         };

@@ -22,18 +22,18 @@ pub use sandbox::{Sandbox, git_at_least, has_reftable};
 use std::time::{Duration, Instant};
 
 /// Only a hang reaches this, however loaded the machine is.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Polls until `done` holds, and fails the test if it never does.
 #[track_caller]
 pub fn wait_until(what: &str, done: impl FnMut() -> bool) {
-    assert!(poll(PATIENCE, done), "gave up waiting until {what}");
+    assert!(poll(TIMEOUT, done), "gave up waiting until {what}");
 }
 
-fn poll(patience: Duration, mut done: impl FnMut() -> bool) -> bool {
+fn poll(timeout: Duration, mut done: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !done() {
-        if start.elapsed() > patience {
+        if start.elapsed() > timeout {
             return false;
         }
         std::thread::sleep(Duration::from_millis(5));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Call, Held, PATIENCE, Sandbox, has_reftable, holder, poll};
+use super::{Call, Held, Sandbox, TIMEOUT, has_reftable, holder, poll};
 
 pub const NOTES_REF: &str = "refs/notes/ultragit";
 
@@ -273,7 +273,7 @@ impl Repo {
     #[track_caller]
     pub fn settle(&self) {
         let lock = self.shared_state("worker.lock");
-        let settled = poll(PATIENCE, || self.queued() == 0 && holder(&lock).is_none());
+        let settled = poll(TIMEOUT, || self.queued() == 0 && holder(&lock).is_none());
         assert!(
             settled,
             "{} job(s) never finished\n{}",

@@ -7,7 +7,7 @@ mod retract;
 
 use std::process::ExitCode;
 
-use super::{FAILURE, SUCCESS, words};
+use super::{FAILURE, SUCCESS, reason_flags};
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::cli::output::text::count;
@@ -27,7 +27,11 @@ pub fn main() -> ExitCode {
 
 fn annotate(args: &Args, env: &Env) -> Result<u8> {
     let is_hook = HOOK_FLAGS.iter().any(|flag| args.has(flag));
-    let with_words = [&words::FLAGS[..], &["commit", "squash-sources", "no-store"]].concat();
+    let with_words = [
+        &reason_flags::FLAGS[..],
+        &["commit", "squash-sources", "no-store"],
+    ]
+    .concat();
     let (form, own, body): (&str, &[&str], Body) = match () {
         () if !args.operands.is_empty() => ("a RANGE", &["dry-run", "shard"], range::run),
         () if args.has("commit") && is_hook => (

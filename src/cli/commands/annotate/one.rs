@@ -35,7 +35,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     if args.has("no-store") {
         return preview(repo, &config, commit, args, env);
     }
-    let words = commands::words::from_flags(args, env)?;
+    let words = commands::reason_flags::from_flags(args, env)?;
     let pruned = |name: &str| noted_commit(repo, &config, name);
     let (sources, mut faults) =
         capture::squash_sources(repo, args.value("squash-sources"), env, &pruned);
@@ -102,7 +102,7 @@ fn noted_commit(repo: &Repo, config: &Config, prefix: &str) -> Option<CommitId> 
 
 fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {
     args.forbid(
-        &[&commands::words::FLAGS[..], &["squash-sources"]].concat(),
+        &[&commands::reason_flags::FLAGS[..], &["squash-sources"]].concat(),
         "--no-store",
     )?;
     let note = match enriched(repo, config, commit, args, env)? {

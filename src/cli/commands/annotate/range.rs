@@ -15,7 +15,7 @@ use crate::sys::env::Env;
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
     let shard: Option<Shard> = args.value("shard").map(|shard| shard.parse()).transpose()?;
-    let mut commits = repo.range(&args.words())?;
+    let mut commits = repo.range(&args.text_operands())?;
     commits.retain(|commit| shard.is_none_or(|shard| shard.holds(*commit)));
     let dry_run = args.has("dry-run");
     if !dry_run {

@@ -2,18 +2,13 @@
 
 use crate::code::outline::is_named;
 use crate::code::regions::{FILE, HUNK};
-use crate::note::{Context, Dependency, Note, Region};
+use crate::note::{Assumption, Note, Reason, Region};
 
 /// How many of a commit's regions are recorded as relying on one assumption.
 const REGIONS: usize = 3;
 
 /// Records the dependencies on the regions that most plausibly rely on them.
-pub fn place(
-    note: &mut Note,
-    context: &Context,
-    dependencies: &[Dependency],
-    preferred: &[String],
-) {
+pub fn place(note: &mut Note, context: &Reason, dependencies: &[Assumption], preferred: &[String]) {
     for dependency in dependencies {
         let rank = |region: &Region| {
             let anchor = &region.ast_anchor;
@@ -53,8 +48,8 @@ pub fn place(
 
 /// Takes a copied context's dependencies along. They keep their digests, so that
 /// a rebase onto a change of the thing relied on leaves them stale.
-pub fn carry(source: &Note, note: &mut Note, context: &Context) {
-    let is_its = |dependency: &&Dependency| dependency.context.as_ref() == Some(&context.id);
+pub fn carry(source: &Note, note: &mut Note, context: &Reason) {
+    let is_its = |dependency: &&Assumption| dependency.context.as_ref() == Some(&context.id);
     let relying: Vec<&Region> = source
         .regions
         .iter()
@@ -65,7 +60,7 @@ pub fn carry(source: &Note, note: &mut Note, context: &Context) {
                 .any(|found| is_its(&found))
         })
         .collect();
-    let dependencies: Vec<Dependency> = relying
+    let dependencies: Vec<Assumption> = relying
         .iter()
         .flat_map(|region| &region.semantic_dependencies)
         .filter(is_its)

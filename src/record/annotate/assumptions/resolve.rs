@@ -6,8 +6,8 @@ use super::mentions::{Mention, mentions, sentences};
 use crate::code::outline::{Outline, is_named, occurrences, segments};
 use crate::code::syntax::{Language, short_name};
 use crate::error::Result;
-use crate::git::{FILE_LIMIT, ObjectId, Repo};
-use crate::note::{Context, Dependency};
+use crate::git::{MAX_FILE_BYTES, ObjectId, Repo};
+use crate::note::{Assumption, Reason};
 
 /// A name in more files than this is too common to look for.
 const FILES_PER_NAME: usize = 300;
@@ -16,11 +16,11 @@ const FILES_PER_NAME: usize = 300;
 #[derive(Debug, Clone)]
 struct Target {
     name: String,
-    dependency: Dependency,
+    dependency: Assumption,
 }
 
 /// The dependencies that a context's words name in this tree. An ambiguous name is left out.
-pub fn resolve(repo: &Repo, tree: ObjectId, context: &Context) -> Result<Vec<Dependency>> {
+pub fn resolve(repo: &Repo, tree: ObjectId, context: &Reason) -> Result<Vec<Assumption>> {
     let sentences: Vec<_> = sentences(context.dependencies.as_deref().unwrap_or_default())
         .into_iter()
         .map(|text| (text, mentions(text)))
@@ -70,10 +70,10 @@ pub fn resolve(repo: &Repo, tree: ObjectId, context: &Context) -> Result<Vec<Dep
             .map(|target| target.dependency.clone())
             .chain(whole_files)
         {
-            if !dependencies.iter().any(|known: &Dependency| {
+            if !dependencies.iter().any(|known: &Assumption| {
                 (&known.file, &known.anchor) == (&dependency.file, &dependency.anchor)
             }) {
-                dependencies.push(Dependency {
+                dependencies.push(Assumption {
                     nature: (*sentence).to_owned(),
                     context: Some(context.id.clone()),
                     ..dependency
@@ -85,13 +85,13 @@ pub fn resolve(repo: &Repo, tree: ObjectId, context: &Context) -> Result<Vec<Dep
 }
 
 /// A dependency on a file or one of its definitions, as that is now.
-pub fn on(outline: &Outline, anchor: Option<&str>) -> Option<Dependency> {
+pub fn on(outline: &Outline, anchor: Option<&str>) -> Option<Assumption> {
     let digest = Some(outline.digest(anchor)?);
-    Some(Dependency {
+    Some(Assumption {
         file: outline.path.clone(),
         anchor: anchor.map(str::to_owned),
         digest,
-        ..Dependency::default()
+        ..Assumption::default()
     })
 }
 
@@ -131,7 +131,7 @@ fn definitions(
         .filter_map(last)
         .map(|name| (name, Vec::new()))
         .collect();
-    let text = |blob: &ObjectId| repo.blob(*blob, FILE_LIMIT).ok().flatten();
+    let text = |blob: &ObjectId| repo.blob(*blob, MAX_FILE_BYTES).ok().flatten();
     let is_wanted = !holders.is_empty();
     for (path, blob) in files
         .iter()

@@ -10,8 +10,8 @@ use crate::store::index::{Index, Key};
 use crate::store::notes::{Snapshot, Store};
 
 /// Each file costs a blame.
-const MOST_FILES: usize = 10;
-const MOST_PER_FILE: usize = 5;
+const MAX_FILES: usize = 10;
+const MAX_PER_FILE: usize = 5;
 
 pub struct Earlier<'r> {
     repo: &'r Repo,
@@ -52,7 +52,7 @@ impl<'r> Earlier<'r> {
                     .flatten()
                     .is_some_and(|note| !note.contexts.is_empty())
         };
-        if self.blamed >= MOST_FILES
+        if self.blamed >= MAX_FILES
             || !index
                 .find(Key::File(&change.old_path), 200)
                 .iter()
@@ -99,7 +99,7 @@ impl<'r> Earlier<'r> {
                 }));
             }
         }
-        reasons.truncate(MOST_PER_FILE);
+        reasons.truncate(MAX_PER_FILE);
         reasons
     }
 }

@@ -49,8 +49,7 @@ pub fn of(
     let mut excerpts = Vec::new();
     let mut rest = rows.as_slice();
     // More pieces than any commit may send are not worth making.
-    while excerpts.is_empty() || !rest.is_empty() && excerpts.len() <= super::prompt::MOST_REQUESTS
-    {
+    while excerpts.is_empty() || !rest.is_empty() && excerpts.len() <= super::prompt::MAX_REQUESTS {
         let mut excerpt = Excerpt {
             diff: header.clone(),
             ..Excerpt::default()

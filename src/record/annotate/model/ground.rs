@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::prompt;
 use super::reply::{self, Reply, clean};
 use crate::code::outline::{Outline, is_named};
-use crate::note::{Constraint, CrossCutting, Dependency, Note, Place, Region, Source, Unknown};
+use crate::note::{Assumption, Constraint, CrossCutting, Note, Place, Region, Source, Unknown};
 use crate::record::annotate::assumptions::resolve;
 
-const MOST_ITEMS: usize = 20;
+const MAX_ITEMS: usize = 20;
 /// More than fit a reply that keeps to its limit of tokens.
-const MOST_REGIONS: usize = 1000;
+const MAX_REGIONS: usize = 1000;
 /// For a commit. Each costs the parsing of a file.
-const MOST_DEPENDENCIES: usize = 500;
+const MAX_DEPENDENCIES: usize = 500;
 
 /// How many of the regions and dependencies that a model named exist.
 #[derive(Debug, Clone, Copy, Default)]
@@ -55,7 +55,7 @@ pub fn apply(
     let mut checker = Checker {
         said: terms(&said).collect(),
         outline,
-        dependencies_left: MOST_DEPENDENCIES,
+        dependencies_left: MAX_DEPENDENCIES,
         grounding: Grounding::default(),
     };
     // Each part saw only its own files, so the commit's own subject sums several up best.
@@ -65,13 +65,13 @@ pub fn apply(
         note.summary = summary;
     }
     for reply in replies {
-        for claimed in reply.regions.iter().take(MOST_REGIONS) {
+        for claimed in reply.regions.iter().take(MAX_REGIONS) {
             let found = find(note, &claimed.file, &claimed.anchor);
             if let Some(at) = checker.grounding.count(found) {
                 checker.fill(&mut note.regions[at], claimed);
             }
         }
-        for claimed in reply.cross_cutting.iter().take(MOST_ITEMS) {
+        for claimed in reply.cross_cutting.iter().take(MAX_ITEMS) {
             let concern = checker.concern(note, claimed);
             note.cross_cutting.extend(concern);
         }
@@ -88,13 +88,13 @@ impl Checker<'_> {
         ] {
             *field = field.take().or_else(|| clean(text?));
         }
-        for tag in claimed.tags.iter().take(MOST_ITEMS) {
+        for tag in claimed.tags.iter().take(MAX_ITEMS) {
             region.tags.extend(clean(tag));
         }
-        for constraint in claimed.constraints.iter().take(MOST_ITEMS) {
+        for constraint in claimed.constraints.iter().take(MAX_ITEMS) {
             region.constraints.extend(self.constraint(constraint));
         }
-        for dependency in claimed.semantic_dependencies.iter().take(MOST_ITEMS) {
+        for dependency in claimed.semantic_dependencies.iter().take(MAX_ITEMS) {
             region
                 .semantic_dependencies
                 .extend(self.dependency(dependency));
@@ -113,7 +113,7 @@ impl Checker<'_> {
         })
     }
 
-    fn dependency(&mut self, claimed: &reply::Dependency) -> Option<Dependency> {
+    fn dependency(&mut self, claimed: &reply::Dependency) -> Option<Assumption> {
         self.dependencies_left = self.dependencies_left.checked_sub(1)?;
         let nature = clean(&claimed.nature)?;
         let anchor = claimed
@@ -121,14 +121,14 @@ impl Checker<'_> {
             .as_deref()
             .filter(|anchor| !anchor.is_empty());
         let found = (self.outline)(&claimed.file).and_then(|file| resolve::on(&file, anchor));
-        Some(Dependency {
+        Some(Assumption {
             nature,
             ..self.grounding.count(found)?
         })
     }
 
     fn concern(&mut self, note: &Note, claimed: &reply::Concern) -> Option<CrossCutting> {
-        let places = claimed.regions.iter().take(MOST_ITEMS).filter_map(|place| {
+        let places = claimed.regions.iter().take(MAX_ITEMS).filter_map(|place| {
             let at = self
                 .grounding
                 .count(find(note, &place.file, &place.anchor))?;

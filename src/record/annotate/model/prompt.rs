@@ -6,13 +6,13 @@ use super::earlier::Earlier;
 use super::excerpt::{self, Excerpt};
 use crate::error::Result;
 use crate::git::{Commit, Repo};
-use crate::note::{Context, Note, short_hash};
+use crate::note::{Note, Reason, short_hash};
 use crate::record::annotate::filter;
 use crate::store::config::Config;
 use crate::sys::redact::redact;
 
 /// The most requests for one commit. Files past them keep their local regions.
-pub const MOST_REQUESTS: usize = 8;
+pub const MAX_REQUESTS: usize = 8;
 const CHUNK_BYTES: usize = 240_000;
 const TEXT_BYTES: usize = 24_000;
 
@@ -73,7 +73,7 @@ pub fn for_commit(
             };
             if let Some(chunk) = chunks.last_mut().filter(has_room) {
                 chunk.push(excerpt);
-            } else if chunks.len() < MOST_REQUESTS {
+            } else if chunks.len() < MAX_REQUESTS {
                 chunks.push(vec![excerpt]);
             } else {
                 break 'files;
@@ -146,7 +146,7 @@ fn render(
 }
 
 /// A context's words, without its file names: some may be excluded.
-pub fn words(context: &Context) -> String {
+pub fn words(context: &Reason) -> String {
     let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
     let fields = [
         ("task", &context.task),

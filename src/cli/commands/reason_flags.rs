@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::cli::args::Args;
 use crate::error::{Error, Result};
-use crate::note::{CONTEXT_LIMIT, Words};
+use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::store::config::split_list;
 use crate::store::index::{Index, Key};
 use crate::store::notes::Store;
@@ -21,7 +21,7 @@ pub const FLAGS: [&str; 6] = [
 ];
 
 /// A flag given twice keeps both texts.
-pub fn from_flags(args: &Args, env: &Env) -> Result<Words> {
+pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
     let joined = |texts: Vec<String>, gap: &str| (!texts.is_empty()).then(|| texts.join(gap));
     let mut reasoning = args.values("reasoning");
     reasoning.extend(
@@ -29,7 +29,7 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<Words> {
             .map(|path| read_reasoning(&path))
             .transpose()?,
     );
-    let words = Words {
+    let words = ReasonInput {
         task: joined(args.values("task"), ", "),
         reasoning: joined(reasoning, "\n\n"),
         dependencies: joined(args.values("dependencies"), "\n"),
@@ -49,7 +49,7 @@ fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
         let index = Index::open(&repo, store, &store.snapshot()?)?;
         if let Some(unknown) = ids
             .iter()
-            .find(|id| index.find(Key::Dependency(id), 1).is_empty())
+            .find(|id| index.find(Key::Assumption(id), 1).is_empty())
         {
             return Err(
                 Error::new(format!("no recorded assumption has the id '{unknown}'"))
@@ -65,11 +65,11 @@ fn read_reasoning(path: &Path) -> Result<String> {
         Some("-") => files::read_from(
             std::io::stdin(),
             Path::new("the context on stdin"),
-            CONTEXT_LIMIT,
+            MAX_REASON_BYTES,
         )?,
         // It may be a pipe, as with `<(command)`.
         _ => match std::fs::File::open(path) {
-            Ok(file) => files::read_from(file, path, CONTEXT_LIMIT)?,
+            Ok(file) => files::read_from(file, path, MAX_REASON_BYTES)?,
             Err(cause) => {
                 let error = Error::io("read", path, &cause);
                 return Err(error.hint("check the path given to --reasoning-file"));

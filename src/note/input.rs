@@ -3,16 +3,16 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, stamp};
+use super::{Reason, stamp};
 use crate::error::Result;
 use crate::sys::files::{self, MIB};
 use crate::sys::redact::redact;
 
-pub const CONTEXT_LIMIT: u64 = MIB;
+pub const MAX_REASON_BYTES: u64 = MIB;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Words {
+pub struct ReasonInput {
     pub task: Option<String>,
     pub reasoning: Option<String>,
     pub dependencies: Option<String>,
@@ -22,7 +22,7 @@ pub struct Words {
     pub timestamp: Option<Timestamp>,
 }
 
-impl Words {
+impl ReasonInput {
     /// Whether there is text to make a context of.
     pub fn has_text(&self) -> bool {
         self.texts().next().is_some()
@@ -47,9 +47,9 @@ impl Words {
             .chain(&self.acknowledged)
             .map(|text| text.len() as u64)
             .sum::<u64>()
-            > CONTEXT_LIMIT
+            > MAX_REASON_BYTES
         {
-            return Err(files::too_large("the context", CONTEXT_LIMIT)
+            return Err(files::too_large("the context", MAX_REASON_BYTES)
                 .hint("shorten it, and link to long material"));
         }
         let clean = |text: &String| (!text.trim().is_empty()).then(|| redact(text).into_owned());
@@ -63,7 +63,7 @@ impl Words {
     }
 
     /// Each field that these words have replaces the earlier one.
-    pub fn over(self, earlier: Self) -> Self {
+    pub fn override_fields(self, earlier: Self) -> Self {
         Self {
             task: self.task.or(earlier.task),
             reasoning: self.reasoning.or(earlier.reasoning),
@@ -78,19 +78,19 @@ impl Words {
         }
     }
 
-    /// As [`Self::over`], but two different reasonings are both kept.
-    pub fn after(mut self, earlier: Self) -> Self {
+    /// As [`Self::override_fields`], but two different reasonings are both kept.
+    pub fn merge_keeping_both(mut self, earlier: Self) -> Self {
         if let (Some(first), Some(second)) = (&earlier.reasoning, &self.reasoning)
             && first != second
         {
             self.reasoning = Some(format!("{first}\n\n{second}"));
         }
-        self.over(earlier)
+        self.override_fields(earlier)
     }
 
     /// The context for a commit. The same words give the same id, so storing them twice
     /// adds nothing; `is_taken` rules out ids that were retracted.
-    pub fn context_for(&self, origin: &str, is_taken: impl Fn(&str) -> bool) -> Context {
+    pub fn to_reason(&self, origin: &str, is_taken: impl Fn(&str) -> bool) -> Reason {
         let mut id = String::new();
         while id.is_empty() || is_taken(&id) {
             id = super::short_hash(
@@ -105,7 +105,7 @@ impl Words {
                 .to_string(),
             );
         }
-        Context {
+        Reason {
             id,
             origin: origin.to_owned(),
             timestamp: stamp(self.timestamp.unwrap_or_default()),
@@ -113,7 +113,7 @@ impl Words {
             reasoning: self.reasoning.clone(),
             dependencies: self.dependencies.clone(),
             tags: self.tags.clone(),
-            ..Context::default()
+            ..Reason::default()
         }
     }
 }
