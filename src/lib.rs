@@ -4,7 +4,7 @@
 //! This library serves the binaries; `docs/architecture.md` describes its layers.
 
 #[doc(hidden)]
-pub use crate::cli::commands;
+pub use cli::programs as commands;
 
 mod cli;
 mod code;

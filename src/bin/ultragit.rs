@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    ultragit::commands::dispatch::main()
+    ultragit::commands::alias::main()
 }

@@ -4,4 +4,6 @@
 
 pub mod args;
 pub mod commands;
+mod dispatch;
 pub mod output;
+pub mod programs;

@@ -1,5 +1,6 @@
 //! `git ultragit absorb`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
@@ -11,8 +12,8 @@ use crate::git::Repo;
 use crate::sys::env::Env;
 use crate::workflow::absorb::{self, Options, Outcome};
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::ABSORB, absorb)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::ABSORB, arguments, absorb)
 }
 
 fn absorb(args: &Args, env: &Env) -> Result<u8> {

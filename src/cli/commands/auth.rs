@@ -1,5 +1,6 @@
 //! `git ultragit auth`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -15,8 +16,8 @@ use crate::sys::env::Env;
 
 const TIMEOUT_SECONDS: u32 = 15;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::AUTH, auth)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::AUTH, arguments, auth)
 }
 
 fn auth(args: &Args, env: &Env) -> Result<u8> {

@@ -1,5 +1,6 @@
 //! `git ultragit commit`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use crate::cli::args::{Args, verbs};
@@ -14,8 +15,8 @@ use crate::setup::first_reason;
 use crate::setup::hooks::verify;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::COMMIT, commit)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::COMMIT, arguments, commit)
 }
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {

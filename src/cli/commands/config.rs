@@ -1,5 +1,6 @@
 //! `git ultragit config`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -21,8 +22,8 @@ struct Row {
     origin: String,
 }
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::CONFIG, config)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::CONFIG, arguments, config)
 }
 
 fn config(args: &Args, env: &Env) -> Result<u8> {

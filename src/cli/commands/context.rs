@@ -1,5 +1,6 @@
 //! `git ultragit context`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{SUCCESS, reason_flags};
@@ -13,8 +14,8 @@ use crate::store::pending::{self, Entry, Origin, Pending, Verdict, Waiting};
 use crate::store::queue::Queue;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::CONTEXT, context)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::CONTEXT, arguments, context)
 }
 
 fn context(args: &Args, env: &Env) -> Result<u8> {

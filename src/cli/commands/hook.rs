@@ -1,5 +1,6 @@
 //! `git ultragit hook`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS};
@@ -14,9 +15,9 @@ use crate::sys::env::Env;
 use crate::sys::files;
 use crate::workflow::{clients, pull_request};
 
-pub fn main() -> ExitCode {
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
     super::panics::only_warn(output::hook_warning);
-    super::run(&verbs::HOOK, |args, env| {
+    super::run(&verbs::HOOK, arguments, |args, env| {
         let body = if args.has("parts") { run_parts } else { hook };
         // No fault of ours may fail git's operation.
         Ok(body(args, env)

@@ -1,5 +1,6 @@
 //! `git ultragit init`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS};
@@ -14,8 +15,8 @@ use crate::store::config::{Key, split_list};
 use crate::sys::env::Env;
 use crate::workflow::clients::{self, Client};
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::INIT, init)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::INIT, arguments, init)
 }
 
 fn init(args: &Args, env: &Env) -> Result<u8> {

@@ -1,5 +1,6 @@
 //! `git ultragit log`
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -14,8 +15,8 @@ use crate::store::config::Config;
 use crate::store::notes::Store;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::LOG, log)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::LOG, arguments, log)
 }
 
 fn log(args: &Args, env: &Env) -> Result<u8> {

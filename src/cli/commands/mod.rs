@@ -8,7 +8,6 @@ mod client;
 pub mod commit;
 pub mod config;
 pub mod context;
-pub mod dispatch;
 pub mod hook;
 pub mod init;
 pub mod log;
@@ -22,6 +21,7 @@ pub mod sync;
 pub mod uninstall;
 pub mod workflow;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -35,15 +35,19 @@ use crate::store::config::{Config, Loaded};
 use crate::store::notes::Store;
 use crate::sys::env::Env;
 
-const SUCCESS: u8 = 0;
+pub const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
-const USAGE: u8 = 2;
+pub const USAGE: u8 = 2;
 const FINDINGS: u8 = 3;
 
 const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-only";
 
 /// Parses the command line, runs the verb and reports its error.
-fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
+fn run(
+    verb: &Verb,
+    arguments: Vec<OsString>,
+    body: impl FnOnce(&Args, &Env) -> Result<u8>,
+) -> ExitCode {
     panics::log_from(verb.name);
     let env = Env::capture();
     if let Some(filter) = env.get("ULTRAGIT_LOG") {
@@ -54,7 +58,7 @@ fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
             .try_init();
     }
     finish(
-        Args::parse(verb, std::env::args_os().skip(1)).and_then(|args| match args.help {
+        Args::parse(verb, arguments).and_then(|args| match args.help {
             true => output::print(&help::for_verb(verb)).map(|()| SUCCESS),
             false => {
                 panics::provoke_if_asked(verb.name, &env);
@@ -64,7 +68,8 @@ fn run(verb: &Verb, body: impl FnOnce(&Args, &Env) -> Result<u8>) -> ExitCode {
     )
 }
 
-fn finish(outcome: Result<u8>) -> ExitCode {
+/// Reports an error, and gives the exit code.
+pub fn finish(outcome: Result<u8>) -> ExitCode {
     ExitCode::from(outcome.unwrap_or_else(|error| {
         output::error(&error);
         if error.kind == Kind::Usage {

@@ -17,8 +17,8 @@ use crate::store::config::Config;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::PARTS, manage)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::PARTS, arguments, manage)
 }
 
 fn manage(args: &Args, env: &Env) -> Result<u8> {

@@ -1,5 +1,6 @@
 //! `git ultragit read`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FINDINGS, SUCCESS};
@@ -13,8 +14,8 @@ use crate::store::config::Config;
 use crate::store::pending::Pending;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::READ, |args, env| {
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::READ, arguments, |args, env| {
         if args.has("changes") {
             touched(args, env)
         } else {

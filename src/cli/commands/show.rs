@@ -1,5 +1,6 @@
 //! `git ultragit show`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
@@ -9,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::store::notes::Store;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::SHOW, show)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::SHOW, arguments, show)
 }
 
 fn show(args: &Args, env: &Env) -> Result<u8> {

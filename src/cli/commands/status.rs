@@ -1,5 +1,6 @@
 //! `git ultragit status`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS};
@@ -11,8 +12,8 @@ use crate::setup::{self, shims};
 use crate::store::config::Config;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::STATUS, status)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::STATUS, arguments, status)
 }
 
 fn status(args: &Args, env: &Env) -> Result<u8> {

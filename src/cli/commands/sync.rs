@@ -1,5 +1,6 @@
 //! `git ultragit sync`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -17,8 +18,8 @@ use crate::sys::process_tree;
 
 const LONGEST_PUSH: Duration = Duration::from_secs(3600);
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::SYNC, sync)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::SYNC, arguments, sync)
 }
 
 fn sync(args: &Args, env: &Env) -> Result<u8> {

@@ -1,5 +1,6 @@
 //! `git ultragit uninstall`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
@@ -10,8 +11,8 @@ use crate::git::Repo;
 use crate::setup;
 use crate::sys::env::Env;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::UNINSTALL, uninstall)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::UNINSTALL, arguments, uninstall)
 }
 
 fn uninstall(args: &Args, env: &Env) -> Result<u8> {

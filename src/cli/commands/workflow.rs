@@ -1,5 +1,6 @@
 //! `git ultragit workflow`
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
@@ -11,8 +12,8 @@ use crate::sys::env::Env;
 use crate::workflow::session_memory::SessionMemory;
 use crate::workflow::{self, Moment, Report, Request};
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::WORKFLOW, workflow)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::WORKFLOW, arguments, workflow)
 }
 
 fn workflow(args: &Args, env: &Env) -> Result<u8> {

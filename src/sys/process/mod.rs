@@ -52,13 +52,17 @@ pub fn find_in(folders: impl IntoIterator<Item = PathBuf>, program: &str) -> Opt
         .find(|path| files::is_executable(path))
 }
 
+/// A command for one of our programs: the one beside this, else the one on `PATH`.
+pub fn own_program(name: &str, env: &Env) -> Result<Command> {
+    let found = find_in(own_folder().into_iter().chain(env.search_path()), name);
+    found.map(Command::new).ok_or_else(|| {
+        Error::new(format!("cannot find the program {name}")).hint("install Ultragit again")
+    })
+}
+
 /// A command for one of our verbs, run in `folder` and free of the current git operation.
 pub fn verb(name: &str, folder: &Path, env: &Env) -> Result<Command> {
-    let missing = || {
-        Error::new(format!("cannot find the program git-ultragit-{name}"))
-            .hint("install Ultragit again")
-    };
-    let mut command = Command::new(find_verb(name, env).ok_or_else(missing)?);
+    let mut command = own_program(&format!("git-ultragit-{name}"), env)?;
     command.current_dir(folder).stdin(Stdio::null());
     for variable in OPERATION_VARIABLES {
         command.env_remove(variable);

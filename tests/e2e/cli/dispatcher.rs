@@ -115,17 +115,13 @@ fn a_closed_pipe_is_quiet() {
 }
 
 #[test]
-fn only_annotate_carries_the_grammars() {
+fn only_one_program_carries_the_grammars() {
     let sandbox = Sandbox::new();
-    let has_grammar = |verb: &str| {
-        let bytes = fs::read(sandbox.bin().join(format!("git-ultragit-{verb}"))).unwrap();
-        bstr::ByteSlice::contains_str(&bytes[..], "heredoc_beginning")
-    };
-    assert!(
-        has_grammar("annotate"),
-        "the Ruby grammar no longer has this symbol"
-    );
-    for verb in ["hook", "commit", "context", "show"] {
-        assert!(!has_grammar(verb), "{verb} links the grammars");
-    }
+    let programs = fs::read_dir(sandbox.bin()).unwrap().flatten();
+    let with_grammars = programs.filter(|program| {
+        // This symbol is part of the Ruby grammar.
+        bstr::ByteSlice::contains_str(&fs::read(program.path()).unwrap()[..], "heredoc_beginning")
+    });
+    let names: Vec<_> = with_grammars.map(|program| program.file_name()).collect();
+    assert_eq!(names, ["git-ultragit"]);
 }

@@ -29,7 +29,7 @@ pub const TAGLINE: &str = "keep the why of a change next to the commit";
 
 pub const INTRODUCTION: &[&str] = &[
     "Ultragit stores the task, the reasoning and the assumptions behind a commit in a git note, and hands them back to whoever next touches the code.",
-    "Each verb is a program named git-ultragit-VERB, found beside this one or on PATH, so you can add your own. 'ultragit' is another name for 'git ultragit'.",
+    "Each verb can also be run as git-ultragit-VERB. Any other program of that form, beside this one or on PATH, becomes a verb, so you can add your own. 'ultragit' is another name for 'git ultragit'.",
 ];
 
 pub const ENVIRONMENT: &[(&str, &str)] = &[

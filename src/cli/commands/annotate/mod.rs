@@ -5,6 +5,7 @@ mod queue;
 mod range;
 mod retract;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS, reason_flags};
@@ -21,8 +22,8 @@ const HOOK_FLAGS: [&str; 3] = ["async", "sync", "detached"];
 
 type Body = fn(&Repo, &Args, &Env) -> Result<u8>;
 
-pub fn main() -> ExitCode {
-    super::run(&verbs::ANNOTATE, annotate)
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    super::run(&verbs::ANNOTATE, arguments, annotate)
 }
 
 fn annotate(args: &Args, env: &Env) -> Result<u8> {

@@ -1,18 +1,48 @@
-//! `git ultragit`: runs the verb's own program.
+//! `git ultragit`: runs one of our verbs, or a third party's `git-ultragit-VERB` from `PATH`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use super::{SUCCESS, USAGE};
-use crate::cli::args::{Args, completions, help, man, verbs};
-use crate::cli::output;
+use super::args::{Args, completions, help, man, verbs};
+use super::commands::{self, SUCCESS, USAGE};
+use super::output;
 use crate::error::{Error, Result, similar_names};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
 
+type Main = fn(Vec<OsString>) -> ExitCode;
+
+/// Each of our verbs, with the function that takes its arguments.
+const VERBS: &[(&str, Main)] = &[
+    ("absorb", commands::absorb::main),
+    ("annotate", commands::annotate::main),
+    ("auth", commands::auth::main),
+    ("commit", commands::commit::main),
+    ("config", commands::config::main),
+    ("context", commands::context::main),
+    ("hook", commands::hook::main),
+    ("init", commands::init::main),
+    ("log", commands::log::main),
+    ("parts", commands::parts::main),
+    ("read", commands::read::main),
+    ("show", commands::show::main),
+    ("status", commands::status::main),
+    ("sync", commands::sync::main),
+    ("uninstall", commands::uninstall::main),
+    ("workflow", commands::workflow::main),
+];
+
 pub fn main() -> ExitCode {
-    super::finish(dispatch(std::env::args_os().skip(1), &Env::capture()))
+    let mut arguments = std::env::args_os().skip(1).peekable();
+    let first = arguments.peek();
+    match VERBS
+        .iter()
+        .find(|(name, _)| first.is_some_and(|first| first == name))
+    {
+        Some((_, main)) => main(arguments.skip(1).collect()),
+        None => commands::finish(dispatch(arguments, &Env::capture())),
+    }
 }
 
 fn dispatch(mut words: impl Iterator<Item = OsString>, env: &Env) -> Result<u8> {
@@ -36,10 +66,6 @@ fn program(verb: &str, env: &Env) -> Result<Command> {
     let found = process::find_verb(verb, env).filter(|_| !verb.contains(['/', '\\']));
     found.map(Command::new).ok_or_else(|| {
         match similar_names(verb, verbs::ALL.iter().map(|verb| verb.name)).first() {
-            Some(near) if *near == verb => {
-                Error::new(format!("cannot find the program git-ultragit-{verb}"))
-                    .hint("install Ultragit again")
-            }
             Some(near) => Error::usage(format!("'{verb}' is not an ultragit verb"))
                 .hint(format!("did you mean '{near}'?")),
             None => Error::usage(format!("'{verb}' is not an ultragit verb"))
