@@ -97,6 +97,14 @@ impl Repo {
         Ok(Some(odb.read(id.0)?.data().to_vec()))
     }
 
+    /// As [`Self::blob`], but git fetches one that a partial clone lacks.
+    pub fn fetched_blob(&self, id: ObjectId, limit: u64) -> Result<Option<Vec<u8>>> {
+        self.blob(id, limit).or_else(|_| {
+            self.git(["cat-file", "-e", &id.to_string()]).run()?;
+            self.blob(id, limit)
+        })
+    }
+
     pub fn write_blob(&self, bytes: &[u8]) -> Result<ObjectId> {
         Ok(self.share_object(self.raw.blob(bytes)?))
     }

@@ -27,6 +27,11 @@ impl Repo {
             .collect())
     }
 
+    /// Every commit that `tip` reaches. Git lists a whole history much faster than libgit2.
+    pub fn ancestors(&self, tip: CommitId) -> Result<Vec<CommitId>> {
+        self.git(["rev-list", &tip.to_string(), "--"]).ids()
+    }
+
     /// The same commits, each after its parents.
     pub fn parents_first(&self, commits: &[CommitId]) -> Vec<CommitId> {
         let mut waiting: std::collections::HashSet<CommitId> = commits.iter().copied().collect();

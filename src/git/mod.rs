@@ -24,6 +24,7 @@ mod settings;
 mod shared;
 mod status;
 mod unopened;
+mod working_tree;
 
 pub use blame::BlameRun;
 pub use commit::Commit;

@@ -38,11 +38,16 @@ impl Location {
 impl Repo {
     /// The repository that git would use here.
     pub fn discover(env: &Env) -> Result<Self> {
+        Self::discover_in(Path::new("."), env)
+    }
+
+    /// The repository that git would use if it were started in `folder`.
+    pub fn discover_in(folder: &Path, env: &Env) -> Result<Self> {
         configure_libgit2();
         let ceilings = env.path("GIT_CEILING_DIRECTORIES").unwrap_or_default();
         let quick = match env.path("GIT_DIR") {
             _ if env.is_set("GIT_WORK_TREE") => None,
-            Some(git_dir) => open_git_dir(&git_dir).ok().map(|raw| {
+            Some(git_dir) => open_git_dir(&folder.join(git_dir)).ok().map(|raw| {
                 // With only GIT_DIR set, git takes the current folder for the top.
                 let configured = raw
                     .config()
@@ -50,25 +55,26 @@ impl Repo {
                     .is_ok();
                 let top = raw
                     .workdir()
-                    .map(|top| if configured { top } else { Path::new(".") });
+                    .map(|top| if configured { top } else { folder });
                 (top.map(Path::to_owned), raw)
             }),
             None => {
-                git2::Repository::open_ext(".", Open::empty(), std::env::split_paths(&ceilings))
+                git2::Repository::open_ext(folder, Open::empty(), std::env::split_paths(&ceilings))
                     .ok()
                     .map(|raw| (raw.workdir().map(Path::to_owned), raw))
             }
         };
         match quick {
             Some((work_tree, raw)) => Self::new(raw, work_tree, env),
-            None => Self::discover_with_git(env),
+            None => Self::discover_with_git(folder, env),
         }
     }
 
     /// Git has the last word on whether this is a repository that we may use.
-    fn discover_with_git(env: &Env) -> Result<Self> {
+    fn discover_with_git(folder: &Path, env: &Env) -> Result<Self> {
         let ask = |question: &str| {
-            Git::anywhere(["rev-parse", question])
+            Git::anywhere(["-C".as_ref(), folder.as_os_str()])
+                .args(["rev-parse", question])
                 .run()
                 .map(|out| files::path_from_bytes(out.trim_end_with(|c| c == '\n')))
         };

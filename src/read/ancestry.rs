@@ -19,7 +19,7 @@ pub struct Ancestry {
 impl Ancestry {
     pub fn of(repo: &Repo, tip: CommitId) -> Self {
         Self::from_cache(repo, tip).unwrap_or_else(|| {
-            let listed = repo.git(["rev-list", &tip.to_string(), "--"]).ids();
+            let listed = repo.ancestors(tip);
             let mut stored: Vec<u64> = listed.iter().flatten().copied().map(key).collect();
             stored.sort_unstable();
             if listed.is_ok() {

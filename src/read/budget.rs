@@ -1,25 +1,9 @@
 //! Fitting a reading into a number of tokens: warnings and authors' words go last.
 
-use serde::Serialize;
-
-use super::Reading;
+use super::reading::{Omitted, Reading};
 
 /// A cautious figure for English mixed with code.
 const BYTES_PER_TOKEN: usize = 4;
-
-#[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Omitted {
-    pub entries: usize,
-    pub dependents: usize,
-    /// Whether regions or the ends of long texts were cut from what is shown.
-    pub details: bool,
-}
-
-impl Omitted {
-    pub fn is_any(&self) -> bool {
-        self.entries > 0 || self.dependents > 0 || self.details
-    }
-}
 
 /// The most of the reading whose `size` in bytes is within the budget.
 pub fn fit(mut reading: Reading, tokens: usize, size: impl Fn(&Reading) -> usize) -> Reading {

@@ -7,8 +7,9 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Conditions, History};
-use super::subject::{Subject, committed_text};
-use super::{Entry, Reader, Section, Span};
+use super::reader::Reader;
+use super::source::{SourceFile, committed_text};
+use super::{Entry, Section, Span};
 use crate::code::outline::{Outline, words};
 use crate::error::Result;
 use crate::git::CommitId;
@@ -36,16 +37,16 @@ struct Share {
 }
 
 impl Reader<'_> {
-    pub(super) fn entries(&self, subject: &Subject) -> Result<Whole> {
+    pub(super) fn entries(&self, source: &SourceFile) -> Result<Whole> {
         let conditions = Conditions::new(
             self.repo,
             self.tip,
-            subject
+            source
                 .committed
                 .as_ref()
-                .map_or(subject.path.as_ref(), |(path, _)| path),
+                .map_or(source.path.as_ref(), |(path, _)| path),
         );
-        let text = sha1_smol::Sha1::from(&subject.text).hexdigest();
+        let text = sha1_smol::Sha1::from(&source.text).hexdigest();
         let key = format!(
             "{} {} {:?} {} {text}",
             env!("CARGO_PKG_VERSION"),
@@ -55,17 +56,17 @@ impl Reader<'_> {
         );
         let file = |kind: &str| {
             self.repo
-                .shared_state(&format!("cache/{kind}-{}", short_hash(&subject.path)))
+                .shared_state(&format!("cache/{kind}-{}", short_hash(&source.path)))
         };
         if let Some(whole) = cache::load::<Whole>(&file("entries")).filter(|whole| whole.key == key)
         {
             return Ok(whole);
         }
 
-        let now = LazyLock::new(|| Outline::new(&subject.path, subject.text.clone()));
+        let now = LazyLock::new(|| Outline::new(&source.path, source.text.clone()));
         let section = |found: &crate::code::syntax::Definition| Section {
             name: found.name.clone(),
-            is_member: super::is_member(found),
+            is_member: super::reading::is_member(found),
             span: Span {
                 start: found.start,
                 end: found.end,
@@ -76,11 +77,11 @@ impl Reader<'_> {
             ..Whole::default()
         };
         let mut found = BTreeMap::new();
-        if let Some((path, blob)) = &subject.committed {
+        if let Some((path, blob)) = &source.committed {
             let text = committed_text(self.repo, *blob)?;
-            let line_map = subject.line_map(&text)?;
+            let line_map = source.line_map(&text)?;
             let name = path.to_string_lossy();
-            let differs = text != subject.text || name != subject.path;
+            let differs = text != source.text || name != source.path;
             let then = LazyLock::new(|| Outline::new(&name, text));
             let history = self.history(
                 (path, *blob),

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Section, Span, Subject};
+use super::source::SourceFile;
+use super::{Entry, Section, Span};
 use crate::code::outline::is_named;
 use crate::code::syntax::short_name;
 use crate::error::{Error, Result, similar_names};
@@ -18,10 +19,10 @@ impl Focus {
     /// `None` for the whole file.
     pub(super) fn spans(
         &self,
-        subject: &Subject,
+        source: &SourceFile,
         sections: &[Section],
     ) -> Result<Option<Vec<Span>>> {
-        let (path, length) = (&subject.path, subject.length());
+        let (path, length) = (&source.path, source.length());
         if let Some(past) = self.lines.iter().find(|span| span.start > length) {
             return Err(Error::new(format!(
                 "{path} has only {length} lines, so it has no line {}",

@@ -10,7 +10,7 @@ use std::sync::{LazyLock, OnceLock};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::Reader;
+use super::reader::Reader;
 use super::trace::{Trace, Tracer};
 use crate::code::outline::Outline;
 use crate::error::{Error, Result};
@@ -247,7 +247,7 @@ impl Reader<'_> {
         let names: BTreeSet<&str> = outline
             .definitions
             .iter()
-            .filter(|found| !super::is_member(found))
+            .filter(|found| !super::reading::is_member(found))
             .map(|found| found.name.as_str())
             .collect();
         let commits: BTreeSet<CommitId> = names

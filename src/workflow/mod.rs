@@ -15,11 +15,8 @@ use serde::Serialize;
 
 use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
-use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch, Repo};
-use crate::read::{Dependent, Focus, Reader, Reading, Subject, repository_path};
-use crate::store::config::Config;
-use crate::store::pending::Pending;
-use crate::sys::env::Env;
+use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch};
+use crate::read::{Dependent, Query, Reading, View};
 use crate::sys::files;
 use fixup_targets::{Fixup, Stack};
 pub use guidance::Moment;
@@ -51,8 +48,6 @@ pub struct Report {
     /// The recorded assumptions that the uncommitted change touches.
     pub touched: Vec<Dependent>,
     pub recovery: Option<Recovery>,
-    #[serde(skip)]
-    pub warnings: Vec<Error>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -72,13 +67,15 @@ pub struct Summary {
     pub subject: String,
 }
 
-pub fn report(repo: &Repo, config: &Config, env: &Env, request: &Request) -> Result<Report> {
+pub fn report(view: &View<'_>, request: &Request) -> Result<Report> {
+    let (repo, config, env) = (view.repo, &view.config, &view.env);
     let mut warnings = Vec::new();
     let (moment, guidance) = guidance::find(
         repo.require_work_tree("workflow")?,
         &request.event,
         &mut warnings,
     )?;
+    warnings.into_iter().for_each(|warning| view.warn(warning));
     let head = repo.head()?;
     let location = repo.location();
     // In a large tree git status is most of the time, so the rest runs beside it.
@@ -91,9 +88,7 @@ pub fn report(repo: &Repo, config: &Config, env: &Env, request: &Request) -> Res
             .file
             .as_deref()
             .filter(|_| moment == Moment::PreEdit);
-        let reasons = head
-            .zip(file)
-            .and_then(|(head, file)| reasons(repo, config, head, file));
+        let reasons = file.and_then(|file| reasons(view, file));
         (
             changes
                 .join()
@@ -133,21 +128,17 @@ pub fn report(repo: &Repo, config: &Config, env: &Env, request: &Request) -> Res
         fixups: Vec::new(),
         reasons,
         touched: Vec::new(),
-        warnings,
     };
     if moment == Moment::PostEdit && operation.is_none() {
-        review(repo, config, head, stack.as_ref(), &mut report)?;
+        review(view, head, stack.as_ref(), &mut report)?;
     }
     Ok(report)
 }
 
 /// What was recorded about a file. A new, binary or outside file has nothing to tell.
-fn reasons(repo: &Repo, config: &Config, head: CommitId, file: &Path) -> Option<Reading> {
-    let read = || {
-        let subject = Subject::open(repo, head, &repository_path(repo, file)?, false)?;
-        Reader::new(repo, config, head)?.read(&subject, &Focus::default())
-    };
-    let (mut reading, _) = read()
+fn reasons(view: &View<'_>, file: &Path) -> Option<Reading> {
+    let mut reading = view
+        .read(&Query::of(file))
         .inspect_err(|error| log::debug!("no reasons: {error}"))
         .ok()?;
     // A bare commit subject is not worth an agent's attention.
@@ -157,12 +148,12 @@ fn reasons(repo: &Repo, config: &Config, head: CommitId, file: &Path) -> Option<
 
 /// Looks at the uncommitted change: its concerns, the commits that it corrects, and the assumptions that it touches.
 fn review(
-    repo: &Repo,
-    config: &Config,
+    view: &View<'_>,
     head: Option<CommitId>,
     stack: Option<&Stack<'_>>,
     report: &mut Report,
 ) -> Result<()> {
+    let repo = view.repo;
     let tree = head
         .map(|head| repo.commit(head))
         .transpose()?
@@ -192,7 +183,7 @@ fn review(
     report.concerns = Some(concerns::detect(repo, head, &changed))
         .filter(|found| found.len() > 1)
         .unwrap_or_default();
-    let (Some(head), Some(stack), false) = (head, stack, changed.is_empty()) else {
+    let (Some(stack), false) = (stack, changed.is_empty()) else {
         return Ok(());
     };
 
@@ -220,12 +211,6 @@ fn review(
         .map(|file| (file.old_path, file.path))
         .take(10 * MAX_FILES)
         .collect();
-    let acknowledged = Pending::new(repo)
-        .peek()
-        .ok()
-        .flatten()
-        .unwrap_or_default()
-        .acknowledged;
-    report.touched = Reader::new(repo, config, head)?.touched_by_work(&files, &acknowledged)?;
+    report.touched = view.findings_in_work(&files)?;
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::cli::output;
 use crate::git::Repo;
 use crate::record::capture::Capture;
 use crate::record::capture::atomic::Tangle;
-use crate::store::pending::Pending;
+use crate::record::refresh;
 use crate::sys::env::Env;
 
 pub fn report(capture: &Capture<'_>) {
@@ -14,20 +14,10 @@ pub fn report(capture: &Capture<'_>) {
     capture.warnings.iter().for_each(output::hook_warning);
 }
 
-/// Delivers the words of an `ultragit commit` that was killed, or puts back what it had taken.
-/// Then delivers pending words whose commit was made with no hook.
+/// Delivers the reasons of earlier commits that still wait, and prints any warning.
 pub fn finish_earlier_commits(repo: &Repo, env: &Env) {
-    if Capture::has_interrupted_commits(repo) {
-        Capture::new(repo, env).finish_interrupted_commits();
-    }
-    if Pending::new(repo).has_words() {
-        let mut capture = Capture::new(repo, env);
-        // The caller reports any fault in the settings.
-        capture.warnings.clear();
-        let outcome = capture.catch_up_on_unseen_commits();
-        capture.tolerate(outcome);
-        capture.warnings.iter().for_each(output::warn);
-    }
+    let warnings = refresh::finish_earlier_commits(repo, env);
+    warnings.iter().for_each(output::warn);
 }
 
 /// Tells of a commit that mixes concerns, and returns whether that stops it.

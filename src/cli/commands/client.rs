@@ -3,15 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::workflow::speak;
+use super::session;
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::read::Session;
 use crate::record::capture::Capture;
 use crate::sys::env::Env;
 use crate::sys::files;
-use crate::workflow::Request;
 use crate::workflow::clients::{self, Act, Client, Payload};
+use crate::workflow::session_memory::SessionMemory;
+use crate::workflow::{self, Moment, Request};
 
 /// Past this many bytes no further event is told, so that one more stays under the 10,000 that clients pass on.
 const ENOUGH: usize = 1900;
@@ -31,9 +33,9 @@ fn reply(client: Client, env: &Env) -> Result<()> {
         64 * files::MIB,
     )?;
 
-    let (Ok(start), false) = (std::env::current_dir(), env.disabled()) else {
+    if env.disabled() {
         return Ok(());
-    };
+    }
     let home = Repo::discover(env).ok();
     let payload = match Payload::parse(&input) {
         Ok(payload) => payload,
@@ -48,16 +50,18 @@ fn reply(client: Client, env: &Env) -> Result<()> {
     let (mut texts, mut seen) = (Vec::new(), HashSet::new());
     for act in payload.acts().into_iter().take(MAX_ACTS) {
         let (event, folder, file) = meaning(&act);
-        let Some(repo) = enter(&start.join(folder), env) else {
+        let session = session::open_in(&Path::new(".").join(folder), env).ok();
+        let Some(session) = session.filter(|session| session.repo().work_tree().is_some()) else {
             continue;
         };
+        let repo = session.repo();
         // A clone that the agent only visits does not get to instruct it.
         let is_home = (home.as_ref()).is_some_and(|home| home.common_dir() == repo.common_dir());
         let is_due = !matches!(act, Act::Ran(_)) || repo.stopped_operation().is_some();
-        if !is_due || !is_home && !clients::are_wired(&repo) {
+        if !is_due || !is_home && !clients::are_wired(repo) {
             continue;
         }
-        let mut capture = Capture::new(&repo, env);
+        let mut capture = Capture::new(repo, env);
         if !capture.is_enabled() || !seen.insert((repo.git_dir().to_owned(), event, file.clone())) {
             continue;
         }
@@ -71,7 +75,7 @@ fn reply(client: Client, env: &Env) -> Result<()> {
             file,
             session: Some(payload.session().unwrap_or_default()),
         };
-        match speak(env, &request) {
+        match speak(&session, &request) {
             Ok(text) => texts.extend((!text.is_empty()).then_some(text)),
             Err(error) => output::warn(&error),
         }
@@ -106,7 +110,17 @@ fn meaning(act: &Act) -> (&'static str, &Path, Option<PathBuf>) {
     }
 }
 
-fn enter(folder: &Path, env: &Env) -> Option<Repo> {
-    std::env::set_current_dir(folder).ok()?;
-    (Repo::discover(env).ok()).filter(|repo| repo.work_tree().is_some())
+/// The text for an event. It is empty when the listener was just told all of it.
+pub fn speak(session: &Session, request: &Request) -> Result<String> {
+    session::ask(session, |view| {
+        let report = workflow::report(view, request)?;
+        let is_start = report.moment == Moment::Start;
+        let mut memory = (request.session.as_ref())
+            .map(|listener| SessionMemory::load(view.repo, &view.env, listener, is_start));
+        let text = output::workflow::text(&report, memory.as_mut());
+        if let Some(memory) = memory {
+            memory.save();
+        }
+        Ok(text)
+    })
 }

@@ -15,6 +15,7 @@ mod panics;
 pub mod parts;
 pub mod read;
 mod reason_flags;
+mod session;
 pub mod show;
 pub mod status;
 pub mod sync;
@@ -30,17 +31,13 @@ use super::args::{Args, Verb, help};
 use super::output;
 use crate::error::{Error, Kind, Result};
 use crate::git::Repo;
-use crate::record::refresh;
 use crate::store::config::{Config, Loaded};
-use crate::store::notes::Store;
 use crate::sys::env::Env;
 
 pub const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 pub const USAGE: u8 = 2;
 const FINDINGS: u8 = 3;
-
-const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-only";
 
 /// Parses the command line, runs the verb and reports its error.
 fn run(
@@ -99,34 +96,4 @@ fn settings(repo: &Repo, env: &Env) -> Result<Loaded> {
     let loaded = Config::load(repo, env).checked()?;
     loaded.warnings.iter().for_each(output::warn);
     Ok(loaded)
-}
-
-/// The repository and its settings, with everything finished that a read should see.
-fn open_to_read(env: &Env) -> Result<(Repo, Config)> {
-    let repo = Repo::discover(env)?;
-    let quick = Config::load_quickly(&repo, env);
-    // Only git's own listing says which file holds a bad setting.
-    let config = if quick.faults.is_empty() && quick.warnings.is_empty() {
-        quick.config
-    } else {
-        settings(&repo, env)?.config
-    };
-    capture::finish_earlier_commits(&repo, env);
-    refresh::before_reading(&repo, &config, env)
-        .unwrap_or_else(|error| vec![error])
-        .iter()
-        .for_each(output::warn);
-    Ok((repo, config))
-}
-
-/// Says how to get notes, where this clone has none at all.
-fn suggest_notes(repo: &Repo, config: &Config) {
-    if Store::new(repo, config.notes_ref())
-        .snapshot()
-        .is_ok_and(|notes| notes.is_empty())
-    {
-        output::remark(format_args!(
-            "This clone has no notes.\n  {GET_NOTES}\n  or annotate its history with: git ultragit annotate --local HEAD"
-        ));
-    }
 }

@@ -3,15 +3,11 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use super::{FINDINGS, SUCCESS};
+use super::{FINDINGS, SUCCESS, session};
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::git::{CommitId, Repo};
-use crate::read::assumptions::findings;
-use crate::read::{Focus, Reader, Reading, Span, Subject, budget, repository_path};
-use crate::store::config::Config;
-use crate::store::pending::Pending;
+use crate::read::{Focus, Query, Reading, Span, View, budget};
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -38,16 +34,15 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
             .collect::<Result<_>>()?,
     };
     let tokens: Option<usize> = args.number("max-tokens")?;
-    let (repo, config) = super::open_to_read(env)?;
-    let tip = repo.resolve(args.value("rev").as_deref().unwrap_or("HEAD"))?;
-    let subject = Subject::open(
-        &repo,
-        tip,
-        &repository_path(&repo, path.as_ref())?,
-        args.has("rev"),
-    )?;
-    let (mut reading, faults) = Reader::new(&repo, &config, tip)?.read(&subject, &focus)?;
-    faults.iter().for_each(output::warn);
+    let query = Query {
+        focus,
+        rev: args.value("rev"),
+        ..Query::of(path)
+    };
+    let session = session::open(env)?;
+    let (mut reading, has_notes) = session::ask(&session, |view| {
+        Ok((view.read(&query)?, !view.notes()?.is_empty()))
+    })?;
 
     let text = |reading: &Reading| {
         let mut page = Page::new(output::width(env));
@@ -68,13 +63,14 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
     if args.has("json") {
         output::json(&reading)?
     } else {
-        output::pager::page(&repo, env, &text(&reading))?
+        output::pager::page(session.repo(), env, &text(&reading))?
     }
-    if reading.entries.is_empty()
+    if !has_notes
+        && reading.entries.is_empty()
         && reading.dependents.is_empty()
         && !reading.omitted.is_some_and(|omitted| omitted.is_any())
     {
-        super::suggest_notes(&repo, &config);
+        session::suggest_notes();
     }
     Ok(SUCCESS)
 }
@@ -86,32 +82,29 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
             "--changes takes one RANGE, such as main..HEAD",
         ));
     }
-    let (repo, config) = super::open_to_read(env)?;
-    let range = args.text_operands().pop();
-    let ends = range
-        .map(|range| findings::ends(&repo, &range))
-        .transpose()?;
-    let dependents = match ends {
-        Some((base, tip)) => checked_reader(&repo, &config, tip, args)?.touched_since(base)?,
-        None => {
-            repo.require_work_tree("read --changes")?;
-            let acknowledged = Pending::new(&repo)
-                .peek()
-                .ok()
-                .flatten()
-                .unwrap_or_default()
-                .acknowledged;
-            checked_reader(&repo, &config, repo.resolve("HEAD")?, args)?
-                .touched_by_work(&findings::uncommitted(&repo)?, &acknowledged)?
-        }
-    };
+    let (dependents, tip) = session::ask(&session::open(env)?, |view| {
+        let found = match args.text_operands().pop() {
+            Some(range) => view
+                .findings_in(&range)
+                .map(|(found, tip)| (found, Some(tip)))?,
+            None => {
+                view.repo.require_work_tree("read --changes")?;
+                view.repo.resolve("HEAD")?;
+                (
+                    view.findings_in_work(&view.repo.uncommitted_files()?)?,
+                    None,
+                )
+            }
+        };
+        require_notes(view, args.has("exit-code")).map(|()| found)
+    })?;
     if args.has("json") {
         output::json(&serde_json::json!({"dependents": dependents}))?;
     } else if dependents.is_empty() {
         output::line("This change touches no recorded assumption.")?;
     } else {
         let mut page = Page::new(output::width(env));
-        page.touched(&dependents, ends.map(|(_, tip)| tip));
+        page.touched(&dependents, tip);
         output::print(&page.text)?;
     }
     Ok(if args.has("exit-code") && !dependents.is_empty() {
@@ -121,25 +114,17 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
     })
 }
 
-/// A check against no notes would always pass, so it fails instead.
-fn checked_reader<'r>(
-    repo: &'r Repo,
-    config: &'r Config,
-    tip: CommitId,
-    args: &Args,
-) -> Result<Reader<'r>> {
-    let reader = Reader::new(repo, config, tip)?;
-    let no_notes = Error::new(format!(
-        "there is no {} to check against",
-        config.notes_ref()
-    ))
-    .hint(super::GET_NOTES);
-    match (reader.has_notes_ref(), args.has("exit-code")) {
-        (false, true) => return Err(no_notes),
-        (false, false) => output::warn(&no_notes),
-        (true, _) => {}
+/// A check against no notes would always pass, so it warns, or fails where the exit code counts.
+fn require_notes(view: &View<'_>, is_strict: bool) -> Result<()> {
+    if view.notes()?.tip().is_none() {
+        let message = format!("there is no {} to check against", view.config.notes_ref());
+        let no_notes = Error::new(message).hint(session::GET_NOTES);
+        if is_strict {
+            return Err(no_notes);
+        }
+        view.warn(no_notes);
     }
-    Ok(reader)
+    Ok(())
 }
 
 /// `A,B`, `A,+COUNT`, `A,` or `A`.

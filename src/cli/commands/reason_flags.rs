@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use super::session;
 use crate::cli::args::Args;
 use crate::error::{Error, Result};
 use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::store::config::split_list;
-use crate::store::index::{Index, Key};
-use crate::store::notes::Store;
 use crate::sys::env::Env;
 use crate::sys::files;
 
@@ -44,18 +43,15 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
 fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
     let ids = split_list(&args.values("ack").join(",").to_lowercase());
     if !ids.is_empty() {
-        let (repo, config) = super::open_to_read(env)?;
-        let store = Store::new(&repo, config.notes_ref());
-        let index = Index::open(&repo, store, &store.snapshot()?)?;
-        if let Some(unknown) = ids
-            .iter()
-            .find(|id| index.find(Key::Assumption(id), 1).is_empty())
-        {
-            return Err(
-                Error::new(format!("no recorded assumption has the id '{unknown}'"))
-                    .hint("git ultragit read --changes prints the ids"),
-            );
-        }
+        session::ask(&session::open(env)?, |view| {
+            for id in &ids {
+                if !view.knows_assumption(id)? {
+                    let error = Error::new(format!("no recorded assumption has the id '{id}'"));
+                    return Err(error.hint("git ultragit read --changes prints the ids"));
+                }
+            }
+            Ok(())
+        })?;
     }
     Ok(ids)
 }

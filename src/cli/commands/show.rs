@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use super::SUCCESS;
+use super::{SUCCESS, session};
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::store::notes::Store;
+use crate::note::Note;
+use crate::read::View;
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -15,25 +16,29 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn show(args: &Args, env: &Env) -> Result<u8> {
-    let (repo, config) = super::open_to_read(env)?;
-    let commit = repo.resolve(args.text_operands().first().map_or("HEAD", String::as_str))?;
-    let notes = Store::new(&repo, config.notes_ref()).snapshot()?;
-    let Some(note) = notes.get(commit)? else {
-        let short = commit.short();
-        let mut error = Error::new(format!("commit {short} has no note"));
-        if notes.is_empty() {
-            error = error.hint(super::GET_NOTES);
-        }
-        return Err(error.hint(format!(
-            "give it one with: git ultragit annotate --commit {short} --reasoning TEXT"
-        )));
-    };
+    let revision = args.text_operands().pop().unwrap_or("HEAD".to_owned());
+    let session = session::open(env)?;
+    let note = session::ask(&session, |view| note_of(view, &revision))?;
     if args.has("json") {
         output::json(&note)?;
     } else {
         let mut page = Page::new(output::width(env));
         page.note(&note);
-        output::pager::page(&repo, env, &page.text)?;
+        output::pager::page(session.repo(), env, &page.text)?;
     }
     Ok(SUCCESS)
+}
+
+fn note_of(view: &View<'_>, revision: &str) -> Result<Note> {
+    let (commit, notes) = (view.repo.resolve(revision)?, view.notes()?);
+    notes.get(commit)?.ok_or_else(|| {
+        let short = commit.short();
+        let mut error = Error::new(format!("commit {short} has no note"));
+        if notes.is_empty() {
+            error = error.hint(session::GET_NOTES);
+        }
+        error.hint(format!(
+            "give it one with: git ultragit annotate --commit {short} --reasoning TEXT"
+        ))
+    })
 }

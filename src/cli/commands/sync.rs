@@ -42,7 +42,8 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
         unattended: args.has("background"),
     };
     let mut sync = Sync::new(&repo, &config, env, &options);
-    let synced = sync.run(|| refresh::before_reading(&repo, &config, env).map(drop));
+    let synced = sync
+        .run(|| refresh::before_reading(&repo, &config, env, refresh::Wait::UntilDone).map(drop));
     sync.outcome.warnings.iter().for_each(output::warn);
     synced?;
     super::json_or(args, &sync.outcome, || print(&sync.outcome))?;

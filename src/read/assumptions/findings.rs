@@ -2,21 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bstr::ByteSlice;
-
-use super::dependents::has_moved;
 use super::locate::Version;
+use super::recorded::Dependent;
+use super::recorded::has_moved;
 use crate::code::syntax::short_name;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::read::{Dependent, Reader};
-use crate::store::index::Key;
+use crate::read::reader::Reader;
+use crate::read::view::View;
+use crate::store::index::{Index, Key};
+use crate::store::pending::Pending;
 
 /// Each changed file's old name and new name.
 pub type Files = Vec<(String, String)>;
 
 /// The two ends of a range as a pull request has them: from the merge base to the tip. A single commit is its own change.
-pub fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
+fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
     let Some((base, tip)) = range.split_once("...").or_else(|| range.split_once("..")) else {
         let tip = repo.resolve(range)?;
         return Ok((repo.commit(tip)?.parents.first().copied(), tip));
@@ -36,39 +37,31 @@ pub fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
     Ok((Some(repo.merge_base(base, tip).ok_or_else(unrelated)?), tip))
 }
 
-/// The tracked files that differ from `HEAD`, staged or not.
-pub fn uncommitted(repo: &Repo) -> Result<Files> {
-    let output = repo
-        .git([
-            "diff-index",
-            "-M",
-            "--name-status",
-            "-z",
-            "--ignore-submodules",
-            "HEAD",
-            "--",
-        ])
-        .run()?;
-    let text = output.to_str_lossy();
-    let (mut fields, mut files) = (text.split('\0'), Vec::new());
-    while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
-        let new = if status.starts_with('R') {
-            fields.next().unwrap_or(old)
-        } else {
-            old
-        };
-        files.push((old.to_owned(), new.to_owned()));
+impl View<'_> {
+    /// The findings of a range of commits, and its last commit.
+    pub fn findings_in(&self, range: &str) -> Result<(Vec<Dependent>, CommitId)> {
+        let (base, tip) = ends(self.repo, range)?;
+        Ok((Reader::new(self, tip)?.touched_since(base)?, tip))
     }
-    Ok(files)
+
+    /// The findings of the working tree's changes to these files, apart from those that the
+    /// pending context acknowledges.
+    pub fn findings_in_work(&self, files: &Files) -> Result<Vec<Dependent>> {
+        let pending = Pending::new(self.repo).peek().ok().flatten();
+        let reader = Reader::new(self, self.repo.resolve("HEAD")?)?;
+        reader.touched_by_work(files, &pending.unwrap_or_default().acknowledged)
+    }
+
+    /// Whether any note, on any branch, records an assumption with this id.
+    pub fn knows_assumption(&self, id: &str) -> Result<bool> {
+        let index = Index::open(self.repo, self.store(), &self.notes()?)?;
+        Ok(!index.find(Key::Assumption(id), 1).is_empty())
+    }
 }
 
 impl Reader<'_> {
     /// What the working tree's changes to these files touch, except the ids in `acknowledged`.
-    pub fn touched_by_work(
-        &self,
-        files: &Files,
-        acknowledged: &[String],
-    ) -> Result<Vec<Dependent>> {
+    fn touched_by_work(&self, files: &Files, acknowledged: &[String]) -> Result<Vec<Dependent>> {
         let tree = self.repo.commit(self.tip)?.tree;
         let mut touched = self.touched(
             files,
@@ -80,7 +73,7 @@ impl Reader<'_> {
     }
 
     /// What the commits from `base` to the tip touch.
-    pub fn touched_since(&self, base: Option<CommitId>) -> Result<Vec<Dependent>> {
+    fn touched_since(&self, base: Option<CommitId>) -> Result<Vec<Dependent>> {
         let Some(base) = base else {
             return Ok(Vec::new());
         };

@@ -6,13 +6,12 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
-use super::findings::uncommitted;
 use crate::code::outline::{Outline, occurrences, words};
 use crate::code::regions::{FILE, HUNK};
 use crate::code::syntax::short_name;
 use crate::git::{Change, CommitId, Hunk, MAX_FILE_BYTES, ObjectId, Repo, Status};
 use crate::note::Region;
-use crate::read::subject::working_text;
+use crate::read::source::working_text;
 use crate::read::written::{patch_of, written};
 
 /// How many changed files are searched for code that has moved.
@@ -167,7 +166,7 @@ impl<'r> Version<'r> {
         let mut homes: Vec<String> = searched.filter(is_home).map(|change| change.path).collect();
         let edited = self
             .is_working
-            .then(|| uncommitted(self.repo).ok())
+            .then(|| self.repo.uncommitted_files().ok())
             .flatten();
         for (old, new) in edited.into_iter().flatten().take(SEARCHED) {
             let has_gained = |name| {

@@ -11,6 +11,7 @@ use crate::record::worker::model_lane::{Urgency, run_model_lane};
 use crate::store::config::Config;
 use crate::store::queue::enrich::Backlog;
 use crate::store::queue::{Queue, failures};
+use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::files;
 
@@ -29,10 +30,17 @@ pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 
 /// What a reading verb needs done first.
 pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
+    let config = Config::load(repo, env).config;
+    if sync::has_unmerged(repo, &config)? {
+        let (_, passed_over) = sync::merge_fetched(repo, &config, env)?;
+        passed_over
+            .iter()
+            .for_each(|fault| failures::record(repo, fault));
+    }
     let mut report = worker::run_local_lane(repo, true)?;
     hand_over(repo, env)?;
     files::sweep_abandoned(&repo.shared_state(""));
-    let recovered = worker::recover_new(repo, &Config::load(repo, env).config, &mut report);
+    let recovered = worker::recover_new(repo, &config, &mut report);
     recovered.inspect_err(|error| failures::record(repo, error))?;
     Ok(exit_code(&report.faults))
 }

@@ -1,7 +1,7 @@
 //! The file that is asked about: its text now, and the committed version behind it.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -10,9 +10,9 @@ use crate::error::{Error, Result};
 use crate::git::{CommitId, ObjectId, Patch, Repo};
 use crate::sys::files::{self, MIB};
 
-const LIMIT: u64 = 16 * MIB;
+const MAX_BYTES: u64 = 16 * MIB;
 
-pub struct Subject {
+pub struct SourceFile {
     pub path: String,
     pub text: Vec<u8>,
     /// Whether the text is the working tree's, and not a revision's.
@@ -21,37 +21,14 @@ pub struct Subject {
     pub committed: Option<(PathBuf, ObjectId)>,
 }
 
-/// A path that the user typed, as the repository names it.
-pub fn repository_path(repo: &Repo, typed: &Path) -> Result<PathBuf> {
-    let Some(top) = repo.work_tree() else {
-        return Ok(typed.to_owned());
-    };
-    let mut full = PathBuf::new();
-    for part in std::path::absolute(typed)
-        .map_err(|cause| Error::io("find", typed, &cause))?
-        .components()
-    {
-        match part {
-            Component::ParentDir => _ = full.pop(),
-            _ => full.push(part),
-        }
-    }
-    // The way to the working tree may lead through a symlink.
-    let real = full
-        .parent()
-        .and_then(|folder| Some(folder.canonicalize().ok()?.join(full.file_name()?)));
-    let real_top = top.canonicalize().unwrap_or_default();
-    let inside = full
-        .strip_prefix(top)
-        .ok()
-        .or_else(|| real.as_ref()?.strip_prefix(&real_top).ok());
-    inside
-        .map(Path::to_owned)
-        .ok_or_else(|| Error::new(format!("{} is outside this repository", typed.display())))
-}
-
-impl Subject {
-    pub fn open(repo: &Repo, tip: CommitId, file: &Path, in_revision: bool) -> Result<Self> {
+impl SourceFile {
+    pub fn open(
+        repo: &Repo,
+        tip: CommitId,
+        file: &Path,
+        in_revision: bool,
+        unsaved: Option<Vec<u8>>,
+    ) -> Result<Self> {
         let path = file.to_string_lossy().into_owned();
         let mut committed = repo
             .entry(repo.commit(tip)?.tree, file)
@@ -68,12 +45,16 @@ impl Subject {
                 "name a file, or see its commits with: git ultragit log -- {path}"
             )));
         }
-        let text = match (&on_disk, &committed) {
-            (Some(file), _) => {
+        let text = match (unsaved, &on_disk, &committed) {
+            (Some(text), ..) if text.len() as u64 > MAX_BYTES => {
+                return Err(files::too_large(&path, MAX_BYTES));
+            }
+            (Some(text), ..) => text,
+            (None, Some(file), _) => {
                 working_text(file)?.ok_or_else(|| missing(repo, tip, &path, committed.is_some()))?
             }
-            (None, Some((_, blob))) => committed_text(repo, *blob)?,
-            (None, None) => {
+            (None, None, Some((_, blob))) => committed_text(repo, *blob)?,
+            (None, None, None) => {
                 return Err(
                     Error::new(format!("{path} does not exist in {}", tip.short()))
                         .hint("check the path and the revision"),
@@ -136,22 +117,12 @@ impl Subject {
 pub(super) fn working_text(file: &Path) -> Result<Option<Vec<u8>>> {
     match std::fs::read_link(file) {
         Ok(target) => Ok(Some(target.into_os_string().into_encoded_bytes())),
-        Err(_) => files::read(file, LIMIT),
+        Err(_) => files::read(file, MAX_BYTES),
     }
 }
 
 pub(super) fn committed_text(repo: &Repo, blob: ObjectId) -> Result<Vec<u8>> {
-    match repo.blob(blob, LIMIT) {
-        Ok(text) => text.ok_or_else(|| files::too_large("the file", LIMIT)),
-        // Git fetches what a partial clone lacks.
-        Err(_) => {
-            let ask = |what| repo.git(["cat-file", what, &blob.to_string()]).run();
-            match String::from_utf8_lossy(&ask("-s")?).trim().parse() {
-                Ok(0..=LIMIT) => ask("blob"),
-                _ => Err(files::too_large("the file", LIMIT)),
-            }
-        }
-    }
+    (repo.fetched_blob(blob, MAX_BYTES)?).ok_or_else(|| files::too_large("the file", MAX_BYTES))
 }
 
 fn missing(repo: &Repo, tip: CommitId, path: &str, is_committed: bool) -> Error {
@@ -174,39 +145,14 @@ fn missing(repo: &Repo, tip: CommitId, path: &str, is_committed: bool) -> Error 
 
 /// The file that a staged file was renamed from.
 fn staged_source(repo: &Repo, tip: CommitId, file: &Path) -> Result<Option<(PathBuf, ObjectId)>> {
-    if repo
-        .git(["--literal-pathspecs", "ls-files", "--"])
-        .arg(file)
-        .run()?
-        .is_empty()
-    {
+    if !repo.is_tracked(file)? {
         return Err(Error::new(format!(
             "{} is untracked, so it has no history",
             file.display()
         ))
         .hint("commit it with a reason: git ultragit commit --reasoning TEXT"));
     }
-    let renames = repo
-        .git([
-            "diff-index",
-            "--cached",
-            "-M",
-            "--diff-filter=R",
-            "--name-status",
-            "-z",
-            &tip.to_string(),
-        ])
-        .run()?;
-    let fields: Vec<PathBuf> = renames
-        .split_str("\0")
-        .map(files::path_from_bytes)
-        .collect();
-    let old = fields
-        .as_chunks()
-        .0
-        .iter()
-        .find(|[_, _, new]| new == file)
-        .map(|[_, old, _]| old);
+    let old = repo.staged_rename_source(tip, file)?;
     let tree = repo.commit(tip)?.tree;
-    Ok(old.and_then(|old| Some((old.clone(), repo.entry(tree, old)?))))
+    Ok(old.and_then(|old| repo.entry(tree, &old).map(|blob| (old, blob))))
 }

@@ -11,8 +11,8 @@ use crate::code::syntax::short_name;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::{Assumption, Region, Source};
-use crate::read::Reader;
-use crate::read::subject::Subject;
+use crate::read::reader::Reader;
+use crate::read::source::SourceFile;
 use crate::store::index::Key;
 
 #[derive(Debug, Clone, Serialize)]
@@ -47,48 +47,47 @@ pub struct Recorded {
 
 impl Dependent {
     /// Whether one of these lines sets the thing relied on, as a constructor does.
-    pub(crate) fn is_set_in(&self, subject: &Subject, is_wanted: impl Fn(&u32) -> bool) -> bool {
+    pub fn is_set_in(&self, source: &SourceFile, is_wanted: impl Fn(&u32) -> bool) -> bool {
         let name = short_name(self.on.anchor.as_deref().unwrap_or_default());
         (1..)
-            .zip(subject.text.lines())
+            .zip(source.text.lines())
             .any(|(number, line)| is_wanted(&number) && assignment(line, name).is_some())
     }
 }
 
 impl Reader<'_> {
-    /// `paths` are the files that the subject's lines have lived in.
-    pub(crate) fn dependents_of(
+    /// `paths` are the files that the file's lines have lived in.
+    pub fn dependents_of(
         &self,
-        subject: &Subject,
+        source: &SourceFile,
         paths: &BTreeSet<String>,
     ) -> Result<Vec<Dependent>> {
         let paths: BTreeSet<&str> = paths
             .iter()
-            .chain([&subject.path])
+            .chain([&source.path])
             .map(String::as_str)
             .collect();
         let now = Version::new(
             self.repo,
             self.repo.commit(self.tip)?.tree,
-            subject.is_working,
+            source.is_working,
         );
         let recorded = self.recorded(
             paths.iter().map(|path| Key::ReliesOnFile(path)),
             |dependency| paths.contains(dependency.file.as_str()),
         );
         let is_here = |found: &Recorded| {
-            found.dependency.file == subject.path
-                || has_moved(&found.dependency, &subject.path, &now)
+            found.dependency.file == source.path || has_moved(&found.dependency, &source.path, &now)
         };
         Ok(recorded
             .into_iter()
             .filter(is_here)
-            .filter_map(|found| self.dependent(&found, &subject.path, &now))
+            .filter_map(|found| self.dependent(&found, &source.path, &now))
             .collect())
     }
 
     /// The assumptions in this history that the keys lead to, each once.
-    pub(crate) fn recorded<'k>(
+    pub fn recorded<'k>(
         &self,
         keys: impl Iterator<Item = Key<'k>>,
         wanted: impl Fn(&Assumption) -> bool,
@@ -127,7 +126,7 @@ impl Reader<'_> {
     }
 
     /// The assumption as it stands, with its target now in `path`; `None` when the code that made it is gone.
-    pub(crate) fn dependent(
+    pub fn dependent(
         &self,
         recorded: &Recorded,
         path: &str,
@@ -190,7 +189,7 @@ impl Reader<'_> {
 }
 
 /// Whether the thing relied on has left the file it was recorded in, and `path` has it.
-pub(crate) fn has_moved(dependency: &Assumption, path: &str, version: &Version<'_>) -> bool {
+pub fn has_moved(dependency: &Assumption, path: &str, version: &Version<'_>) -> bool {
     let anchor = dependency.anchor.as_deref();
     version.digest(&dependency.file, anchor).is_none() && version.digest(path, anchor).is_some()
 }

@@ -1,0 +1,34 @@
+//! How the verbs use a reading session.
+
+use std::path::Path;
+
+use crate::cli::output;
+use crate::error::Result;
+use crate::read::{Answer, Session, View};
+use crate::sys::env::Env;
+
+pub const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-only";
+
+/// A session on the current folder, which waits for queued notes.
+pub fn open(env: &Env) -> Result<Session> {
+    Ok(open_in(Path::new("."), env)?.waiting_for_notes())
+}
+
+/// A session that answers at once. Its clock stands at the start of this program.
+pub fn open_in(folder: &Path, env: &Env) -> Result<Session> {
+    let now = env.now;
+    Session::open(folder, env, move || now)
+}
+
+/// Asks the question, and prints the warnings of its answer.
+pub fn ask<T>(session: &Session, question: impl FnOnce(&View<'_>) -> Result<T>) -> Result<T> {
+    let Answer { result, warnings } = session.ask(question);
+    warnings.iter().for_each(output::warn);
+    result
+}
+
+pub fn suggest_notes() {
+    output::remark(format_args!(
+        "This clone has no notes.\n  {GET_NOTES}\n  or annotate its history with: git ultragit annotate --local HEAD"
+    ));
+}

@@ -1,0 +1,49 @@
+//! The notes that count in one commit's history.
+//!
+//! The notes ref also holds the notes of other branches, and those that a rewrite left behind.
+//! The index names all of them, so each is checked against the history before it is used.
+
+use std::cell::OnceCell;
+
+use super::ancestry::Ancestry;
+use super::view::View;
+use crate::error::Result;
+use crate::git::{CommitId, Repo};
+use crate::note::Note;
+use crate::store::index::Index;
+use crate::store::notes::Snapshot;
+
+pub struct Reader<'r> {
+    pub view: &'r View<'r>,
+    pub repo: &'r Repo,
+    pub notes: Snapshot<'r>,
+    pub index: Index<'r>,
+    /// The commit whose history is being read.
+    pub tip: CommitId,
+    ancestry: OnceCell<Ancestry>,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(view: &'r View<'r>, tip: CommitId) -> Result<Self> {
+        let notes = view.notes()?;
+        Ok(Self {
+            view,
+            repo: view.repo,
+            index: Index::open(view.repo, view.store(), &notes)?,
+            notes,
+            tip,
+            ancestry: OnceCell::new(),
+        })
+    }
+
+    /// The note of a commit, unless the commit is outside this history.
+    pub fn note_in_history(&self, commit: CommitId) -> Option<Note> {
+        let ancestry = self
+            .ancestry
+            .get_or_init(|| Ancestry::of(self.repo, self.tip));
+        ancestry
+            .contains(commit)
+            .then(|| self.notes.get(commit).ok().flatten())
+            .flatten()
+    }
+}

@@ -1,0 +1,147 @@
+//! The one way in for readers: the verbs, the agent events, and any program that stays running.
+//!
+//! A session is opened on a folder and a clock. It returns data and warnings. It never prints,
+//! never changes the process's folder, and waits only briefly for background work.
+//!
+//! ```ignore
+//! let session = Session::open(folder, &env, Timestamp::now)?;
+//! let answer = session.ask(|view| view.read(&Query::of("src/tls.rs")));
+//! ```
+//!
+//! Every question looks at the repository anew, so a session sees the commits, notes and settings
+//! that have changed since it was opened.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::view::View;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::record::refresh::{self, Wait};
+use crate::store::config::Config;
+use crate::sys::env::Env;
+
+pub struct Session {
+    repo: Repo,
+    folder: PathBuf,
+    env: Env,
+    clock: Box<dyn Fn() -> Timestamp>,
+    wait: Wait,
+}
+
+/// The result of a question, and what went wrong on the way without stopping it.
+pub struct Answer<T> {
+    pub result: Result<T>,
+    pub warnings: Vec<Error>,
+}
+
+impl Session {
+    /// Opens the repository that holds `folder`. Relative paths in questions start there.
+    pub fn open(folder: &Path, env: &Env, clock: impl Fn() -> Timestamp + 'static) -> Result<Self> {
+        // The real path, as git sees it when it is started in a folder behind a symlink.
+        let folder = (folder.canonicalize()).map_err(|cause| Error::io("open", folder, &cause))?;
+        Ok(Self {
+            repo: Repo::discover_in(&folder, env)?,
+            folder,
+            env: env.clone(),
+            clock: Box::new(clock),
+            wait: Wait::Briefly,
+        })
+    }
+
+    /// For a person at a prompt, who would rather wait for queued notes than miss them.
+    pub fn waiting_for_notes(self) -> Self {
+        Self {
+            wait: Wait::UntilDone,
+            ..self
+        }
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.repo
+    }
+
+    /// Brings the notes up to date, then puts the question to the repository as it is now.
+    pub fn ask<T>(&self, question: impl FnOnce(&View<'_>) -> Result<T>) -> Answer<T> {
+        let mut warnings = Vec::new();
+        let result = self.view().and_then(|view| {
+            let result = question(&view);
+            warnings = view.into_warnings();
+            result
+        });
+        Answer { result, warnings }
+    }
+
+    fn view(&self) -> Result<View<'_>> {
+        let (repo, mut env) = (&self.repo, self.env.clone());
+        env.now = (self.clock)();
+        let mut settings = Config::load_quickly(repo, &env);
+        if !settings.faults.is_empty() || !settings.warnings.is_empty() {
+            // Only git's own listing says which file holds a bad setting.
+            settings = Config::load(repo, &env).checked()?;
+        }
+        let mut warnings = settings.warnings;
+        warnings.extend(refresh::finish_earlier_commits(repo, &env));
+        let refreshed = refresh::before_reading(repo, &settings.config, &env, self.wait);
+        warnings.extend(refreshed.unwrap_or_else(|error| vec![error]));
+        Ok(View::new(
+            repo,
+            settings.config,
+            env,
+            &self.folder,
+            warnings,
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::process::Command;
+
+    use super::*;
+    use crate::read::Query;
+
+    #[test]
+    fn a_session_sees_later_commits_and_unsaved_text_from_any_folder() {
+        let top = tempfile::tempdir().unwrap();
+        let git = |arguments: &str| {
+            let mut git = Command::new("git");
+            git.env_clear()
+                .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+            git.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]);
+            let status = git.args(arguments.split(' ')).current_dir(&top).output();
+            assert!(status.unwrap().status.success(), "git {arguments}");
+        };
+        let commit = |text: &str| {
+            fs::write(top.path().join("src/a.txt"), text).unwrap();
+            git("add .");
+            git("commit -m Change");
+        };
+        fs::create_dir(top.path().join("src")).unwrap();
+        git("init");
+        commit("one\n");
+
+        let before = std::env::current_dir().unwrap();
+        let session = Session::open(&top.path().join("src"), &Env::default(), Timestamp::now);
+        let session = session.unwrap();
+        let lines = |text: Option<&str>| {
+            let query = Query {
+                text: text.map(Vec::from),
+                rev: text.is_none().then(|| "HEAD".to_owned()),
+                ..Query::of("a.txt")
+            };
+            let answer = session.ask(|view| view.read(&query));
+            assert!(answer.warnings.is_empty(), "{:?}", answer.warnings);
+            let reading = answer.result.unwrap();
+            assert_eq!(reading.file, "src/a.txt");
+            reading.unannotated
+        };
+        assert_eq!(lines(None), 1);
+        commit("one\ntwo\n");
+        assert_eq!(lines(None), 2);
+        assert_eq!(lines(Some("one\ntwo\nnot saved\n")), 3);
+        assert_eq!(std::env::current_dir().unwrap(), before);
+    }
+}
