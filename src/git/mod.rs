@@ -7,6 +7,7 @@ mod author;
 mod blame;
 mod commit;
 mod diff;
+mod failure;
 mod history;
 mod id;
 mod notes_tree;
@@ -41,11 +42,3 @@ pub use repo::Repo;
 pub use settings::ConfigEntry;
 pub use status::DirtyFile;
 pub use unopened::UnopenedRepo;
-
-use crate::error::Error;
-
-impl From<git2::Error> for Error {
-    fn from(cause: git2::Error) -> Self {
-        Self::new(format!("git: {}", cause.message()))
-    }
-}

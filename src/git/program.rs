@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{CommitId, Repo};
-use crate::error::{Error, Result};
+use super::{CommitId, Repo, failure};
+use crate::error::Result;
 use crate::sys::process;
 
 /// One call of git whose output we read.
@@ -104,35 +104,7 @@ impl Git {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        let complaint = output.stderr.to_str_lossy();
-        let lines = complaint.lines().map(|line| {
-            line.trim_start_matches("fatal: ")
-                .trim_start_matches("error: ")
-                .trim()
-        });
-        let cause = lines
-            .filter(|line| !line.is_empty())
-            .take(4)
-            .collect::<Vec<_>>()
-            .join(" ");
-        if cause.is_empty() {
-            return Err(Error::new(format!("git failed ({})", output.status)));
-        }
-        let error = Error::new(format!("git: {cause}"));
-        // Git does not always say why a write failed.
-        let failed_writes = [
-            "couldn't write",
-            "failed to write",
-            "unable to write",
-            "unable to create directory",
-        ];
-        let lower = cause.to_lowercase();
-        Err(
-            match failed_writes.iter().any(|words| lower.contains(words)) {
-                true => error.hint("check that the disk has space, then try again"),
-                false => error,
-            },
-        )
+        Err(failure::from_output(&output))
     }
 
     /// The output as text, without its last line end.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use git2::RepositoryOpenFlags as Open;
 
 use super::{Git, shared};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::sys::env::Env;
 use crate::sys::files::{self, SharedMode};
 
@@ -79,8 +79,9 @@ impl Repo {
                 .map(|out| files::path_from_bytes(out.trim_end_with(|c| c == '\n')))
         };
         let git_dir = ask("--absolute-git-dir").map_err(|error| {
-            if error.message.contains("not a git repository") {
+            if error.cause == Cause::NotARepository {
                 Error::new("not a git repository")
+                    .with_cause(Cause::NotARepository)
                     .hint("run this inside a repository, or make one with: git init")
             } else {
                 error

@@ -168,13 +168,14 @@ pub struct Assumption {
 pub struct CrossCutting {
     pub description: String,
     #[serde(default)]
-    pub regions: Vec<Place>,
+    pub regions: Vec<RegionRef>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Place {
+#[schemars(rename = "Place")]
+pub struct RegionRef {
     pub file: String,
     pub anchor: Option<String>,
     #[serde(flatten)]

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::plan::{Content, changed_meanwhile};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::sys::files::{self, Claim};
+use crate::sys::files::{self, LockMarker};
 
 const MARKER: &str = "config.ultragit";
 
@@ -19,7 +19,7 @@ pub fn swap(repo: &Repo, old: &[u8], new: &[u8]) -> Result<()> {
         return Err(failure(io::ErrorKind::PermissionDenied.into()));
     }
     let turn = take_turn(repo);
-    let _claim = (turn.as_ref()).map(|_| Claim::stake(repo.common_dir().join(MARKER)));
+    let _marker = (turn.as_ref()).map(|_| LockMarker::create(repo.common_dir().join(MARKER)));
     let lock = path.with_added_extension("lock");
     let mut file = fs::File::create_new(&lock).map_err(|cause| match cause.kind() {
         io::ErrorKind::AlreadyExists => {
@@ -46,7 +46,7 @@ pub fn swap(repo: &Repo, old: &[u8], new: &[u8]) -> Result<()> {
 pub fn unlock(repo: &Repo) -> Result<()> {
     let lock = path(repo).with_added_extension("lock");
     match take_turn(repo) {
-        Some(_turn) => Claim::settle(&repo.common_dir().join(MARKER), &lock),
+        Some(_turn) => LockMarker::recover(&repo.common_dir().join(MARKER), &lock),
         None => Ok(()),
     }
 }

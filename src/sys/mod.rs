@@ -5,5 +5,4 @@ pub mod env;
 pub mod files;
 pub mod glob;
 pub mod process;
-pub mod process_tree;
 pub mod redact;

@@ -14,7 +14,7 @@ use crate::record::refresh;
 use crate::setup::{self, Sharing};
 use crate::store::sync::{Options, Outcome, Sync};
 use crate::sys::env::Env;
-use crate::sys::process_tree;
+use crate::sys::process;
 
 const LONGEST_PUSH: Duration = Duration::from_secs(3600);
 
@@ -31,7 +31,7 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
         return manage(action, args, env);
     }
     if let Some(push) = args.number::<u32>("after")? {
-        process_tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
+        process::tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
     }
     let repo = Repo::discover(env)?;
     let config = super::settings(&repo, env)?.config;

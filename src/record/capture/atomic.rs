@@ -13,7 +13,7 @@ use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
 use crate::git::{Change, CommitId, Git, ObjectId};
 use crate::sys::env::parse_bool;
-use crate::sys::{files, process_tree};
+use crate::sys::{files, process};
 
 const OVERRIDE: &str = "ULTRAGIT_ATOMIC";
 const INDEX: &str = "GIT_INDEX_FILE";
@@ -74,7 +74,7 @@ impl Capture<'_> {
         let Some(base) = self.base_to_check()? else {
             return Ok(None);
         };
-        let words = process_tree::enclosing_git_words().into_iter();
+        let words = process::tree::enclosing_git_arguments().into_iter();
         if Request::read(words.skip_while(|word| word != "commit")).is_exempt {
             return Ok(None);
         }

@@ -4,19 +4,19 @@ use super::Capture;
 use crate::error::Result;
 use crate::git::is_dry_run_push;
 use crate::store::sync;
-use crate::sys::{process, process_tree};
+use crate::sys::process;
 
 impl Capture<'_> {
     /// Notes follow only the commits that arrive, so the sync waits for the push to end.
     pub fn pre_push(&mut self) -> Result<()> {
         self.warnings.clear();
         let push = || {
-            process_tree::enclosing_git()
+            process::tree::enclosing_git()
                 .unwrap_or_default()
                 .to_string()
         };
         let is_dry_run = || {
-            let words = process_tree::enclosing_git_words();
+            let words = process::tree::enclosing_git_arguments();
             is_dry_run_push(&words.iter().map(String::as_str).collect::<Vec<_>>())
         };
         if self.config.auto_sync() && !is_dry_run() {

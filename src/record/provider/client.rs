@@ -10,7 +10,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::dialect::Dialect;
 use super::proxy::proxy;
-use super::response::{self, Retry, Setback};
+use super::response::{self, FailedRequest, Retry};
 use super::table::Protocol;
 use super::{Choice, Fault, FaultKind, Request, wire};
 use crate::error::{Error, Result, describe};
@@ -82,7 +82,7 @@ impl Client {
         let mut retries = 0;
         loop {
             let (path, body) = wire::completion(choice, request, dialect);
-            let Setback { fault, retry } =
+            let FailedRequest { fault, retry } =
                 match self.send(&path, Some(&body.to_string()), choice.timeout) {
                     Ok(reply) => {
                         if let Ok(mut known) = self.dialect.lock() {
@@ -90,7 +90,7 @@ impl Client {
                         }
                         return wire::answer(choice, &reply);
                     }
-                    Err(setback) => setback,
+                    Err(failed) => failed,
                 };
             let wait = match retry {
                 Retry::Simpler(refusal) => {
@@ -145,7 +145,7 @@ impl Client {
         path: &str,
         body: Option<&str>,
         timeout: Duration,
-    ) -> std::result::Result<Value, Setback> {
+    ) -> std::result::Result<Value, FailedRequest> {
         let (status, headers, bytes) = self
             .exchange(path, body, timeout)
             .map_err(|cause| self.broken(cause, timeout))?;
@@ -191,7 +191,7 @@ impl Client {
     }
 
     /// Explains a request that got no whole reply.
-    fn broken(&self, cause: ureq::Error, timeout: Duration) -> Setback {
+    fn broken(&self, cause: ureq::Error, timeout: Duration) -> FailedRequest {
         use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
         let fault = |kind, what: &str| Fault::new(kind, &self.choice, what);
         let unreachable = |why: String| {
@@ -240,6 +240,6 @@ impl Client {
             )),
             _ => fault,
         };
-        Setback { fault, retry }
+        FailedRequest { fault, retry }
     }
 }

@@ -9,7 +9,7 @@ use super::{Choice, Fault, FaultKind, wire};
 use crate::sys::files;
 
 /// A failed request, and whether to send it again.
-pub struct Setback {
+pub struct FailedRequest {
     pub fault: Fault,
     pub retry: Retry,
 }
@@ -27,7 +27,7 @@ pub fn read(
     status: u16,
     headers: &HeaderMap,
     bytes: &[u8],
-) -> Result<Value, Setback> {
+) -> Result<Value, FailedRequest> {
     let reply = files::parse_json::<Value>(bytes);
     let error = reply.as_ref().ok().and_then(wire::error).cloned();
     let (status, error) = match (status, error) {
@@ -35,7 +35,7 @@ pub fn read(
         (200..300, None) => {
             return reply.map_err(|cause| {
                 let what = format!("sent a reply that is not valid JSON ({cause})");
-                Setback {
+                FailedRequest {
                     fault: Fault::new(FaultKind::Transient, choice, &what).hint(format!(
                         "check that {} is the API's address",
                         choice.endpoint()
@@ -60,7 +60,7 @@ pub fn read(
         _ if fault.kind == FaultKind::Transient => wait_asked_for(headers, &error),
         _ => Retry::Never,
     };
-    Err(Setback { fault, retry })
+    Err(FailedRequest { fault, retry })
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

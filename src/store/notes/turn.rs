@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::git::{CommitId, Repo};
-use crate::sys::files::{Claim, Lock};
+use crate::sys::files::{Lock, LockMarker};
 
 /// How long a ref that will not move is tried again.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -23,7 +23,7 @@ impl<'r> Turn<'r> {
         repo.share_earlier_writes();
         let lock = Lock::take(&repo.shared_state("notes.lock"), Duration::from_secs(30)).ok();
         if lock.is_some() {
-            Claim::settle(&repo.shared_state(MARKER), &repo.ref_lock_file(name))?;
+            LockMarker::recover(&repo.shared_state(MARKER), &repo.ref_lock_file(name))?;
         }
         Ok(Self { repo, name, lock })
     }
@@ -36,13 +36,13 @@ impl<'r> Turn<'r> {
     /// Moves the ref, or returns false when somebody else has moved it from `old`.
     pub fn swap(&self, old: Option<CommitId>, new: CommitId) -> Result<bool> {
         let Self { repo, name, lock } = self;
-        let _claim = (lock.as_ref()).map(|_| Claim::stake(repo.shared_state(MARKER)));
+        let _marker = (lock.as_ref()).map(|_| LockMarker::create(repo.shared_state(MARKER)));
         let started = Instant::now();
         while let Err(error) = repo.swap_ref(name, old, new) {
             let error = error.during(format_args!("cannot update {name}"));
             if repo.read_ref(name)? != old {
                 return Ok(false);
-            } else if error.message.contains("No space left") {
+            } else if error.cause == Cause::DiskFull {
                 return Err(error.hint("free some disk space, then try again"));
             } else if started.elapsed() > TIMEOUT {
                 return Err(error.hint(format!(

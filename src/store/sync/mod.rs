@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::config::Config;
 use super::notes;
 use super::queue::failures;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::git::{Remote, Repo};
 use crate::sys::env::Env;
 use crate::sys::files::Lock;
@@ -130,7 +130,7 @@ impl<'r> Sync<'r> {
             )));
             let before = view.notes;
             view = self.fetch(&remote)?;
-            let is_race = view.notes != before || attempt < 5 && error.message.contains("lock");
+            let is_race = view.notes != before || attempt < 5 && error.cause == Cause::Locked;
             if !is_race || attempt >= TRIES {
                 let hint = format!(
                     "your notes are safe here; check that you may push {} there, then run: git ultragit sync",

@@ -1,8 +1,8 @@
 //! Whole-file reads with a limit, and writes that never leave half a file.
 
-mod claim;
 mod json;
 mod lock;
+mod lock_marker;
 mod permissions;
 mod replace;
 mod text;
@@ -15,9 +15,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-pub use claim::{Claim, remove_stale_lock};
 pub use json::{check_json_size, parse_json};
 pub use lock::Lock;
+pub use lock_marker::{LockMarker, remove_stale_lock};
 pub use permissions::{
     SharedMode, create_folder, register_shared_folder, share, share_recursively,
 };

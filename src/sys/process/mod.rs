@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod lazy;
 mod supervise;
+pub mod tree;
 #[cfg(windows)]
 mod windows;
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::prompt;
 use super::reply::{self, Reply, clean};
 use crate::code::outline::{Outline, is_named};
-use crate::note::{Assumption, Constraint, CrossCutting, Note, Place, Region, Source, Unknown};
+use crate::note::{Assumption, Constraint, CrossCutting, Note, Region, RegionRef, Source, Unknown};
 use crate::record::annotate::assumptions::resolve;
 
 const MAX_ITEMS: usize = 20;
@@ -132,13 +132,13 @@ impl Checker<'_> {
             let at = self
                 .grounding
                 .count(find(note, &place.file, &place.anchor))?;
-            Some(Place {
+            Some(RegionRef {
                 file: place.file.clone(),
                 anchor: Some(note.regions[at].ast_anchor.name.clone()),
-                ..Place::default()
+                ..RegionRef::default()
             })
         });
-        let regions: Vec<Place> = places.collect();
+        let regions: Vec<RegionRef> = places.collect();
         let description = clean(&claimed.description).filter(|_| !regions.is_empty())?;
         Some(CrossCutting {
             description,

@@ -32,7 +32,7 @@ pub fn enclosing_git() -> Option<u32> {
 }
 
 /// That git's command line, or nothing where it cannot be seen.
-pub fn enclosing_git_words() -> Vec<String> {
+pub fn enclosing_git_arguments() -> Vec<String> {
     enclosing_git()
         .and_then(describe)
         .map_or_else(Vec::new, |process| process.words)

@@ -9,17 +9,17 @@ use crate::error::Result;
 const STALE: Duration = Duration::from_millis(500);
 
 /// The marker, for as long as we may hold the lock. The caller keeps our other processes away.
-pub struct Claim(PathBuf);
+pub struct LockMarker(PathBuf);
 
-impl Claim {
-    pub fn stake(marker: PathBuf) -> Self {
+impl LockMarker {
+    pub fn create(marker: PathBuf) -> Self {
         // Without it, a lock that we leave is the user's to remove, like one of git's.
         let _ = super::append(&marker, b"");
         Self(marker)
     }
 
     /// Removes the lock if a process of ours died with a claim on it.
-    pub fn settle(marker: &Path, lock: &Path) -> Result<()> {
+    pub fn recover(marker: &Path, lock: &Path) -> Result<()> {
         if marker.exists() {
             remove_stale_lock(lock)?;
             super::remove(marker)?;
@@ -28,7 +28,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for LockMarker {
     fn drop(&mut self) {
         let _ = super::remove(&self.0);
     }
