@@ -3,17 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use bstr::ByteSlice;
-
 use super::shims::config_hooks;
 use crate::error::{Error, Result};
-use crate::git::{Git, Repo};
+use crate::git::{ConfigEditor, Repo};
 use crate::sys::files;
 
 /// What tells our fetch refspecs from the user's, even after a remote is renamed.
 pub const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";
 
 pub struct Draft {
+    pub editor: ConfigEditor,
     path: PathBuf,
     _folder: tempfile::TempDir,
 }
@@ -30,61 +29,35 @@ impl Draft {
         let path = folder.path().join("config");
         files::write(&path, text)?;
         Ok(Self {
+            editor: ConfigEditor::new(path.clone()),
             path,
             _folder: folder,
         })
     }
 
-    pub fn git<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Git {
-        Git::anywhere(["config", "--file"])
-            .arg(&self.path)
-            .args(args)
-    }
-
-    pub fn values(&self, key: &str) -> Result<Vec<String>> {
-        let output = self.git(["--null", "--get-all", "--", key]).output()?;
-        let text = output.stdout.to_str_lossy();
-        Ok(text.split_terminator('\0').map(str::to_owned).collect())
-    }
-
-    pub fn put(&self, key: &str, values: &[String]) -> Result<()> {
-        let Some((first, others)) = values.split_first() else {
-            return self.git(["--unset-all", "--", key]).run().map(drop);
-        };
-        self.git(["--replace-all", "--", key, first]).run()?;
-        for value in others {
-            self.git(["--add", "--", key, value]).run()?;
-        }
-        Ok(())
-    }
-
     pub fn set_refspecs(&self, refspec: impl Fn(&str) -> Option<String>) -> Result<Vec<String>> {
-        let query = [
-            "--null",
-            "--name-only",
-            "--get-regexp",
-            r"^remote\..*\.fetch$",
-        ];
-        let keys = self.git(query).output()?.stdout;
-        let keys = keys.to_str_lossy();
+        let keys = self.editor.keys_matching(r"^remote\..*\.fetch$")?;
         let mut changed = Vec::new();
-        for key in keys.split_terminator('\0').collect::<BTreeSet<_>>() {
+        for key in BTreeSet::from_iter(&keys) {
             let remote = key
                 .strip_prefix("remote.")
                 .and_then(|rest| rest.strip_suffix(".fetch"));
             let remote = remote.unwrap_or_default();
-            let (ours, theirs): (Vec<_>, Vec<_>) =
-                (self.values(key)?.into_iter()).partition(|value| value.contains(OUR_REFSPEC));
+            let (ours, theirs): (Vec<_>, Vec<_>) = self
+                .editor
+                .values(key)?
+                .into_iter()
+                .partition(|value| value.contains(OUR_REFSPEC));
             // Alone, ours would replace the default of fetching HEAD.
             let wanted = refspec(remote).filter(|_| !theirs.is_empty());
             if ours == wanted.as_slice() {
                 continue;
             }
             if !ours.is_empty() {
-                self.git(["--unset-all", "--", key, OUR_REFSPEC]).run()?;
+                self.editor.unset_matching(key, OUR_REFSPEC)?;
             }
             if let Some(wanted) = wanted {
-                self.git(["--add", "--", key, &wanted]).run()?;
+                self.editor.add(key, &wanted)?;
             }
             changed.push(remote.to_owned());
         }
@@ -92,14 +65,15 @@ impl Draft {
     }
 
     pub fn remove_hooks(&self) -> Result<()> {
-        let keys = self.git(["--null", "--name-only", "--list"]).run()?;
-        let keys = keys.to_str_lossy();
-        let sections: BTreeSet<&str> = (keys.split('\0'))
+        let keys = self.editor.keys()?;
+        let sections: BTreeSet<&str> = keys
+            .iter()
             .filter(|key| key.starts_with(config_hooks::PREFIX))
             .filter_map(|key| Some(key.rsplit_once('.')?.0))
             .collect();
-        (sections.into_iter())
-            .try_for_each(|section| self.git(["--remove-section", section]).run().map(drop))
+        sections
+            .into_iter()
+            .try_for_each(|section| self.editor.remove_section(section))
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {

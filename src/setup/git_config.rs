@@ -91,7 +91,7 @@ impl Edit {
     }
 
     pub fn set(&self, plan: &mut Plan, record: &mut Record, key: &str, value: &str) -> Result<()> {
-        let current = self.draft.values(key)?;
+        let current = self.draft.editor.values(key)?;
         if current == [value] {
             let message = format!("{key} is already {value}");
             plan.say(super::Line::ok("config", message));
@@ -102,7 +102,9 @@ impl Edit {
             _ => current,
         };
         let value = value.to_owned();
-        self.draft.put(key, std::slice::from_ref(&value))?;
+        self.draft
+            .editor
+            .set_values(key, std::slice::from_ref(&value))?;
         plan.announce("config", ("set", "Set"), &format!("{key} to {value}"));
         let setting = Setting { value, previous };
         record.settings.insert(key.to_owned(), setting);
@@ -122,15 +124,15 @@ impl Edit {
         let section = config_hooks::section(name);
         let [command_key, event_key] = ["command", "event"].map(|key| format!("{section}.{key}"));
         let current = [
-            self.draft.values(&command_key)?,
-            self.draft.values(&event_key)?,
+            self.draft.editor.values(&command_key)?,
+            self.draft.editor.values(&event_key)?,
         ]
         .concat();
         let what = format!("the {name} hook in git config");
         match command {
             None if current.is_empty() => {}
             None => {
-                self.draft.git(["--remove-section", &section]).run()?;
+                self.draft.editor.remove_section(&section)?;
                 plan.announce(name, ("remove", "Removed"), &what);
             }
             Some(command) if current == [command.as_str(), name] => {
@@ -138,8 +140,10 @@ impl Edit {
                 plan.say(super::Line::ok(name, message));
             }
             Some(command) => {
-                self.draft.put(&command_key, &[command])?;
-                self.draft.put(&event_key, &[name.to_owned()])?;
+                self.draft.editor.set_values(&command_key, &[command])?;
+                self.draft
+                    .editor
+                    .set_values(&event_key, &[name.to_owned()])?;
                 plan.announce(name, ("install", "Installed"), &what);
             }
         }
@@ -161,7 +165,7 @@ impl Edit {
                     && Path::new(&entry.origin).canonicalize().ok() != own
             })
             .map(|entry| entry.value.unwrap_or_default());
-        let value = self.draft.values(key)?.pop().or(elsewhere);
+        let value = self.draft.editor.values(key)?.pop().or(elsewhere);
         // A key with no value is on.
         Ok(value.is_some_and(|value| value.is_empty() || parse_bool(&value) == Some(true)))
     }
@@ -196,15 +200,15 @@ pub fn restore(plan: &mut Plan, record: &Record) -> Result<()> {
     let old = read(plan)?;
     let new = without_ours(plan.repo, record, &old)?;
     let left = Draft::new(plan.repo, &new)?
-        .git(["--name-only", "--get-regexp", r"^ultragit\."])
-        .output()?;
+        .editor
+        .keys_matching(r"^ultragit\.")?;
     if new != old {
         let what = "git config, apart from your own changes";
         plan.announce("config", ("restore", "Restored"), what);
         plan.push(Step::Config { old, new });
     }
-    if !left.stdout.is_empty() {
-        let keys = left.stdout.trim_ascii().to_str_lossy().replace('\n', ", ");
+    if !left.is_empty() {
+        let keys = left.join(", ");
         let line = super::Line::info("config", format!("Your own settings stay: {keys}"));
         plan.say(line.hint("to drop them: git config --remove-section ultragit"));
     }
@@ -255,8 +259,8 @@ fn read(plan: &Plan) -> Result<Vec<u8>> {
 
 impl Draft {
     fn take_back(&self, key: &str, setting: &Setting) -> Result<()> {
-        match self.values(key)? == [setting.value.as_str()] {
-            true => self.put(key, &setting.previous),
+        match self.editor.values(key)? == [setting.value.as_str()] {
+            true => self.editor.set_values(key, &setting.previous),
             false => Ok(()),
         }
     }

@@ -260,16 +260,7 @@ impl Step {
                 Ok(())
             }
             Self::CreateNotesRef(name) => Store::new(repo, name).create(),
-            Self::DeleteRefs(names) => {
-                let orders: String = names
-                    .iter()
-                    .map(|name| format!("delete {name}\n"))
-                    .collect();
-                repo.git(["update-ref", "--stdin"])
-                    .input(orders)
-                    .run()
-                    .map(drop)
-            }
+            Self::DeleteRefs(names) => repo.delete_all_refs(names),
         }
     }
 

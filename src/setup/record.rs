@@ -79,8 +79,7 @@ impl Record {
             return Ok(None);
         };
         for (key, setting) in std::mem::take(&mut record.superseded) {
-            let values = repo.git(["config", "--local", "--get-all", "--", &key]);
-            if values.text().is_ok_and(|value| value == setting.value) {
+            if repo.local_config_is(&key, &setting.value) {
                 record.settings.insert(key, setting);
             }
         }

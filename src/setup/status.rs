@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::hooks::{install, route, verify};
 use super::record::Record;
 use super::shims::managers::{self, Manager};
-use super::shims::{Folder, Hook, Obstacle, config_hooks, script};
+use super::shims::{CAPTURE, Folder, Hook, Obstacle, POST_COMMIT, config_hooks, script};
 use super::{Level, Line, consent, ephemeral, model, sync};
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -71,7 +71,7 @@ pub fn of_sync(repo: &Repo, env: &Env) -> Outcome {
 }
 
 /// Only whether these hooks call us.
-pub fn of_hooks(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
+fn of_hooks(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
     check(repo, env, hooks, &[("hooks", installation)])
 }
 
@@ -323,10 +323,7 @@ fn coverage(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> {
     let Some(head) = repo.head()? else {
         return Ok(vec![Line::info("notes", "This branch has no commits yet")]);
     };
-    let commits = repo
-        .git(["rev-list", &format!("--max-count={RECENT_COMMITS}")])
-        .args([head.to_string().as_str(), "--"])
-        .ids()?;
+    let commits = repo.latest_commits(head, RECENT_COMMITS)?;
     let store = Store::new(repo, loaded.config.notes_ref());
     let notes = store.snapshot()?;
     let mut noted = 0;
@@ -335,4 +332,27 @@ fn coverage(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> {
     }
     let message = format!("Recent commits with a note: {noted} of {}", commits.len());
     Ok(vec![Line::info("notes", message)])
+}
+
+/// Why a hook that init installed no longer calls us. While all is well, this only reads
+/// a few small files, or asks git once about config hooks.
+pub fn displaced_hook(repo: &Repo, env: &Env) -> Option<Line> {
+    let top = repo.work_tree()?;
+    let folder = match repo.config_path("core.hooksPath") {
+        Some(path) => top.join(path),
+        None => repo.common_dir().join("hooks"),
+    };
+    let has_config_hooks = config_hooks::in_force(repo, &POST_COMMIT).is_some();
+    let arrives = |hook: &Hook| {
+        let path = folder.join(hook.name);
+        has_config_hooks && config_hooks::is_set(repo, hook)
+            || install::is_wired_by_hand(&path)
+            || managers::owner(&path)
+                .is_some_and(|tool| verify::behind(tool, top, &path, hook).is_some())
+    };
+    if Record::load(repo).ok()??.no_hooks || CAPTURE.iter().all(arrives) {
+        return None;
+    }
+    let lines = of_hooks(repo, env, CAPTURE).lines;
+    lines.into_iter().find(|line| line.level == Level::Fault)
 }

@@ -12,7 +12,7 @@ use crate::record::capture::Capture;
 use crate::record::capture::commit::Call;
 use crate::record::capture::unopened::{self, Kept};
 use crate::setup::first_reason;
-use crate::setup::hooks::verify;
+use crate::setup::status::displaced_hook;
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -51,7 +51,7 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
     let outcome = outcome?;
     if outcome.code == 0
         && !is_dry_run
-        && let Some(fault) = verify::displaced(&repo, env)
+        && let Some(fault) = displaced_hook(&repo, env)
     {
         output::remark(format_args!(
             "[ultragit] {}; see: git ultragit status",

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-
 use super::{folder, holds_stub};
 use crate::error::Result;
 use crate::git::Repo;
@@ -11,7 +9,6 @@ use crate::setup::git_config::Setting;
 use crate::setup::parts::Manifest;
 use crate::setup::record::Record;
 use crate::setup::shims::private::Displaced;
-use crate::sys::files;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
 /// Survives a move of the repository, but leads nowhere from a linked worktree.
@@ -44,21 +41,6 @@ pub fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> 
 
 /// The value that `core.hooksPath` would have without us: the repository's own, else a global one.
 pub fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
-    let values = |scope: &[&str]| -> Result<Vec<PathBuf>> {
-        let output = repo
-            .git(["config", "--null", "--type=path"])
-            .args(scope)
-            .args(["--get-all", HOOKS_PATH])
-            .with_stored_config()
-            .output()?
-            .stdout;
-        Ok(output
-            .strip_suffix(b"\0")
-            .into_iter()
-            .flat_map(|all| all.split_str("\0"))
-            .map(files::path_from_bytes)
-            .collect())
-    };
     let is_theirs = |path: &PathBuf| !is_ours(&path.to_string_lossy());
     let saved = || {
         let previous = record.settings.get(HOOKS_PATH)?.previous.last()?;
@@ -69,7 +51,7 @@ pub fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
                 .map_or_else(|| previous.into(), |(rest, home)| home.join(rest)),
         )
     };
-    let local = values(&["--local"])?.pop().and_then(|path| {
+    let local = repo.local_hooks_path()?.and_then(|path| {
         if is_theirs(&path) {
             Some(path)
         } else {
@@ -77,7 +59,7 @@ pub fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
         }
     });
     Ok(local
-        .or(values(&[])?.into_iter().rfind(is_theirs))
+        .or(repo.all_hooks_paths()?.into_iter().rfind(is_theirs))
         .map_or(Displaced::Default, Displaced::At))
 }
 

@@ -37,7 +37,7 @@ pub fn remove(
         let Some((old, rest)) = without_block(plan, folder, &path) else {
             continue;
         };
-        if script::uploads_for_lfs(old.bytes()) && uses_lfs(plan) {
+        if script::uploads_for_lfs(old.bytes()) && plan.repo.uses_lfs() {
             let line = Line::warning("hooks", "Git LFS uploads nothing without a pre-push hook");
             plan.say(line.hint("before your next push, run: git lfs update"));
         }
@@ -87,11 +87,6 @@ pub fn remove(
         plan.prune(&aside);
     }
     Ok(())
-}
-
-fn uses_lfs(plan: &Plan) -> bool {
-    let storage = || plan.repo.git(["config", "lfs.storage"]).run().is_ok();
-    plan.repo.common_dir().join("lfs/objects").is_dir() || storage()
 }
 
 /// The file and what remains of it without our block, if it has one that we may take out.

@@ -133,7 +133,7 @@ impl<'a> Scene<'a> {
         let managers = managers::detect(top, &folder);
         let husky = managers.iter().find(|manager| manager.tool == Tool::Husky);
         let husky = husky.map(|husky| Folder::at(repo, &husky.config));
-        let is_supported = config_hooks::are_supported(repo);
+        let is_supported = repo.supports_config_hooks();
         if !is_supported && hooks.iter().any(|hook| config_hooks::is_set(repo, hook)) {
             record.has_older_git = true;
             let message = "This git ignores config hooks, so from now on they are not used here";
@@ -213,8 +213,7 @@ impl<'a> Scene<'a> {
 
     fn has_room_in_lefthook(&self, plan: &Plan, hook: &Hook) -> Result<bool> {
         let path = lefthook::local_config(self.top);
-        let tracked = plan.repo.git(["ls-files", "--"]).arg(&path).run()?;
-        Ok(tracked.is_empty()
+        Ok(!plan.repo.tracks_file(&path)?
             && !path.is_symlink()
             && lefthook::has_room(&path, plan.read(&path)?.bytes(), hook))
     }

@@ -3,11 +3,8 @@
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-use bstr::ByteSlice;
-
 use crate::error::Result;
 use crate::git::Repo;
-use crate::sys::files;
 
 /// Why a hook must be left alone.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,17 +38,10 @@ pub struct Folder {
 impl Folder {
     /// The folder whose hooks git runs in this worktree, unless one command overrides it.
     pub fn active(repo: &Repo) -> Result<Self> {
-        let setting = repo
-            .git(["config", "--null", "--type=path", "--get", "core.hooksPath"])
-            .with_stored_config()
-            .output()?;
-        let path = match setting.stdout.strip_suffix(b"\0") {
+        let path = match repo.hooks_path()? {
             // Git appends `/NAME` to the value, even to an empty one.
-            Some([]) => PathBuf::from("/"),
-            Some(value) => repo
-                .work_tree()
-                .unwrap_or(repo.git_dir())
-                .join(files::path_from_bytes(value)),
+            Some(value) if value.as_os_str().is_empty() => PathBuf::from("/"),
+            Some(value) => repo.work_tree().unwrap_or(repo.git_dir()).join(value),
             None => repo.common_dir().join("hooks"),
         };
         Self::at(repo, &path)
@@ -92,18 +82,7 @@ impl Folder {
             tracked: Vec::new(),
         };
         if let Some(top) = tree {
-            let list = repo
-                .git(["--literal-pathspecs", "-C"])
-                .arg(top)
-                .env("GIT_DIR", top.join(".git"))
-                .env("GIT_WORK_TREE", top)
-                .args(["ls-files", "-z", "--"])
-                .arg(&real)
-                .run()?;
-            folder.tracked = list
-                .split_str("\0")
-                .map(|name| top.join(files::path_from_bytes(name)))
-                .collect();
+            folder.tracked = repo.tracked_files_under(top, &real)?;
             folder.in_tree = real.strip_prefix(top).ok().map(Path::to_owned);
         }
         Ok(folder)
@@ -123,11 +102,9 @@ impl Folder {
 }
 
 fn work_trees(repo: &Repo) -> Result<Vec<PathBuf>> {
-    let list = repo.git(["worktree", "list", "--porcelain", "-z"]).run()?;
-    Ok(list
-        .split_str("\0")
-        .filter_map(|line| line.strip_prefix(b"worktree "))
-        .map(files::path_from_bytes)
+    Ok(repo
+        .listed_work_trees()?
+        .into_iter()
         .chain(repo.work_tree().map(Path::to_owned))
         .map(|top| resolve(&top))
         .collect())

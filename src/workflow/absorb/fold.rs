@@ -84,13 +84,7 @@ pub fn run(
     let folded = links.len() - planned.len();
 
     // As a rebase would, for the user's own notes and then for ours.
-    let pairs: String = links
-        .iter()
-        .map(|link| format!("{} {}\n", link.source, link.target))
-        .collect();
-    repo.git(["notes", "copy", "--for-rewrite=rebase"])
-        .input(pairs)
-        .run()?;
+    repo.copy_notes_as_rebase(links.iter().map(|link| (link.source, link.target)))?;
     if repo.read_ref(config.notes_ref())?.is_some() || !Queue::new(repo).is_empty() {
         Queue::new(repo).push(&Job::new(config, Event::Amend { links }), env)?;
         Queue::new(repo).wake_worker(env)?;

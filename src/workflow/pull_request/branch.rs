@@ -1,33 +1,24 @@
 //! Where a branch is pushed, and where its pull request may be.
 
 use crate::error::Result;
-use crate::git::{CommitId, ConfigEntry, Repo};
+use crate::git::{CommitId, ConfigEntry, RemoteUrl, Repo};
 
 pub struct Branch {
     /// As the remote calls it.
     pub name: String,
     /// The remote that it is pushed to.
-    pub source: Option<Place>,
+    pub source: Option<NamedRemote>,
     /// The remotes to ask, best first.
-    pub targets: Vec<Place>,
+    pub targets: Vec<NamedRemote>,
     /// What was pushed last and just before, because a forge's refs can lag.
     pub tips: Vec<CommitId>,
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub struct NamedRemote {
     pub name: String,
     /// What its URL names as written, and then as `url.*.insteadOf` rewrites it.
-    pub projects: Vec<Project>,
-}
-
-#[derive(Clone)]
-pub struct Project {
-    pub host: String,
-    /// The `[user@]host` that git gives to ssh, which may be an alias. It keeps its letter case.
-    pub ssh_destination: Option<String>,
-    /// `owner/name`, in lowercase.
-    pub path: String,
+    pub projects: Vec<RemoteUrl>,
 }
 
 pub fn current(repo: &Repo) -> Option<String> {
@@ -87,12 +78,12 @@ impl Branch {
             let written = url(key).or_else(|| url("url"));
             let rewritten = written.as_ref().and_then(|url| rewrite(&config, url));
             let urls = written.iter().chain(&rewritten);
-            Place {
+            NamedRemote {
                 name: name.to_owned(),
-                projects: urls.filter_map(|url| Project::at(url)).collect(),
+                projects: urls.filter_map(|url| project_at(url)).collect(),
             }
         };
-        let mut targets: Vec<Place> = Vec::new();
+        let mut targets: Vec<NamedRemote> = Vec::new();
         for name in ["upstream", "origin"].into_iter().chain(source.as_deref()) {
             let is_new = targets.iter().all(|known| known.name != name);
             if is_new && remotes.iter().any(|remote| remote == name) {
@@ -118,26 +109,9 @@ fn rewrite(config: &[ConfigEntry], url: &str) -> Option<String> {
     Some(format!("{base}{rest}"))
 }
 
-impl Project {
-    /// From `scheme://[user@]host[:port]/path` or `[user@]host:path`.
-    fn at(url: &str) -> Option<Self> {
-        let (scheme, (mut authority, path)) = match url.split_once("://") {
-            Some((scheme, rest)) => (scheme.to_lowercase(), rest.split_once('/')?),
-            None => ("ssh".to_owned(), url.split_once(':')?),
-        };
-        if !scheme.starts_with("http")
-            && let Some((before, port)) = authority.rsplit_once(':')
-            && !port.contains('@')
-        {
-            authority = before;
-        }
-        let host = authority.rsplit('@').next()?;
-        let path = path.to_lowercase();
-        let path = path.trim_matches('/').trim_end_matches(".git");
-        (!host.is_empty() && path.contains('/')).then(|| Self {
-            host: host.to_lowercase(),
-            ssh_destination: scheme.contains("ssh").then(|| authority.to_owned()),
-            path: path.to_owned(),
-        })
-    }
+/// Forges ignore the letter case of a project's path, so it is compared in lowercase.
+fn project_at(url: &str) -> Option<RemoteUrl> {
+    let mut project = RemoteUrl::parse(url)?;
+    project.path = project.path.to_lowercase();
+    Some(project)
 }

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
-use super::branch::{Place, Project};
+use super::branch::NamedRemote;
+use crate::git::RemoteUrl;
 use crate::sys::env::Env;
 use crate::sys::process;
 
@@ -39,9 +40,9 @@ pub struct Hosted {
 }
 
 /// `None` for any other host: a program is never pointed at a forge that it might hand a token.
-pub fn identify(env: &Env, place: &Place, deadline: Instant) -> Option<Hosted> {
-    let by_name = |project: &Project| at_host(env, &project.host, project);
-    let by_alias = |project: &Project| {
+pub fn identify(env: &Env, place: &NamedRemote, deadline: Instant) -> Option<Hosted> {
+    let by_name = |project: &RemoteUrl| at_host(env, &project.host, project);
+    let by_alias = |project: &RemoteUrl| {
         let host = ssh_host_name(env, project.ssh_destination.as_deref()?, deadline)?;
         at_host(env, &host, project)
     };
@@ -49,7 +50,7 @@ pub fn identify(env: &Env, place: &Place, deadline: Instant) -> Option<Hosted> {
     (place.projects.iter().find_map(by_name)).or_else(|| by_alias(place.projects.last()?))
 }
 
-fn at_host(env: &Env, host: &str, project: &Project) -> Option<Hosted> {
+fn at_host(env: &Env, host: &str, project: &RemoteUrl) -> Option<Hosted> {
     let is_named = |named: String| {
         let named = named.rsplit("://").next().unwrap_or_default();
         named.trim_end_matches('/').eq_ignore_ascii_case(host)

@@ -6,14 +6,14 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::Answer;
-use super::branch::{Branch, Place};
+use super::branch::{Branch, NamedRemote};
 use super::hosts::{self, Forge};
 use crate::git::CommitId;
 use crate::sys::env::Env;
 use crate::sys::process;
 
 /// `None` when no program can answer for this remote.
-pub fn ask(env: &Env, branch: &Branch, target: &Place, deadline: Instant) -> Option<Answer> {
+pub fn ask(env: &Env, branch: &Branch, target: &NamedRemote, deadline: Instant) -> Option<Answer> {
     let project = hosts::identify(env, target, deadline)?;
     let source = branch.source.as_ref();
     let list = |program: &str, args: &[&str]| -> Option<Vec<Value>> {
