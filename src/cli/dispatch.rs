@@ -7,6 +7,7 @@ use std::process::{Command, ExitCode};
 use super::args::{Args, completions, help, man, verbs};
 use super::commands::{self, SUCCESS, USAGE};
 use super::output;
+use crate::cli::args::verbs::help as flags;
 use crate::error::{Error, Result, similar_names};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
@@ -81,7 +82,7 @@ fn describe(args: &Args, env: &Env) -> Result<u8> {
         args.text_operands().pop()
     };
     match name {
-        _ if args.has("install") && !args.help => {
+        _ if args.has(flags::INSTALL) && !args.help => {
             install(args.operands.first().map(PathBuf::from))?
         }
         None => output::print(&help::overview())?,

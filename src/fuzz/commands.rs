@@ -41,10 +41,10 @@ fn arguments(bytes: &[u8]) {
 
     let mut taken = args.text_operands();
     for flag in COMMIT.flags {
-        let spelt = |value| format!("--{}{value}", flag.long);
-        taken.extend(args.values(flag.long).into_iter().map(spelt));
-        let value = args.path(flag.long).unwrap_or_default();
-        assert!(bytes.contains_str(value.as_os_str().as_encoded_bytes()));
+        for value in args.raw_values(flag) {
+            taken.push(format!("--{}{}", flag.long, value.display()));
+            assert!(bytes.contains_str(value.as_encoded_bytes()));
+        }
     }
     let letters = |text: &str| {
         let mut letters: Vec<char> = text.replace(['=', '\n'], "").chars().collect();

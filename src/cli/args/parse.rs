@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use lexopt::Arg;
 
-use super::{Flag, Rest, Verb};
+use super::{Flag, FlagSpec, List, Number, Path, Rest, Text, Verb};
 use crate::error::{Error, Result, similar_names};
 use crate::sys::files;
 
@@ -145,46 +145,44 @@ impl Args {
         Ok(args)
     }
 
-    pub fn has(&self, flag: &str) -> bool {
-        self.flags.iter().any(|(name, _)| *name == flag)
-    }
-
-    /// Every value given for the flag.
-    pub fn values(&self, flag: &str) -> Vec<String> {
-        self.flags
-            .iter()
-            .filter(|(name, _)| *name == flag)
-            .map(|(_, value)| value.to_string_lossy().into_owned())
-            .collect()
+    /// Whether the flag was given.
+    pub fn has<Kind>(&self, flag: Flag<Kind>) -> bool {
+        self.raw_values(&flag.spec).next().is_some()
     }
 
     /// The last value given for the flag.
-    pub fn value(&self, flag: &str) -> Option<String> {
-        self.values(flag).pop()
+    pub fn text(&self, flag: Flag<Text>) -> Option<String> {
+        self.raw_values(&flag.spec).last().map(lossy)
     }
 
-    pub fn path(&self, flag: &str) -> Option<PathBuf> {
-        self.flags
-            .iter()
-            .rfind(|(name, _)| *name == flag)
-            .map(|(_, value)| value.into())
+    /// Every value given for the flag.
+    pub fn list(&self, flag: Flag<List>) -> Vec<String> {
+        self.raw_values(&flag.spec).map(lossy).collect()
     }
 
-    pub fn number<T: FromStr>(&self, flag: &str) -> Result<Option<T>> {
-        let parse = |value: String| {
-            value
-                .parse()
-                .map_err(|_| Error::usage(format!("--{flag} takes a whole number, not '{value}'")))
+    pub fn path(&self, flag: Flag<Path>) -> Option<PathBuf> {
+        self.raw_values(&flag.spec).last().map(PathBuf::from)
+    }
+
+    pub fn number<T: FromStr>(&self, flag: Flag<Number>) -> Result<Option<T>> {
+        let Some(value) = self.raw_values(&flag.spec).last().map(lossy) else {
+            return Ok(None);
         };
-        self.value(flag).map(parse).transpose()
+        let long = flag.spec.long;
+        let not_a_number =
+            |_| Error::usage(format!("--{long} takes a whole number, not '{value}'"));
+        value.parse().map(Some).map_err(not_a_number)
+    }
+
+    /// The flag's values as they were typed. A switch has an empty one each time it is given.
+    pub fn raw_values(&self, flag: &FlagSpec) -> impl Iterator<Item = &OsString> {
+        let given = self.flags.iter().filter(|(long, _)| *long == flag.long);
+        given.map(|(_, value)| value)
     }
 
     /// The operands as text.
     pub fn text_operands(&self) -> Vec<String> {
-        self.operands
-            .iter()
-            .map(|word| word.to_string_lossy().into_owned())
-            .collect()
+        self.operands.iter().map(lossy).collect()
     }
 
     /// The first operand, which must be one of the verb's actions.
@@ -202,10 +200,15 @@ impl Args {
     }
 
     /// Refuses flags that make no sense with `what`.
-    pub fn forbid(&self, flags: &[&str], what: &str) -> Result<()> {
-        let given = flags.iter().find(|flag| self.has(flag));
+    pub fn forbid(&self, flags: &[FlagSpec], what: &str) -> Result<()> {
+        let given = flags
+            .iter()
+            .find(|flag| self.raw_values(flag).next().is_some());
         given.map_or(Ok(()), |flag| {
-            Err(Error::usage(format!("--{flag} does not go with {what}")))
+            Err(Error::usage(format!(
+                "--{} does not go with {what}",
+                flag.long
+            )))
         })
     }
 }
@@ -220,11 +223,15 @@ fn short_value_follows(word: &str) -> bool {
     first.is_some_and(|(at, letter)| at + 1 == cluster.len() && !"Su".contains(letter))
 }
 
+fn lossy(argument: &OsString) -> String {
+    argument.to_string_lossy().into_owned()
+}
+
 fn misuse(cause: lexopt::Error) -> Error {
     Error::usage(cause.to_string())
 }
 
-fn missing_value(flag: &Flag) -> Error {
+fn missing_value(flag: &FlagSpec) -> Error {
     Error::usage(format!("missing argument for option '--{}'", flag.long))
 }
 
@@ -242,6 +249,7 @@ mod tests {
 
     use super::*;
     use crate::cli::args::verbs::COMMIT;
+    use crate::cli::args::verbs::shared::TASK;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
@@ -253,7 +261,7 @@ mod tests {
         ) {
             let args = Args::parse(&COMMIT, ["--task", "T", option, &value].map(OsString::from)).unwrap();
             prop_assert_eq!(args.text_operands(), vec![option.to_owned(), value]);
-            prop_assert_eq!(args.values("task"), vec!["T"]);
+            prop_assert_eq!(args.list(TASK), vec!["T"]);
             prop_assert!(!args.help);
         }
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
+use crate::cli::args::verbs::absorb as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::cli::output::text::{count, span};
@@ -19,8 +20,16 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn absorb(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     repo.require_work_tree("absorb")?;
-    if args.has("undo") {
-        args.forbid(&["base", "force", "dry-run", "and-rebase"], "--undo")?;
+    if args.has(flags::UNDO) {
+        args.forbid(
+            &[
+                flags::BASE.spec,
+                flags::FORCE.spec,
+                flags::DRY_RUN.spec,
+                flags::AND_REBASE.spec,
+            ],
+            "--undo",
+        )?;
         let head = absorb::undo(&repo)?;
         super::json_or(args, &serde_json::json!({"head": head}), || {
             let head = head.short();
@@ -31,14 +40,14 @@ fn absorb(args: &Args, env: &Env) -> Result<u8> {
         return Ok(SUCCESS);
     }
     let base = args
-        .value("base")
+        .text(flags::BASE)
         .map(|revision| repo.resolve(&revision))
         .transpose()?;
     let options = Options {
         base,
-        force: args.has("force"),
-        dry_run: args.has("dry-run"),
-        and_rebase: args.has("and-rebase"),
+        force: args.has(flags::FORCE),
+        dry_run: args.has(flags::DRY_RUN),
+        and_rebase: args.has(flags::AND_REBASE),
     };
     let outcome = absorb::run(&repo, &super::settings(&repo, env)?.config, env, &options)?;
     super::json_or(args, &outcome, || print(&outcome, options.dry_run))?;

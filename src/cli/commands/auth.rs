@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::{FAILURE, SUCCESS};
+use crate::cli::args::verbs::auth as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -22,7 +23,10 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 
 fn auth(args: &Args, env: &Env) -> Result<u8> {
     args.action(&verbs::AUTH)?;
-    let timeout = args.number("timeout")?.unwrap_or(TIMEOUT_SECONDS).max(1);
+    let timeout = args
+        .number(flags::TIMEOUT)?
+        .unwrap_or(TIMEOUT_SECONDS)
+        .max(1);
     let config = super::settings(&Repo::discover(env)?, env)?.config;
     let choice = provider::choose(&config, env, Purpose::ByHand)
         .and_then(|choice| choice.ok_or_else(|| no_provider(&config)));
@@ -32,7 +36,7 @@ fn auth(args: &Args, env: &Env) -> Result<u8> {
     });
     let choice = choice.ok();
     let used_by_hooks = matches!(provider::choose(&config, env, Purpose::Hook), Ok(Some(_)));
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(&Verdict::new(choice.as_ref(), used_by_hooks, &outcome))?;
     } else {
         print(choice.as_ref(), used_by_hooks, &outcome)?;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::{FAILURE, SUCCESS};
+use crate::cli::args::verbs::config as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -29,16 +30,16 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn config(args: &Args, env: &Env) -> Result<u8> {
     let action = args.action(&verbs::CONFIG)?.unwrap_or("list");
     if matches!(action, "list" | "get") {
-        args.forbid(&["shared"], &format!("'config {action}'"))?;
+        args.forbid(&[flags::SHARED.spec], &format!("'config {action}'"))?;
     }
     let words = args.text_operands();
     let repo = Repo::discover(env)?;
     match (action, words.get(1..).unwrap_or_default()) {
-        ("list", []) => list(&super::settings(&repo, env)?, args.has("json"))?,
+        ("list", []) => list(&super::settings(&repo, env)?, args.has(flags::JSON))?,
         ("get", [key]) => {
             let row = row(&super::settings(&repo, env)?, Key::find(key)?);
             match &row.value {
-                _ if args.has("json") => output::json(&row)?,
+                _ if args.has(flags::JSON) => output::json(&row)?,
                 Some(value) => output::line(value)?,
                 None => {}
             }
@@ -48,10 +49,14 @@ fn config(args: &Args, env: &Env) -> Result<u8> {
                 FAILURE
             });
         }
-        ("set", [key, value]) => {
-            change(&repo, env, Key::find(key)?, Some(value), args.has("shared"))?
-        }
-        ("unset", [key]) => change(&repo, env, Key::find(key)?, None, args.has("shared"))?,
+        ("set", [key, value]) => change(
+            &repo,
+            env,
+            Key::find(key)?,
+            Some(value),
+            args.has(flags::SHARED),
+        )?,
+        ("unset", [key]) => change(&repo, env, Key::find(key)?, None, args.has(flags::SHARED))?,
         _ => return Err(super::wrong_arguments("config", action)),
     }
     Ok(SUCCESS)

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{SUCCESS, reason_flags};
+use crate::cli::args::verbs::context as flags;
+use crate::cli::args::verbs::shared::CONTEXT_FLAGS;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
@@ -32,7 +34,7 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
     }
     if action != "set" {
         args.forbid(
-            &[&reason_flags::FLAGS[..], &["clear"]].concat(),
+            &[&CONTEXT_FLAGS[..], &[flags::CLEAR.spec]].concat(),
             &format!("'context {action}'; use 'context set'"),
         )?;
     }
@@ -49,12 +51,12 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
             &repo,
             env,
             reason_flags::from_flags(args, env)?,
-            args.has("clear"),
+            args.has(flags::CLEAR),
         )?,
         "show" => return show(&repo, args, env).map(|()| SUCCESS),
         _ => settle(&repo, env, action, &operands)?,
     };
-    match args.has("json") {
+    match args.has(flags::JSON) {
         true => output::json(&words)?,
         false => output::line(message)?,
     }
@@ -76,7 +78,7 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
         .map(|entry| entry.words.clone())
         .chain(running)
         .reduce(pending::joined);
-    if args.has("json") {
+    if args.has(flags::JSON) {
         return output::json(&due);
     }
     let mut page = Page::new(output::width(env));
@@ -98,7 +100,7 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
 }
 
 fn add_words(page: &mut Page, indent: usize, words: &ReasonInput) {
-    page.context(indent, &words.to_reason("", |_| false));
+    page.reason(indent, &words.to_reason("", |_| false));
     if !words.acknowledged.is_empty() {
         page.acknowledged(indent, &words.acknowledged);
     }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS};
+use crate::cli::args::verbs::hook as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -18,7 +19,11 @@ use crate::workflow::{clients, pull_request};
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
     super::panics::only_warn(output::hook_warning);
     super::run(&verbs::HOOK, arguments, |args, env| {
-        let body = if args.has("parts") { run_parts } else { hook };
+        let body = if args.has(flags::PARTS) {
+            run_parts
+        } else {
+            hook
+        };
         // No fault of ours may fail git's operation.
         Ok(body(args, env)
             .inspect_err(output::hook_warning)

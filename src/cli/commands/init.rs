@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FAILURE, SUCCESS};
+use crate::cli::args::verbs::init as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -28,8 +29,8 @@ fn init(args: &Args, env: &Env) -> Result<u8> {
         &super::settings(&repo, env)?,
         &options(args, &repo)?,
     )?;
-    let as_json = args.has("json");
-    let tried = match args.has("test") {
+    let as_json = args.has(flags::JSON);
+    let tried = match args.has(flags::TEST) {
         true => test(&repo, env, as_json, &mut outcome),
         false => Ok(String::new()),
     };
@@ -91,11 +92,11 @@ fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<
 
 fn options(args: &Args, repo: &Repo) -> Result<Options> {
     let mut settings = Vec::new();
-    if args.has("sync") {
+    if args.has(flags::SYNC) {
         settings.push((Key::find("async")?, "false".to_owned()));
     }
-    for name in ["provider", "model"] {
-        if let Some(value) = args.value(name) {
+    for (name, flag) in [("provider", flags::PROVIDER), ("model", flags::MODEL)] {
+        if let Some(value) = args.text(flag) {
             let key = Key::find(name)?;
             settings.push((
                 key,
@@ -104,12 +105,13 @@ fn options(args: &Args, repo: &Repo) -> Result<Options> {
             ));
         }
     }
-    for name in ["include", "exclude"] {
-        if args.has(name) {
-            settings.push((Key::find(name)?, args.values(name).join(",")));
+    for (name, flag) in [("include", flags::INCLUDE), ("exclude", flags::EXCLUDE)] {
+        let globs = args.list(flag);
+        if !globs.is_empty() {
+            settings.push((Key::find(name)?, globs.join(",")));
         }
     }
-    let names = split_list(&args.values("agent").join(","));
+    let names = split_list(&args.list(flags::AGENT).join(","));
     let mut clients = Vec::new();
     for name in &names {
         let client = Client::parse(name)?;
@@ -119,21 +121,21 @@ fn options(args: &Args, repo: &Repo) -> Result<Options> {
     Ok(Options {
         agents: clients,
         settings,
-        hooks: match args.has("no-hooks") {
+        hooks: match args.has(flags::NO_HOOKS) {
             true => Vec::new(),
             false if announces => [shims::CAPTURE, &[shims::PRE_PUSH]].concat(),
             false => shims::CAPTURE.to_vec(),
         },
         mode: mode(args)?,
-        no_publish: args.has("no-publish"),
-        dry_run: args.has("dry-run"),
+        no_publish: args.has(flags::NO_PUBLISH),
+        dry_run: args.has(flags::DRY_RUN),
     })
 }
 
 fn mode(args: &Args) -> Result<Option<Mode>> {
-    let is_tuned = args.has("overlay") || args.has("hooks");
+    let is_tuned = args.has(flags::OVERLAY) || args.has(flags::HOOKS);
     match args
-        .value("mode")
+        .text(flags::MODE)
         .map(|mode| mode.to_lowercase())
         .as_deref()
     {
@@ -141,12 +143,12 @@ fn mode(args: &Args) -> Result<Option<Mode>> {
         Some("direct") if !is_tuned => Ok(Some(Mode::Direct)),
         None | Some("direct") => Err(Error::usage("--overlay and --hooks need --mode ephemeral")),
         Some("ephemeral") => {
-            args.forbid(&["no-hooks"], "--mode ephemeral")?;
+            args.forbid(&[flags::NO_HOOKS.spec], "--mode ephemeral")?;
             let overlay = args
-                .value("overlay")
+                .text(flags::OVERLAY)
                 .map(|name| Overlay::parse(&name))
                 .transpose()?;
-            let hooks = split_list(&args.values("hooks").join(","))
+            let hooks = split_list(&args.list(flags::HOOKS).join(","))
                 .iter()
                 .map(|name| parts::check_hook(name))
                 .collect::<Result<_>>()?;

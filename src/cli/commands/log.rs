@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{SUCCESS, session};
+use crate::cli::args::verbs::log as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::Result;
@@ -16,14 +17,14 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn log(args: &Args, env: &Env) -> Result<u8> {
-    if args.has("markdown") {
-        args.forbid(&["json"], "--markdown")?;
+    if args.has(flags::MARKDOWN) {
+        args.forbid(&[flags::JSON.spec], "--markdown")?;
     }
-    let limit = args.number("max-count")?.unwrap_or(usize::MAX);
+    let limit = args.number(flags::MAX_COUNT)?.unwrap_or(usize::MAX);
     let filter = Filter {
-        tasks: args.values("task"),
-        tags: args.values("tag"),
-        texts: args.values("grep"),
+        tasks: args.list(flags::TASK),
+        tags: args.list(flags::TAG),
+        texts: args.list(flags::GREP),
     };
     let mut range = args.text_operands();
     range.truncate(args.dashes.unwrap_or(usize::MAX));
@@ -34,18 +35,18 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
             .collect(),
         range,
         // A pull request holds the branch's own commits.
-        since_base: args.has("markdown"),
+        since_base: args.has(flags::MARKDOWN),
         filter,
     };
     let session = session::open(env)?;
-    if args.has("json") {
+    if args.has(flags::JSON) {
         let print = |view: &View<'_>| output::json_list(view.log(&query)?.take(limit));
         return session::ask(&session, print).map(|()| SUCCESS);
     }
 
     let (text, has_notes) = session::ask(&session, |view| {
         let notes = view.log(&query)?.take(limit);
-        let text = if args.has("markdown") {
+        let text = if args.has(flags::MARKDOWN) {
             output::markdown::description(&notes.collect::<Vec<_>>())
         } else {
             let mut page = Page::new(output::width(env));

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::SUCCESS;
+use crate::cli::args::verbs::parts as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -33,7 +34,7 @@ fn manage(args: &Args, env: &Env) -> Result<u8> {
     let overlay = Manifest::load(&repo)?.and_then(|manifest| manifest.overlay);
     let of = |hook: &str| parts::list(&repo, &config, overlay, hook);
     match (action, hook, args.operands.get(2..).unwrap_or_default()) {
-        ("list", _, []) => list(&repo, &config, overlay, hook, args.has("json"))?,
+        ("list", _, []) => list(&repo, &config, overlay, hook, args.has(flags::JSON))?,
         ("run", Some(hook), rest) => return run(&repo, &of(hook), hook, rest, output::warn),
         ("remove", Some(hook), [name]) => {
             let path = parts::remove(&repo, &of(hook), &name.to_string_lossy())?;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{FINDINGS, SUCCESS, session};
+use crate::cli::args::verbs::read as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
@@ -12,7 +13,7 @@ use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
     super::run(&verbs::READ, arguments, |args, env| {
-        if args.has("changes") {
+        if args.has(flags::CHANGES) {
             touched(args, env)
         } else {
             read(args, env)
@@ -21,22 +22,22 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn read(args: &Args, env: &Env) -> Result<u8> {
-    args.forbid(&["exit-code"], "a PATH; use --changes")?;
+    args.forbid(&[flags::EXIT_CODE.spec], "a PATH; use --changes")?;
     let path = args.operands.first().ok_or_else(|| {
         Error::usage("name a file, or give --changes").hint("see: git ultragit read -h")
     })?;
     let focus = Focus {
         anchor: args.text_operands().get(1).cloned(),
         lines: args
-            .values("lines")
+            .list(flags::LINES)
             .iter()
             .map(|text| span(text))
             .collect::<Result<_>>()?,
     };
-    let tokens: Option<usize> = args.number("max-tokens")?;
+    let tokens: Option<usize> = args.number(flags::MAX_TOKENS)?;
     let query = Query {
         focus,
-        rev: args.value("rev"),
+        rev: args.text(flags::REV),
         ..Query::of(path)
     };
     let session = session::open(env)?;
@@ -53,14 +54,14 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
         let json_size =
             |reading: &Reading| serde_json::to_vec_pretty(reading).map_or(0, |json| json.len() + 1);
         reading = budget::fit(reading, tokens, |reading| {
-            if args.has("json") {
+            if args.has(flags::JSON) {
                 json_size(reading)
             } else {
                 output::plain(&text(reading)).len()
             }
         });
     }
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(&reading)?
     } else {
         output::pager::page(session.repo(), env, &text(&reading))?
@@ -76,7 +77,10 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
 }
 
 fn touched(args: &Args, env: &Env) -> Result<u8> {
-    args.forbid(&["lines", "rev", "max-tokens"], "--changes")?;
+    args.forbid(
+        &[flags::LINES.spec, flags::REV.spec, flags::MAX_TOKENS.spec],
+        "--changes",
+    )?;
     if args.operands.len() > 1 {
         return Err(Error::usage(
             "--changes takes one RANGE, such as main..HEAD",
@@ -96,9 +100,9 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
                 )
             }
         };
-        require_notes(view, args.has("exit-code")).map(|()| found)
+        require_notes(view, args.has(flags::EXIT_CODE)).map(|()| found)
     })?;
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(&serde_json::json!({"dependents": dependents}))?;
     } else if dependents.is_empty() {
         output::line("This change touches no recorded assumption.")?;
@@ -107,7 +111,7 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
         page.touched(&dependents, tip);
         output::print(&page.text)?;
     }
-    Ok(if args.has("exit-code") && !dependents.is_empty() {
+    Ok(if args.has(flags::EXIT_CODE) && !dependents.is_empty() {
         FINDINGS
     } else {
         SUCCESS

@@ -4,35 +4,27 @@ use std::path::Path;
 
 use super::session;
 use crate::cli::args::Args;
+use crate::cli::args::verbs::shared as flags;
 use crate::error::{Error, Result};
 use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::store::config::split_list;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-pub const FLAGS: [&str; 6] = [
-    "ack",
-    "task",
-    "reasoning",
-    "reasoning-file",
-    "dependencies",
-    "tags",
-];
-
 /// A flag given twice keeps both texts.
 pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
     let joined = |texts: Vec<String>, gap: &str| (!texts.is_empty()).then(|| texts.join(gap));
-    let mut reasoning = args.values("reasoning");
+    let mut reasoning = args.list(flags::REASONING);
     reasoning.extend(
-        args.path("reasoning-file")
+        args.path(flags::REASONING_FILE)
             .map(|path| read_reasoning(&path))
             .transpose()?,
     );
     let words = ReasonInput {
-        task: joined(args.values("task"), ", "),
+        task: joined(args.list(flags::TASK), ", "),
         reasoning: joined(reasoning, "\n\n"),
-        dependencies: joined(args.values("dependencies"), "\n"),
-        tags: split_list(&args.values("tags").join(",")),
+        dependencies: joined(args.list(flags::DEPENDENCIES), "\n"),
+        tags: split_list(&args.list(flags::TAGS).join(",")),
         acknowledged: acknowledged(args, env)?,
         timestamp: Some(env.now),
     };
@@ -41,7 +33,7 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
 
 /// The ids given to `--ack`. A mistyped one would leave its warning in place, so it is refused.
 fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
-    let ids = split_list(&args.values("ack").join(",").to_lowercase());
+    let ids = split_list(&args.list(flags::ACK).join(",").to_lowercase());
     if !ids.is_empty() {
         session::ask(&session::open(env)?, |view| {
             for id in &ids {

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::{SUCCESS, session};
+use crate::cli::args::verbs::show as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
@@ -19,7 +20,7 @@ fn show(args: &Args, env: &Env) -> Result<u8> {
     let revision = args.text_operands().pop().unwrap_or("HEAD".to_owned());
     let session = session::open(env)?;
     let note = session::ask(&session, |view| note_of(view, &revision))?;
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(&note)?;
     } else {
         let mut page = Page::new(output::width(env));

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::{FAILURE, SUCCESS};
+use crate::cli::args::verbs::sync as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::cli::output::text::count;
@@ -25,21 +26,26 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn sync(args: &Args, env: &Env) -> Result<u8> {
     if let Some(action) = args.action(&verbs::SYNC)? {
         args.forbid(
-            &["remote", "fetch-only", "background", "after"],
+            &[
+                flags::REMOTE.spec,
+                flags::FETCH_ONLY.spec,
+                flags::BACKGROUND.spec,
+                flags::AFTER.spec,
+            ],
             &format!("sync {action}"),
         )?;
         return manage(action, args, env);
     }
-    if let Some(push) = args.number::<u32>("after")? {
+    if let Some(push) = args.number::<u32>(flags::AFTER)? {
         process::tree::wait_for_exit((push > 0).then_some(push), LONGEST_PUSH);
     }
     let repo = Repo::discover(env)?;
     let config = super::settings(&repo, env)?.config;
     super::capture::finish_earlier_commits(&repo, env);
     let options = Options {
-        remote: args.value("remote"),
-        fetch_only: args.has("fetch-only"),
-        unattended: args.has("background"),
+        remote: args.text(flags::REMOTE),
+        fetch_only: args.has(flags::FETCH_ONLY),
+        unattended: args.has(flags::BACKGROUND),
     };
     let mut sync = Sync::new(&repo, &config, env, &options);
     let synced = sync

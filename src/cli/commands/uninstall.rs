@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use super::SUCCESS;
+use crate::cli::args::verbs::uninstall as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::Result;
@@ -17,11 +18,11 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 
 fn uninstall(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
-    if !args.has("dry-run") {
+    if !args.has(flags::DRY_RUN) {
         super::capture::finish_earlier_commits(&repo, env);
     }
-    let outcome = setup::uninstall::run(&repo, env, args.has("dry-run"))?;
-    if args.has("json") {
+    let outcome = setup::uninstall::run(&repo, env, args.has(flags::DRY_RUN))?;
+    if args.has(flags::JSON) {
         output::json(&outcome)?;
         return Ok(SUCCESS);
     }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use super::client::{self, speak};
 use super::{SUCCESS, session};
+use crate::cli::args::verbs::workflow as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -17,25 +18,25 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn workflow(args: &Args, env: &Env) -> Result<u8> {
-    if let Some(client) = args.value("client") {
+    if let Some(client) = args.text(flags::CLIENT) {
         client::answer(&client, env);
         return Ok(SUCCESS);
     }
-    let (section, event) = (args.text_operands().pop(), args.value("event"));
+    let (section, event) = (args.text_operands().pop(), args.text(flags::EVENT));
     if section.is_some() && event.is_some() {
         return Err(Error::usage("give a SECTION or --event NAME, not both"));
     }
     // Events come again and again, so they have a memory. A section is asked for, and told in full.
     let session = args
-        .value("session")
+        .text(flags::SESSION)
         .or_else(|| event.as_ref().map(|_| String::new()));
     let request = Request {
         event: event.or(section).unwrap_or_else(|| "init".to_owned()),
-        file: args.path("file"),
+        file: args.path(flags::FILE),
         session,
     };
     let session = session::open_in(Path::new("."), env)?;
-    if args.has("json") {
+    if args.has(flags::JSON) {
         let report = session::ask(&session, |view| workflow::report(view, &request))?;
         return output::json(&report).map(|()| SUCCESS);
     }

@@ -1,4 +1,7 @@
-//! Printing. Results go to stdout and remarks to stderr.
+//! Everything that Ultragit prints. Results go to stdout, and remarks and errors to stderr.
+//!
+//! Notes hold other people's text, so text passes through [`plain`] or [`paint`] on its way out.
+//! Both remove terminal escapes. Longer output is laid out on a [`Page`] first.
 
 pub mod checklist;
 mod groups;
@@ -7,135 +10,14 @@ mod note;
 mod page;
 pub mod pager;
 mod reading;
+mod style;
+mod terminal;
 pub mod text;
 pub mod workflow;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-
-use anstyle::{AnsiColor, Style};
-use serde::Serialize;
-
-use crate::error::{Error, Result, describe};
-use crate::sys::env::Env;
 pub use page::Page;
+pub use style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint};
+pub use terminal::{
+    check, error, hook_warning, json, json_list, line, print, progress, remark, warn, width,
+};
 pub use text::plain;
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const RED: Style = AnsiColor::Red.on_default();
-pub const GREEN: Style = AnsiColor::Green.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
-pub const CYAN: Style = AnsiColor::Cyan.on_default();
-
-/// Text in a style, with any escapes of its own removed.
-pub fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", plain(&text.to_string()))
-}
-
-/// Prints text that is already safe: our own, or from [`paint`] or [`plain`].
-pub fn print(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!(
-            "cannot write the output ({})",
-            describe(&cause)
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// Prints one line of any text.
-pub fn line(text: impl Display) -> Result<()> {
-    print(&format!("{}\n", plain(&text.to_string())))
-}
-
-/// Prints a line that starts with ✓ or ✗.
-pub fn check(ok: bool, text: impl Display) -> Result<()> {
-    let mark = if ok {
-        paint(GREEN, '✓')
-    } else {
-        paint(RED, '✗')
-    };
-    print(&format!("{mark} {}\n", plain(&text.to_string())))
-}
-
-pub fn json(value: &impl Serialize) -> Result<()> {
-    print(&(to_json(value)? + "\n"))
-}
-
-/// Prints what [`json`] would for the whole list, without holding it.
-pub fn json_list(items: impl Iterator<Item = impl Serialize>) -> Result<()> {
-    let (mut text, mut is_empty) = (String::from("["), true);
-    for item in items {
-        if !std::mem::take(&mut is_empty) {
-            text.push(',');
-        }
-        text.extend(to_json(&item)?.split('\n').flat_map(|line| ["\n  ", line]));
-        if text.len() > 1 << 16 {
-            print(&std::mem::take(&mut text))?;
-        }
-    }
-    print(&(text + if is_empty { "]\n" } else { "\n]\n" }))
-}
-
-fn to_json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value)
-        .map_err(|cause| Error::new(format!("cannot encode the output ({cause})")))?;
-    Ok(text::escape_in_json(&text))
-}
-
-/// A line on stderr. Nobody can be told if that fails.
-fn to_stderr(label: &str, text: &str) {
-    let _ = anstream::stderr().write_all(format!("{label}{}\n", plain(text)).as_bytes());
-}
-
-pub fn remark(text: impl Display) {
-    to_stderr("", &text.to_string());
-}
-
-pub fn warn(warning: &Error) {
-    report(&paint(YELLOW, "warning: "), warning);
-}
-
-pub fn error(error: &Error) {
-    report(&paint(RED, "error: "), error);
-}
-
-/// One line that says whose it is, for use among git's own output.
-pub fn hook_warning(warning: &Error) {
-    to_stderr("[ultragit] warning: ", &warning.line());
-}
-
-fn report(label: &str, error: &Error) {
-    to_stderr(label, &error.message);
-    for hint in &error.hints {
-        to_stderr(&paint(YELLOW, "hint: "), hint);
-    }
-}
-
-/// How wide prose is wrapped: to the terminal, but no wider than reads well.
-pub fn width(env: &Env) -> usize {
-    let terminal = || {
-        console::Term::stdout()
-            .size_checked()
-            .map(|(_, columns)| usize::from(columns))
-    };
-    env.get("COLUMNS")
-        .and_then(|columns| columns.parse().ok())
-        .or_else(terminal)
-        .unwrap_or(100)
-        .clamp(40, 100)
-}
-
-/// A bar on stderr, drawn only on a terminal.
-pub fn progress(what: &'static str, total: usize) -> indicatif::ProgressBar {
-    let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
-    let bar = indicatif::ProgressBar::new(total as u64)
-        .with_message(what)
-        .with_finish(indicatif::ProgressFinish::AndClear);
-    bar.with_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()))
-}

@@ -15,7 +15,7 @@ impl Page {
         self.headline(0, &note.commit, &note.summary, "");
         for context in &note.contexts {
             self.gap();
-            self.context(2, context);
+            self.reason(2, context);
             let mut about = format!("context {}, {:.10}", context.id, context.timestamp);
             if context.origin != note.commit {
                 about += &format!(", written for {:.8}", context.origin);
@@ -51,11 +51,11 @@ impl Page {
         };
         self.headline(0, &note.commit, &note.summary, aside);
         for context in &note.contexts {
-            self.context(2, context);
+            self.reason(2, context);
         }
     }
 
-    pub fn context(&mut self, indent: usize, context: &Reason) {
+    pub fn reason(&mut self, indent: usize, context: &Reason) {
         let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
         let mut show = |label, text: &str| self.authored(indent, label, text, Style::new());
         if let Some(reasoning) = &context.reasoning {
@@ -117,11 +117,11 @@ impl Page {
                 );
             }
         }
-        self.findings(6, region);
+        self.inferred_text(6, region);
     }
 
     /// What a model found about a region.
-    pub fn findings(&mut self, indent: usize, region: &Region) {
+    pub fn inferred_text(&mut self, indent: usize, region: &Region) {
         for (label, text) in [
             ("intent", &region.intent),
             ("why", &region.reasoning),

@@ -173,8 +173,7 @@ impl Page {
                 aside += ", reasons above";
             }
             self.headline(2, &entry.commit.to_string(), &entry.summary, &aside);
-            news.into_iter()
-                .for_each(|context| self.context(4, context));
+            news.into_iter().for_each(|context| self.reason(4, context));
             let is_here = |name: &String| {
                 named.iter().any(|section| name.starts_with(&section.name))
                     || named.is_empty() && !entry.anchors.contains(name)
@@ -183,7 +182,7 @@ impl Page {
                 .regions
                 .iter()
                 .filter(|region| is_here(&region.ast_anchor.name))
-                .for_each(|region| self.findings(4, region));
+                .for_each(|region| self.inferred_text(4, region));
         }
         if hidden > 0 {
             let others = count(hidden, "other commit");

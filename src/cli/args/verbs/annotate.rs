@@ -1,7 +1,51 @@
-//! The verb that writes notes.
+//! The table of `git ultragit annotate`.
 
-use super::capture::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
-use super::{Flag, JSON, Rest, Verb};
+pub use super::shared::JSON;
+use super::shared::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
+use crate::cli::args::{Flag, Rest, Switch, Text, Verb};
+
+pub const COMMIT: Flag<Text> = Flag::text("commit", "REV", "annotate this commit");
+pub const ASYNC: Flag<Switch> =
+    Flag::switch("async", "act as the post-commit hook, and return at once");
+pub const SYNC: Flag<Switch> =
+    Flag::switch("sync", "act as the post-commit hook, and wait for the note");
+pub const DETACHED: Flag<Switch> = Flag::switch("detached", "the same as --async");
+pub const DRAIN: Flag<Switch> = Flag::switch(
+    "drain",
+    "finish all queued work, waiting for a running worker",
+);
+pub const WORKER: Flag<Switch> = Flag::switch(
+    "worker",
+    "work on the queue unless a worker is running; the hooks start this",
+);
+pub const RECOVER: Flag<Switch> = Flag::switch(
+    "recover",
+    "finish queued local work and catch up on rewrites; the reading verbs run this",
+);
+pub const SQUASH_SOURCES: Flag<Text> = Flag::text(
+    "squash-sources",
+    "A,B|RANGE",
+    "with --commit: carry the notes of these commits, which were squashed into it",
+);
+pub const RETRACT: Flag<Text> = Flag::text(
+    "retract",
+    "ID",
+    "remove a context, and what was derived from it, from every note",
+);
+pub const LOCAL: Flag<Switch> = Flag::switch("local", "call no model");
+pub const NO_STORE: Flag<Switch> = Flag::switch(
+    "no-store",
+    "with --commit: print the note, and store nothing",
+);
+pub const DRY_RUN: Flag<Switch> = Flag::switch(
+    "dry-run",
+    "with a RANGE: count commits, estimate tokens, and send and store nothing",
+);
+pub const SHARD: Flag<Text> = Flag::text(
+    "shard",
+    "K/N",
+    "take the Kth of N disjoint shares of the range",
+);
 
 pub const ANNOTATE: Verb = Verb {
     name: "annotate",
@@ -23,53 +67,26 @@ pub const ANNOTATE: Verb = Verb {
     ],
     actions: &[],
     flags: &[
-        Flag::value("commit", "REV", "annotate this commit"),
-        TASK,
-        REASONING,
-        REASONING_FILE,
-        DEPENDENCIES,
-        TAGS,
-        ACK,
-        Flag::switch("async", "act as the post-commit hook, and return at once"),
-        Flag::switch("sync", "act as the post-commit hook, and wait for the note"),
-        Flag::switch("detached", "the same as --async"),
-        Flag::switch(
-            "drain",
-            "finish all queued work, waiting for a running worker",
-        ),
-        Flag::switch(
-            "worker",
-            "work on the queue unless a worker is running; the hooks start this",
-        ),
-        Flag::switch(
-            "recover",
-            "finish queued local work and catch up on rewrites; the reading verbs run this",
-        ),
-        Flag::value(
-            "squash-sources",
-            "A,B|RANGE",
-            "with --commit: carry the notes of these commits, which were squashed into it",
-        ),
-        Flag::value(
-            "retract",
-            "ID",
-            "remove a context, and what was derived from it, from every note",
-        ),
-        Flag::switch("local", "call no model"),
-        Flag::switch(
-            "no-store",
-            "with --commit: print the note, and store nothing",
-        ),
-        Flag::switch(
-            "dry-run",
-            "with a RANGE: count commits, estimate tokens, and send and store nothing",
-        ),
-        Flag::value(
-            "shard",
-            "K/N",
-            "take the Kth of N disjoint shares of the range",
-        ),
-        JSON,
+        COMMIT.spec,
+        TASK.spec,
+        REASONING.spec,
+        REASONING_FILE.spec,
+        DEPENDENCIES.spec,
+        TAGS.spec,
+        ACK.spec,
+        ASYNC.spec,
+        SYNC.spec,
+        DETACHED.spec,
+        DRAIN.spec,
+        WORKER.spec,
+        RECOVER.spec,
+        SQUASH_SOURCES.spec,
+        RETRACT.spec,
+        LOCAL.spec,
+        NO_STORE.spec,
+        DRY_RUN.spec,
+        SHARD.spec,
+        JSON.spec,
     ],
     examples: &[
         (

@@ -1,25 +1,46 @@
-//! The verbs' tables.
+//! One table for each verb, and the text of the manual's front page.
+//!
+//! A verb's file names each of its flags as a typed constant, and lists them in its [`Verb`].
 
-mod agents;
-mod annotate;
-mod capture;
-mod parts;
-mod reading;
-mod settings;
-mod setup;
-mod sync;
+pub mod absorb;
+pub mod annotate;
+pub mod auth;
+pub mod commit;
+pub mod config;
+pub mod context;
+pub mod help;
+pub mod hook;
+pub mod init;
+pub mod log;
+pub mod parts;
+pub mod read;
+pub mod shared;
+pub mod show;
+pub mod status;
+pub mod sync;
+pub mod uninstall;
+pub mod workflow;
 
-use super::{Flag, Rest, Verb};
-pub use agents::{ABSORB, WORKFLOW};
+use super::Verb;
+pub use absorb::ABSORB;
 pub use annotate::ANNOTATE;
-pub use capture::{COMMIT, CONTEXT, HOOK};
+pub use auth::AUTH;
+pub use commit::COMMIT;
+pub use config::CONFIG;
+pub use context::CONTEXT;
+pub use help::HELP;
+pub use hook::HOOK;
+pub use init::INIT;
+pub use log::LOG;
 pub use parts::PARTS;
-pub use reading::{LOG, READ, SHOW};
-pub use settings::{AUTH, CONFIG};
-pub use setup::{INIT, STATUS, UNINSTALL};
-
+pub use read::READ;
+pub use show::SHOW;
+pub use status::STATUS;
 pub use sync::SYNC;
+pub use uninstall::UNINSTALL;
+pub use workflow::WORKFLOW;
 
+/// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
     &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW, &ABSORB, &STATUS,
     &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
@@ -54,24 +75,3 @@ pub const FIRST_STEPS: &[(&str, &str)] = &[
     ),
     ("See it again", "git ultragit show"),
 ];
-
-const JSON: Flag = Flag::switch("json", "print JSON");
-
-pub const HELP: Verb = Verb {
-    name: "help",
-    summary: "describe a verb, or install the man pages",
-    usage: &["[VERB]", "--install [PREFIX]"],
-    description: &[
-        "Prints the options of a verb, or the list of verbs. The man pages and shell completions are built into the program; --install writes them under PREFIX/share. The default PREFIX is the folder above the program's own, where man looks by itself.",
-    ],
-    actions: &[],
-    flags: &[Flag::switch(
-        "install",
-        "write the man pages and the bash, zsh and fish completions",
-    )],
-    examples: &[(
-        "Get the manual after cargo install",
-        "git ultragit help --install",
-    )],
-    rest: Rest::Operands(1),
-};

@@ -1,6 +1,7 @@
-//! The verb for the user's own hook scripts.
+//! The table of `git ultragit parts`.
 
-use super::{JSON, Rest, Verb};
+pub use super::shared::JSON;
+use crate::cli::args::{Rest, Verb};
 
 pub const PARTS: Verb = Verb {
     name: "parts",
@@ -21,7 +22,7 @@ pub const PARTS: Verb = Verb {
         ("remove", "delete a part from this clone's own root"),
         ("run", "run a hook's parts now"),
     ],
-    flags: &[JSON],
+    flags: &[JSON.spec],
     examples: &[(
         "Lint before each commit, in this clone only",
         "git ultragit init --mode ephemeral\ngit ultragit parts add pre-commit 10-lint.sh",

@@ -1,6 +1,20 @@
-//! The verb that shares notes.
+//! The table of `git ultragit sync`.
 
-use super::{Flag, JSON, Rest, Verb};
+pub use super::shared::JSON;
+use crate::cli::args::{Flag, Number, Rest, Switch, Text, Verb};
+
+pub const REMOTE: Flag<Text> = Flag::text("remote", "R", "use only this remote, by name or URL");
+pub const FETCH_ONLY: Flag<Switch> =
+    Flag::switch("fetch-only", "publish nothing; needs no right to push");
+pub const BACKGROUND: Flag<Switch> = Flag::switch(
+    "background",
+    "never prompt, and give up after ultragit.timeout; the hooks use this",
+);
+pub const AFTER: Flag<Number> = Flag::number(
+    "after",
+    "PID",
+    "first wait for this process, a git push, to end",
+);
 
 pub const SYNC: Verb = Verb {
     name: "sync",
@@ -26,18 +40,11 @@ pub const SYNC: Verb = Verb {
         ),
     ],
     flags: &[
-        Flag::value("remote", "R", "use only this remote, by name or URL"),
-        Flag::switch("fetch-only", "publish nothing; needs no right to push"),
-        Flag::switch(
-            "background",
-            "never prompt, and give up after ultragit.timeout; the hooks use this",
-        ),
-        Flag::value(
-            "after",
-            "PID",
-            "first wait for this process, a git push, to end",
-        ),
-        JSON,
+        REMOTE.spec,
+        FETCH_ONLY.spec,
+        BACKGROUND.spec,
+        AFTER.spec,
+        JSON.spec,
     ],
     examples: &[
         ("Share your notes and get the team's", "git ultragit sync"),

@@ -1,7 +1,9 @@
 //! `annotate --commit REV`
 
-use super::exit_code;
+use super::report::exit_code;
 use crate::cli::args::Args;
+use crate::cli::args::verbs::annotate as flags;
+use crate::cli::args::verbs::shared::CONTEXT_FLAGS;
 use crate::cli::commands::{self, SUCCESS};
 use crate::cli::output::{self, Page};
 use crate::error::Result;
@@ -18,9 +20,9 @@ use crate::store::rewrite_log::Link;
 use crate::sys::env::Env;
 
 pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
-    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
+    let commit = repo.resolve(&args.text(flags::COMMIT).unwrap_or_default())?;
     let mut capture = Capture::new(repo, env);
-    capture.synchronous |= args.has("sync");
+    capture.synchronous |= args.has(flags::SYNC);
     if capture.is_enabled() {
         let outcome = capture.post_commit(commit);
         capture.tolerate(outcome);
@@ -31,14 +33,14 @@ pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
-    let commit = repo.resolve(&args.value("commit").unwrap_or_default())?;
-    if args.has("no-store") {
+    let commit = repo.resolve(&args.text(flags::COMMIT).unwrap_or_default())?;
+    if args.has(flags::NO_STORE) {
         return preview(repo, &config, commit, args, env);
     }
     let words = commands::reason_flags::from_flags(args, env)?;
     let pruned = |name: &str| noted_commit(repo, &config, name);
     let (sources, mut faults) =
-        capture::squash_sources(repo, args.value("squash-sources"), env, &pruned);
+        capture::squash_sources(repo, args.text(flags::SQUASH_SOURCES), env, &pruned);
     if !sources.is_empty() {
         // The sources' own notes may still be queued.
         faults.extend(worker::run_local_lane(repo, true)?.faults);
@@ -71,7 +73,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
             .err()
             .map(|error| error.hint("the local note is stored, with any words you gave")),
     );
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(
             &Store::new(repo, config.notes_ref())
                 .snapshot()?
@@ -102,7 +104,7 @@ fn noted_commit(repo: &Repo, config: &Config, prefix: &str) -> Option<CommitId> 
 
 fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {
     args.forbid(
-        &[&commands::reason_flags::FLAGS[..], &["squash-sources"]].concat(),
+        &[&CONTEXT_FLAGS[..], &[flags::SQUASH_SOURCES.spec]].concat(),
         "--no-store",
     )?;
     let note = match enriched(repo, config, commit, args, env)? {
@@ -133,7 +135,7 @@ fn enriched(
     args: &Args,
     env: &Env,
 ) -> Result<Option<Note>> {
-    let choice = if args.has("local") {
+    let choice = if args.has(flags::LOCAL) {
         None
     } else {
         provider::choose(config, env, Purpose::ByHand)?

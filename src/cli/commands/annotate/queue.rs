@@ -1,7 +1,8 @@
 //! The forms of `annotate` that work on the queue.
 
-use super::{exit_code, say_recovered};
+use super::report::{exit_code, say_recovered};
 use crate::cli::args::Args;
+use crate::cli::args::verbs::annotate as flags;
 use crate::cli::output::text::count;
 use crate::cli::{commands, output};
 use crate::error::Result;
@@ -17,10 +18,10 @@ use crate::sys::files;
 
 /// What the hooks start.
 pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
-    let mut report = worker::run_local_lane(repo, args.has("sync"))?;
-    if args.has("local") {
+    let mut report = worker::run_local_lane(repo, args.has(flags::SYNC))?;
+    if args.has(flags::LOCAL) {
         hand_over(repo, env)?;
-    } else if args.has("sync") {
+    } else if args.has(flags::SYNC) {
         run_model_lane(repo, env, Urgency::Wait, &mut report)?;
     } else {
         run_model_lane(repo, env, Urgency::Background, &mut report)?;
@@ -51,10 +52,10 @@ pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     Queue::new(repo).unpark()?;
     let mut report = worker::run_local_lane(repo, true)?;
     worker::recover_new(repo, &commands::settings(repo, env)?.config, &mut report)?;
-    if !args.has("local") {
+    if !args.has(flags::LOCAL) {
         run_model_lane(repo, env, Urgency::Drain, &mut report)?;
     }
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(
             &serde_json::json!({"done": report.done, "recovered": report.recovered, "enriched": report.enriched, "failed": report.faults.len()}),
         )?;

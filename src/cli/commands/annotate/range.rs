@@ -1,7 +1,8 @@
 //! `annotate RANGE`
 
-use super::{exit_code, say_recovered};
+use super::report::{exit_code, say_recovered};
 use crate::cli::args::Args;
+use crate::cli::args::verbs::annotate as flags;
 use crate::cli::output::text::count;
 use crate::cli::{commands, output};
 use crate::error::Result;
@@ -14,10 +15,13 @@ use crate::sys::env::Env;
 
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
-    let shard: Option<Shard> = args.value("shard").map(|shard| shard.parse()).transpose()?;
+    let shard: Option<Shard> = args
+        .text(flags::SHARD)
+        .map(|shard| shard.parse())
+        .transpose()?;
     let mut commits = repo.range(&args.text_operands())?;
     commits.retain(|commit| shard.is_none_or(|shard| shard.holds(*commit)));
-    let dry_run = args.has("dry-run");
+    let dry_run = args.has(flags::DRY_RUN);
     if !dry_run {
         let mut report = worker::run_local_lane(repo, true)?;
         worker::recover(repo, &config, &commits, &mut report)?;
@@ -29,7 +33,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     drop(bar);
 
     let mut choice = None;
-    if !args.has("local") {
+    if !args.has(flags::LOCAL) {
         match provider::choose(&config, env, Purpose::Backfill) {
             Ok(chosen) => choice = chosen,
             Err(error) => tally

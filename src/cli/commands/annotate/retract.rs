@@ -1,7 +1,8 @@
 //! `annotate --retract ID`
 
-use super::exit_code;
+use super::report::exit_code;
 use crate::cli::args::Args;
+use crate::cli::args::verbs::annotate as flags;
 use crate::cli::output::text::count;
 use crate::cli::{commands, output};
 use crate::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::sys::env::Env;
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
     let id = args
-        .value("retract")
+        .text(flags::RETRACT)
         .unwrap_or_default()
         .trim()
         .to_lowercase();
@@ -29,7 +30,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
             .hint("git ultragit show REV prints the ids"));
     }
     let faults = batch.finish()?;
-    if args.has("json") {
+    if args.has(flags::JSON) {
         output::json(&serde_json::json!({"retracted": id, "commits": holders}))?;
     } else if holders.is_empty() {
         output::line(format_args!("Context {id} was already retracted."))?;
