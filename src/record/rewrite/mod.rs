@@ -43,6 +43,7 @@ mod matcher;
 mod moves;
 mod rebase;
 mod recover;
+mod replacements;
 mod reset;
 mod run;
 mod search;

@@ -11,6 +11,7 @@ use super::alignment::Alignment;
 use super::counts::{Line, LineCounts, hash};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
+use super::replacements;
 use crate::git::CommitId;
 use crate::note::Reason;
 use crate::store::notes::Overlay;
@@ -172,22 +173,21 @@ impl Matcher<'_> {
                     }
                 }
             }
-            let reworked = lost.files();
-            if !reworked.is_empty()
-                && self
-                    .links
-                    .leaving(source.commit.id)
-                    .iter()
-                    .any(|link| link.target == id)
-            {
-                let sources = descent
-                    .sources
-                    .iter()
-                    .filter_map(|id| self.fingerprint(*id).ok());
-                let novel = descent.novel.get_or_init(|| self.novel(commit, sources));
-                own.0
-                    .extend(novel.only(|line, _| reworked.contains(&line.file)).0);
+            if lost.is_empty() {
+                continue;
             }
+            let sources = descent.sources.iter();
+            let sources = sources.filter_map(|id| self.fingerprint(*id).ok());
+            let novel = descent.novel.get_or_init(|| self.novel(commit, sources));
+            let links = self.links.leaving(source.commit.id);
+            let reworked = if links.iter().any(|link| link.target == id) {
+                let files = lost.files();
+                novel.only(|line, _| files.contains(&line.file))
+            } else {
+                // With no hook's word for it, a new line in the same file may be another commit's.
+                replacements::find(&source, &before, commit, novel)
+            };
+            own.0.extend(reworked.0);
         }
         let is_left = !own.strong().is_empty() || original.strong().is_empty() && !own.is_empty();
         let own = is_left.then_some(own);

@@ -69,3 +69,24 @@ fn a_second_attempt_gets_no_reason() {
     s.unseen("git commit -qm Pooling");
     s.expect_recovered(&[""]);
 }
+
+#[test]
+fn a_reviewers_lines_are_the_reasons_own_and_other_new_lines_are_not() {
+    let s = Story::plain();
+    s.stage("pool.rs", function(8));
+    s.commit_because("Add a pool", "a");
+    s.sh("git switch -q base");
+    let unrelated = lines("unrelated", 1..=1);
+    s.stage("pool.rs", function(7) + &unrelated);
+    s.unseen("git commit -qm 'Add a pool (#7)'");
+    s.expect_recovered(&["a"]);
+
+    s.sh("git reset -q HEAD^");
+    for text in [function(8).replace("pool_8();\n", ""), function(7)] {
+        s.stage("pool.rs", text);
+        s.commit("A part");
+    }
+    s.stage("pool.rs", function(7) + &unrelated);
+    s.commit("The rest");
+    s.expect(&["a", "a", ""]);
+}
