@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::{Target, is_within};
 use crate::store::config::{Key, shared, shared_edit};
-use crate::store::pending::{Waiting, format};
+use crate::store::pending::{PendingFile, format};
 use crate::sys::files;
 use crate::sys::glob::{excludes, includes};
 use crate::workflow::clients::{Client, settings};
@@ -81,7 +81,7 @@ fn pending(bytes: &[u8]) {
     let Ok(words) = read(bytes) else {
         return;
     };
-    let waiting = Waiting::new(words, None);
+    let waiting = PendingFile::new(words, None);
     let written = serde_json::to_vec_pretty(&waiting).unwrap();
     assert_eq!(read(&written).unwrap(), waiting.words);
 }
@@ -99,10 +99,10 @@ pub const SHARED_TOML: Target = Target {
 
 fn shared_toml(bytes: &[u8]) {
     let values = |bytes: &[u8]| {
-        let found = shared::settings(bytes)?.shared.into_iter();
+        let found = shared::settings(bytes)?.values.into_iter();
         crate::error::Result::Ok(
             found
-                .map(|(key, value)| (key.name, value))
+                .map(|(key, value)| (key.name(), value))
                 .collect::<BTreeMap<_, _>>(),
         )
     };

@@ -12,7 +12,7 @@ use crate::git::Repo;
 use crate::store::config::Config;
 use crate::store::notes::Store;
 use crate::store::pending::Pending;
-use crate::store::queue::{Queue, Seen, failures};
+use crate::store::queue::{Queue, SeenTips, failures};
 use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::process;
@@ -67,8 +67,9 @@ pub fn before_reading(repo: &Repo, config: &Config, env: &Env, wait: Wait) -> Re
         warnings = sync::merge_fetched(repo, config, env)?.1;
     }
     let store = Store::new(repo, config.notes_ref());
-    let must_recover =
-        store.snapshot()?.tip().is_some() && Seen::load(repo) != Seen::now(repo)? && is_writable();
+    let must_recover = store.snapshot()?.tip().is_some()
+        && SeenTips::load(repo) != SeenTips::now(repo)?
+        && is_writable();
     if must_recover || must_merge && wait == Wait::Briefly {
         let folder = repo.work_tree().unwrap_or(repo.git_dir());
         annotate(repo, &["--recover"], folder, env, wait)?;

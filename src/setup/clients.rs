@@ -11,7 +11,7 @@ use super::shims::{Folder, Obstacle};
 use super::{Level, Line, exclude, git_config};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::store::config::Config;
+use crate::store::config::{Config, Key};
 use crate::sys::files;
 use crate::workflow::clients::{Client, OPENCODE_PLUGIN, RECORD, settings};
 use crate::workflow::pull_request;
@@ -65,7 +65,7 @@ pub fn install(
     if clients.is_empty() {
         return Ok(());
     }
-    if !config.is_set("atomic") {
+    if !config.is_set(Key::Atomic) {
         git_config::set(
             plan,
             record,

@@ -12,7 +12,7 @@ use super::{Line, clients, consent, ephemeral, git_config, model, sync, uninstal
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::provider::{self, Purpose};
-use crate::store::config::{Config, Key, Loaded, shared};
+use crate::store::config::{Config, Key, Loaded, canonical, shared};
 use crate::store::notes::Store;
 use crate::sys::env::Env;
 use crate::workflow::clients::Client;
@@ -25,7 +25,7 @@ pub enum Mode {
 
 pub struct Options {
     /// What the flags ask to have in git config.
-    pub settings: Vec<(&'static Key, String)>,
+    pub settings: Vec<(Key, String)>,
     /// Empty for `--no-hooks`.
     pub hooks: Vec<Hook>,
     pub mode: Option<Mode>,
@@ -178,16 +178,16 @@ fn choose_settings(
     let mut config = loaded.config.clone();
     let mut chosen = BTreeMap::new();
     for (key, value) in &options.settings {
-        config.set(key, value)?;
-        chosen.insert(key.git_name(), key.check(value)?);
+        config.set(*key, value)?;
+        chosen.insert(key.git_name(), canonical(*key, value)?);
         record.adopted.remove(&key.git_name());
     }
     let is_fetch_only = record.sharing == Some(Sharing::Fetch);
     for difference in consent::differences(loaded, record) {
         let (key, value) = (difference.key, difference.shared);
-        let asked = format!("{} asks for {} = {value}", shared::FILE, key.name);
+        let asked = format!("{} asks for {} = {value}", shared::FILE, key.name());
         if difference.is_overridden
-            || is_fetch_only && key.name == "autoSync"
+            || is_fetch_only && key == Key::AutoSync
             || chosen.contains_key(&key.git_name())
         {
             plan.say(Line::info(
@@ -204,7 +204,7 @@ fn choose_settings(
     if !config.has_pinned_provider()
         && let Some(found) = provider::choose(&config, env, Purpose::ByHand)?
     {
-        let key = Key::find("provider")?;
+        let key = Key::Provider;
         config.set(key, found.provider())?;
         chosen.insert(key.git_name(), found.provider().to_owned());
         record.adopted.insert(key.git_name());
@@ -220,7 +220,7 @@ fn plan_settings(
     chosen: BTreeMap<String, String>,
 ) -> Result<bool> {
     let mut wanted = Vec::new();
-    let toml_decides = loaded.shared.iter().any(|(key, _)| key.name == "enabled");
+    let toml_decides = loaded.shared.iter().any(|(key, _)| *key == Key::Enabled);
     if !toml_decides {
         wanted.push(("ultragit.enabled".to_owned(), "true".to_owned()));
     }

@@ -9,8 +9,8 @@ use super::{Level, Line};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::record::provider::{self, Choice, Purpose};
-use crate::store::config::Config;
-use crate::store::queue::enrich::Backlog;
+use crate::store::config::{Config, ProviderSetting};
+use crate::store::queue::model_queue::ModelQueue;
 use crate::sys::env::Env;
 use crate::sys::process;
 
@@ -66,7 +66,7 @@ pub fn announce(repo: &Repo, env: &Env, config: &Config, dry_run: bool) -> Vec<L
                 Line::from_error(Level::Fault, "credentials", error).hint(AUTH_CHECK)
             }),
         ],
-        Ok(None) if config.get("provider") == Some("none") => {
+        Ok(None) if config.provider() == ProviderSetting::None => {
             vec![Line::ok(
                 "provider",
                 "The provider is none: no diff leaves this machine",
@@ -82,7 +82,7 @@ pub fn announce(repo: &Repo, env: &Env, config: &Config, dry_run: bool) -> Vec<L
         }
         // The user has chosen a provider, so its key is no longer optional.
         Err(error) => {
-            let name = config.get("provider").unwrap_or_default();
+            let name = config.provider().name();
             vec![
                 Line::info(
                     "provider",
@@ -174,7 +174,7 @@ pub fn provider_status(config: &Config, env: &Env) -> Result<Vec<Line>> {
 
 /// The commits that wait for a model.
 pub fn backlog_status(repo: &Repo) -> Vec<Line> {
-    let jobs = Backlog::new(repo).jobs();
+    let jobs = ModelQueue::new(repo).jobs();
     if jobs.is_empty() {
         return Vec::new();
     }

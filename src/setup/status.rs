@@ -11,7 +11,7 @@ use super::shims::{CAPTURE, Folder, Hook, Obstacle, POST_COMMIT, config_hooks, s
 use super::{Level, Line, consent, ephemeral, model, sync};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::store::config::{Config, Loaded, shared};
+use crate::store::config::{Config, Key, Loaded, shared};
 use crate::store::notes::Store;
 use crate::store::pending::Pending;
 use crate::store::queue::{Queue, failures};
@@ -101,7 +101,7 @@ fn settings(Subject { loaded, .. }: &Subject) -> Result<Vec<Line>> {
     let warnings = loaded.warnings.iter().cloned().map(line(Level::Warning));
     let mut lines: Vec<Line> = faults.chain(warnings).collect();
     if !loaded.config.enabled() {
-        let origin = loaded.origins.get("enabled").map_or("", String::as_str);
+        let origin = loaded.origins.get(&Key::Enabled).map_or("", String::as_str);
         let line = Line::fault("enabled", format!("Ultragit is turned off by {origin}"));
         lines.push(line.hint(match origin {
             "ULTRAGIT_DISABLED" => "unset that variable",
@@ -116,8 +116,8 @@ fn shared_settings(Subject { repo, loaded, .. }: &Subject) -> Result<Vec<Line>> 
     let lines = consent::differences(loaded, &record)
         .into_iter()
         .map(|difference| {
-            let (name, value) = (difference.key.name, difference.shared);
-            let current = loaded.config.get(name).unwrap_or_default();
+            let (name, value) = (difference.key.name(), difference.shared);
+            let current = loaded.config.text(difference.key).unwrap_or_default();
             let message = format!(
                 "{} asks for {name} = {value}, but {current} is in force",
                 shared::FILE

@@ -12,7 +12,7 @@ use super::{Level, Line, exclude, init, uninstall};
 use crate::error::Result;
 use crate::git::{Remote, Repo};
 use crate::record::refresh;
-use crate::store::config::Config;
+use crate::store::config::{Config, Key};
 use crate::store::sync::{self, Options, Sync};
 use crate::sys::env::Env;
 
@@ -66,7 +66,7 @@ fn decide(plan: &mut Plan, record: &Record, config: &Config, no_publish: bool) -
         _ if config.auto_sync() => return Some(Sharing::Publish),
         Some(Sharing::Off) => return None,
         Some(Sharing::Fetch) => Sharing::Fetch,
-        _ if config.is_set("autoSync") => Sharing::Fetch,
+        _ if config.is_set(Key::AutoSync) => Sharing::Fetch,
         _ => Sharing::Publish,
     };
     if sharing == Sharing::Fetch && sync::follows_any(repo, config) {

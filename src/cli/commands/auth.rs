@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::record::provider::{self, Choice, Client, Purpose};
 use crate::setup::model::Verdict;
-use crate::store::config::Config;
+use crate::store::config::{Config, ProviderSetting};
 use crate::sys::env::Env;
 
 const TIMEOUT_SECONDS: u32 = 15;
@@ -45,8 +45,8 @@ fn auth(args: &Args, env: &Env) -> Result<u8> {
 }
 
 fn no_provider(config: &Config) -> Error {
-    match config.get("provider") {
-        Some("none") => Error::new("The provider is none, so notes stay local.")
+    match config.provider() {
+        ProviderSetting::None => Error::new("The provider is none, so notes stay local.")
             .hint("to use a model, run: git ultragit init --provider NAME"),
         _ => Error::new(provider::NO_CREDENTIALS)
             .hint(format!("export one of {}", provider::key_variables().join(", ")))

@@ -12,7 +12,7 @@ use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::setup;
-use crate::store::config::{Config, KEYS, Key, Loaded, shared_edit};
+use crate::store::config::{Config, Key, Loaded, canonical, shared_edit};
 use crate::sys::env::Env;
 use crate::sys::redact::redact;
 
@@ -62,24 +62,24 @@ fn config(args: &Args, env: &Env) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-fn row(loaded: &Loaded, key: &Key) -> Row {
+fn row(loaded: &Loaded, key: Key) -> Row {
     let origin = loaded
         .origins
-        .get(key.name)
+        .get(&key)
         .map_or("default", String::as_str)
         .to_owned();
     Row {
         key: key.git_name(),
         value: loaded
             .config
-            .get(key.name)
-            .map(|value| redact(value).into_owned()),
+            .text(key)
+            .map(|value| redact(&value).into_owned()),
         origin,
     }
 }
 
 fn list(loaded: &Loaded, json: bool) -> Result<()> {
-    let rows: Vec<Row> = KEYS.iter().map(|key| row(loaded, key)).collect();
+    let rows: Vec<Row> = Key::ALL.iter().map(|&key| row(loaded, key)).collect();
     if json {
         return output::json(&rows);
     }
@@ -94,14 +94,8 @@ fn list(loaded: &Loaded, json: bool) -> Result<()> {
     })
 }
 
-fn change(
-    repo: &Repo,
-    env: &Env,
-    key: &Key,
-    value: Option<&String>,
-    is_shared: bool,
-) -> Result<()> {
-    let value = value.map(|value| key.check(value)).transpose()?;
+fn change(repo: &Repo, env: &Env, key: Key, value: Option<&String>, is_shared: bool) -> Result<()> {
+    let value = value.map(|value| canonical(key, value)).transpose()?;
     let changed = match &value {
         _ if is_shared => shared_edit::edit(
             repo.require_work_tree("config --shared")?,
@@ -112,7 +106,7 @@ fn change(
         None => repo.unset_config(&key.git_name())?,
     };
     let loaded = Config::load(repo, env);
-    if key.name == "atomic" && repo.work_tree().is_some() {
+    if key == Key::Atomic && repo.work_tree().is_some() {
         let lines = match loaded.config.checks_concerns() {
             true => setup::atomic::install(repo, env, false)?,
             false => setup::atomic::remove(repo)?,
@@ -131,7 +125,7 @@ fn change(
                 now.key, now.origin
             )));
         }
-        Some(value) if key.name == "autoSync" && value == "true" => {
+        Some(value) if key == Key::AutoSync && value == "true" => {
             output::remark("It needs hooks too. To add them, run: git ultragit sync enable")
         }
         _ => {}

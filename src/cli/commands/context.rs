@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::note::ReasonInput;
 use crate::record::capture::Capture;
-use crate::store::pending::{self, Entry, Origin, Pending, Verdict, Waiting};
+use crate::store::pending::{self, Entry, Origin, Pending, PendingFile, Verdict};
 use crate::store::queue::Queue;
 use crate::sys::env::Env;
 
@@ -141,7 +141,7 @@ fn set(
         .filter(|waiting| waiting.commit_token.is_none())
         .unwrap_or_default();
     warnings.iter().for_each(output::warn);
-    let waiting = Waiting::new(given.override_fields(earlier.words).checked()?, origin);
+    let waiting = PendingFile::new(given.override_fields(earlier.words).checked()?, origin);
     locked.write(&waiting)?;
     let message = "Context saved. Will be consumed by the next commit.";
     Ok((Some(waiting.words), message.to_owned()))

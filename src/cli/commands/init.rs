@@ -12,7 +12,7 @@ use crate::git::Repo;
 use crate::setup::init::{self, Mode, Options, Outcome};
 use crate::setup::parts::{self, Overlay};
 use crate::setup::{Level, Line, ephemeral, model, shims};
-use crate::store::config::{Key, split_list};
+use crate::store::config::{Key, canonical, split_list};
 use crate::sys::env::Env;
 use crate::workflow::clients::{self, Client};
 
@@ -93,22 +93,23 @@ fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<
 fn options(args: &Args, repo: &Repo) -> Result<Options> {
     let mut settings = Vec::new();
     if args.has(flags::SYNC) {
-        settings.push((Key::find("async")?, "false".to_owned()));
+        settings.push((Key::Async, "false".to_owned()));
     }
-    for (name, flag) in [("provider", flags::PROVIDER), ("model", flags::MODEL)] {
+    for (key, flag) in [(Key::Provider, flags::PROVIDER), (Key::Model, flags::MODEL)] {
         if let Some(value) = args.text(flag) {
-            let key = Key::find(name)?;
             settings.push((
                 key,
-                key.check(&value)
-                    .map_err(|error| Error::usage(error.message))?,
+                canonical(key, &value).map_err(|error| Error::usage(error.message))?,
             ));
         }
     }
-    for (name, flag) in [("include", flags::INCLUDE), ("exclude", flags::EXCLUDE)] {
+    for (key, flag) in [
+        (Key::Include, flags::INCLUDE),
+        (Key::Exclude, flags::EXCLUDE),
+    ] {
         let globs = args.list(flag);
         if !globs.is_empty() {
-            settings.push((Key::find(name)?, globs.join(",")));
+            settings.push((key, globs.join(",")));
         }
     }
     let names = split_list(&args.list(flags::AGENT).join(","));

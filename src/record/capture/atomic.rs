@@ -12,6 +12,7 @@ use super::rebase::State;
 use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
 use crate::git::{Change, CommitId, Git, ObjectId};
+use crate::store::config::AtomicMode;
 use crate::sys::env::parse_bool;
 use crate::sys::{files, process};
 
@@ -238,7 +239,7 @@ impl Capture<'_> {
         if concerns.len() < 2 {
             return Ok(None);
         }
-        let blocks = self.config.get("atomic") == Some("block");
+        let blocks = self.config.atomic() == AtomicMode::Block;
         let mut commands = if takes_working_tree()? {
             concerns::split_commands(&concerns)
         } else {

@@ -10,7 +10,7 @@ use super::{Capture, SQUASH_VARIABLE, WORD_VARIABLES};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, user_git};
 use crate::note::{ReasonInput, short_hash};
-use crate::store::pending::{self, Pending, Waiting};
+use crate::store::pending::{self, Pending, PendingFile};
 use crate::sys::files::Lock;
 use crate::sys::process;
 
@@ -183,7 +183,7 @@ impl Capture<'_> {
         let shown = flight
             .save(self.repo)
             .and_then(|()| match (&locked, flight.words.clone()) {
-                (Some(locked), Some(words)) => locked.write(&Waiting {
+                (Some(locked), Some(words)) => locked.write(&PendingFile {
                     words,
                     commit_token: Some(flight.token.clone()),
                     origin: None,

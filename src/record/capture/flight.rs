@@ -9,7 +9,7 @@ use super::prepared::Prepared;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::note::ReasonInput;
-use crate::store::pending::{Origin, Pending, Waiting};
+use crate::store::pending::{Origin, Pending, PendingFile};
 use crate::store::queue::failures;
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
@@ -107,7 +107,7 @@ impl Capture<'_> {
                             .map(|newer| newer.words)
                             .unwrap_or_default()
                             .override_fields(earlier);
-                        locked.write(&Waiting::new(words, flight.origin.clone()))?;
+                        locked.write(&PendingFile::new(words, flight.origin.clone()))?;
                     }
                     (None, _) if is_ours => _ = locked.clear()?,
                     (None, _) => {}

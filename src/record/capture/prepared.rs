@@ -115,7 +115,7 @@ impl Prepared {
 
     /// Everything that says where the commit's change came from.
     pub fn clues(&self, repo: &Repo, commit: CommitId) -> Result<Clues> {
-        let moves = repo.head_moves(Clues::MOVES);
+        let moves = repo.head_moves(Clues::MAX_MOVES);
         let mut clues = Clues::from_reflog(&moves, commit);
         if moves.is_empty() {
             clues

@@ -10,7 +10,7 @@ use super::commit::Call;
 use crate::error::Result;
 use crate::git::{UnopenedRepo, user_git};
 use crate::note::ReasonInput;
-use crate::store::config::{Config, KEYS, split_list};
+use crate::store::config::{Config, Key, split_list};
 use crate::store::queue::{Clues, Event, Job};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
@@ -71,10 +71,9 @@ pub fn commit(
 fn settings(repo: &UnopenedRepo) -> Config {
     let mut config = Config::default();
     config.keep_local();
-    let key = KEYS.iter().find(|key| key.name == "noteref");
-    if let Some((key, name)) = key.zip(repo.config_value("ultragit.noteref")) {
+    if let Some(name) = repo.config_value(&Key::NotesRef.git_name()) {
         // The default stands in for a broken value, as it does in a hook.
-        let _ = config.set(key, &name);
+        let _ = config.set(Key::NotesRef, &name);
     }
     config
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::table::{PROVIDERS, Provider};
 use crate::error::{Error, Result};
-use crate::store::config::Config;
+use crate::store::config::{Config, ProviderSetting};
 use crate::sys::env::Env;
 use crate::sys::redact::redact;
 
@@ -43,16 +43,17 @@ impl fmt::Debug for ApiKey {
 
 /// The provider to ask, or `None` where notes stay local.
 pub fn choose(config: &Config, env: &Env, purpose: Purpose) -> Result<Option<Choice>> {
-    let found = match config.get("provider") {
-        Some("auto") | None if purpose == Purpose::Hook => None,
-        Some("auto") | None => PROVIDERS.iter().find(|each| key(each, env).is_some()),
-        Some(pinned) => PROVIDERS.iter().find(|each| each.name == pinned),
+    let found = match config.provider() {
+        ProviderSetting::Auto if purpose == Purpose::Hook => None,
+        ProviderSetting::Auto => PROVIDERS.iter().find(|each| key(each, env).is_some()),
+        ProviderSetting::None => None,
+        pinned => PROVIDERS.iter().find(|each| each.name == pinned.name()),
     };
     let Some(provider) = found else {
         return Ok(None);
     };
     let own_url = config
-        .get("baseUrl")
+        .base_url()
         .map(str::to_owned)
         .or_else(|| env.get(provider.url_variable?))
         .map(|url| url.trim().trim_end_matches('/').to_owned())
@@ -66,8 +67,8 @@ pub fn choose(config: &Config, env: &Env, purpose: Purpose) -> Result<Option<Cho
         ))
         .hint("export it where git runs, or keep notes local with: git ultragit config set provider none"));
     }
-    let usual = config.get("model").unwrap_or(provider.model);
-    let (model, model_setting) = match (purpose, config.get("backfillModel")) {
+    let usual = config.model().unwrap_or(provider.model);
+    let (model, model_setting) = match (purpose, config.backfill_model()) {
         (Purpose::Backfill, Some(model)) => (model, "backfillModel"),
         // Another server need not have the provider's cheap model.
         (Purpose::Backfill, None) if own_url.is_none() => (provider.cheap_model, "backfillModel"),

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, Move, Repo};
 use crate::store::index::{Index, Key};
 use crate::store::notes::Overlay;
-use crate::store::queue::{Clues, Seen};
+use crate::store::queue::{Clues, SeenTips};
 
 /// Candidates for each file, and among the latest of any file, beyond one for each new commit.
 const MIN_CANDIDATES: usize = 50;
@@ -65,12 +65,12 @@ struct Floor {
 
 impl<'r> Search<'r> {
     pub fn new(repo: &'r Repo, index: Index<'r>, new_commits: usize) -> Result<Self> {
-        let seen = Seen::load(repo);
+        let seen = SeenTips::load(repo);
         Ok(Self {
             repo,
             index,
-            moves: repo.all_head_moves(Clues::MOVES),
-            pushed_tips: [Seen::now(repo)?.pushed, seen.pushed].concat(),
+            moves: repo.all_head_moves(Clues::MAX_MOVES),
+            pushed_tips: [SeenTips::now(repo)?.pushed, seen.pushed].concat(),
             old_tips: seen.tips,
             limit: (MIN_CANDIDATES + new_commits).min(MAX_CANDIDATES),
             latest: RefCell::default(),

@@ -6,7 +6,7 @@ use super::Batch;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::store::index::Key;
-use crate::store::queue::Seen;
+use crate::store::queue::SeenTips;
 
 /// How many of the latest commits may be unseen copies of the commits whose notes came.
 const RECENT: usize = 200;
@@ -29,7 +29,7 @@ impl Batch<'_> {
             .filter_map(|commit| Some(repo.commit(*commit).ok()?.author_time))
             .min()
         {
-            let mut recent = repo.walk(&Seen::now(repo)?.tips, &[], RECENT)?;
+            let mut recent = repo.walk(&SeenTips::now(repo)?.tips, &[], RECENT)?;
             recent.retain(|commit| {
                 repo.commit(*commit)
                     .is_ok_and(|commit| commit.commit_time >= oldest)

@@ -9,7 +9,7 @@ use crate::record::annotate::local::Draft;
 use crate::record::rewrite::{Matcher, Search};
 use crate::store::config::Config;
 use crate::store::notes::{Overlay, Refused, Store};
-use crate::store::queue::enrich::Backlog;
+use crate::store::queue::model_queue::ModelQueue;
 use crate::store::queue::{Event, Job};
 
 pub struct Batch<'r> {
@@ -141,7 +141,7 @@ impl<'r> Batch<'r> {
             log::debug!("late notes will not follow these rewrites: {error}");
         }
         let (refused, unreadable) = self.notes.store()?;
-        let backlog = Backlog::new(self.repo);
+        let backlog = ModelQueue::new(self.repo);
         for (commit, config) in self
             .for_model
             .into_iter()

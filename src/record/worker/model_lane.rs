@@ -10,10 +10,10 @@ use crate::git::{CommitId, Repo};
 use crate::note::Note;
 use crate::record::annotate::model::{Grounding, Model, Question};
 use crate::record::provider::{self, Fault, FaultKind, Purpose};
-use crate::store::config::Config;
+use crate::store::config::{Config, ProviderSetting};
 use crate::store::notes::Store;
-use crate::store::queue::enrich::{Backlog, Task};
 use crate::store::queue::failures;
+use crate::store::queue::model_queue::{ModelQueue, Task};
 use crate::sys::env::Env;
 use crate::sys::files::Lock;
 
@@ -31,7 +31,7 @@ pub enum Urgency {
 }
 
 pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Report) -> Result<()> {
-    let backlog = Backlog::new(repo);
+    let backlog = ModelQueue::new(repo);
     let mut tried: Vec<(CommitId, Timestamp)> = Vec::new();
     let open = |tried: &[(CommitId, Timestamp)]| {
         let is_due = |task: &Task| {
@@ -97,7 +97,7 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
     // The user may have switched the provider off, or corrected a setting, since the commit.
     // On a first try, auto may only mean that the commit was made under `git -c`.
     let is_off =
-        now.get("provider") == Some("none") || task.attempts > 0 && !now.has_pinned_provider();
+        now.provider() == ProviderSetting::None || task.attempts > 0 && !now.has_pinned_provider();
     if is_off || !repo.has_commit(task.commit) {
         return Ok(false);
     }
@@ -110,8 +110,7 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
         ));
     }
     let mut config = task.config.narrowed_by(now);
-    if now.has_pinned_provider()
-        && (task.attempts > 0 || now.get("provider") != task.config.get("provider"))
+    if now.has_pinned_provider() && (task.attempts > 0 || now.provider() != task.config.provider())
     {
         config = config.with_model_of(now);
     }
@@ -125,7 +124,7 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
         task.commit,
         false,
     )?;
-    let answer = answer.filter(|_| Backlog::new(repo).holds(task.commit));
+    let answer = answer.filter(|_| ModelQueue::new(repo).holds(task.commit));
     answer.map_or(Ok(false), |(note, _)| {
         store(repo, &config, task.commit, note)
             .map(|()| true)
@@ -168,7 +167,7 @@ pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Resu
     // A hook that found the lock held left its job to us.
     super::run_local_lane(repo, false)?;
     refused.into_values().try_for_each(Err)?;
-    Backlog::new(repo).forget_failure(commit)
+    ModelQueue::new(repo).forget_failure(commit)
 }
 
 /// A fault of this commit, not of the provider.

@@ -10,7 +10,7 @@ use crate::record::rewrite::{Match, Search};
 use crate::store::config::Config;
 use crate::store::index::Index;
 use crate::store::notes::Store;
-use crate::store::queue::{Clues, Seen};
+use crate::store::queue::{Clues, SeenTips};
 use crate::store::rewrite_log::Link;
 
 /// The most new commits that are looked at unasked; `annotate RANGE` takes any number.
@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 50;
 
 /// Looks at the commits that have appeared on any branch since the last call.
 pub fn recover_new(repo: &Repo, config: &Config, report: &mut Report) -> Result<()> {
-    let (before, now) = (Seen::load(repo), Seen::now(repo)?);
+    let (before, now) = (SeenTips::load(repo), SeenTips::now(repo)?);
     if before != now {
         let mut new = repo.walk(&now.tips, &before.tips, MAX_NEW_COMMITS)?;
         if new.len() == MAX_NEW_COMMITS {

@@ -94,12 +94,13 @@ pub fn takes_stdin(hook: &str) -> bool {
 
 /// Every root, in the order of the overlay.
 pub fn roots(repo: &Repo, config: &Config, overlay: Option<Overlay>) -> Vec<Root> {
-    let users = config.get("root").unwrap_or_default().lines().map(|path| {
-        match path.strip_prefix("~/").zip(std::env::home_dir()) {
-            Some((rest, home)) => home.join(rest),
-            None => PathBuf::from(path),
-        }
-    });
+    let users =
+        config.roots().iter().map(
+            |path| match path.strip_prefix("~/").zip(std::env::home_dir()) {
+                Some((rest, home)) => home.join(rest),
+                None => PathBuf::from(path),
+            },
+        );
     let mut roots = vec![Root {
         kind: Kind::Ephemeral,
         path: own_root(repo),

@@ -1,6 +1,6 @@
 //! The branch that work is meant for.
 
-use super::Config;
+use super::values::Config;
 use crate::git::{CommitId, Repo};
 
 #[derive(Debug, Clone)]
@@ -29,7 +29,7 @@ impl Config {
             })
         };
         let remote = |name: String| at(name, "refs/remotes/");
-        if let Some(name) = self.get("base") {
+        if let Some(name) = self.base.as_deref() {
             let typed = || {
                 Some(Base {
                     commit: repo.resolve(name).ok()?,

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use toml_edit::{Document, Item, TableLike, Value};
 
-use super::{KEYS, Key, Loaded, Type};
+use super::keys::{Key, Kind};
+use super::values::canonical;
 use crate::error::{Error, Result, similar_names};
 use crate::sys::files::{self, MIB};
 
@@ -15,20 +16,31 @@ const MAX_TOLD: usize = 20;
 /// Longer than any key's path.
 const PATH_BYTES: usize = 80;
 
-/// The file's values, faults and warnings.
-pub(super) fn read(top: &Path) -> Loaded {
+/// What the file says.
+#[derive(Debug, Default)]
+pub struct SharedSettings {
+    /// The valid values, in their canonical spelling and the file's order.
+    pub values: Vec<(Key, String)>,
+    /// The broken values.
+    pub faults: Vec<Error>,
+    /// The keys that have no effect.
+    pub warnings: Vec<Error>,
+}
+
+/// Reads the file in the working tree `top`. A file that cannot be parsed gives one fault.
+pub(super) fn read(top: &Path) -> SharedSettings {
     load(top)
         .and_then(|bytes| settings(&bytes))
-        .unwrap_or_else(|fault| Loaded {
+        .unwrap_or_else(|fault| SharedSettings {
             faults: vec![fault],
-            ..Loaded::default()
+            ..SharedSettings::default()
         })
 }
 
-pub fn settings(bytes: &[u8]) -> Result<Loaded> {
-    let (document, mut loaded) = (parse(bytes)?, Loaded::default());
-    visit(document.as_table(), "", document.raw(), &mut loaded);
-    Ok(loaded)
+pub fn settings(bytes: &[u8]) -> Result<SharedSettings> {
+    let (document, mut found) = (parse(bytes)?, SharedSettings::default());
+    visit(document.as_table(), "", document.raw(), &mut found);
+    Ok(found)
 }
 
 pub(super) fn load(top: &Path) -> Result<Vec<u8>> {
@@ -72,25 +84,26 @@ fn line_index(text: &str, span: Option<Range<usize>>) -> usize {
     before.filter(|&byte| byte == b'\n').count()
 }
 
-fn visit(table: &dyn TableLike, prefix: &str, text: &str, loaded: &mut Loaded) {
+fn visit(table: &dyn TableLike, prefix: &str, text: &str, found: &mut SharedSettings) {
     for (name, item) in table.iter() {
         let mut path = format!("{prefix}{}", name.to_lowercase());
         path.truncate(path.floor_char_boundary(PATH_BYTES));
         let at = || place(text, table.key(name).and_then(toml_edit::Key::span));
-        let key = KEYS
-            .iter()
-            .find(|key| key.toml.is_some() && key.toml == path.strip_prefix("ultragit."));
+        let key = Key::ALL.iter().copied().find(|key| {
+            key.toml_path().is_some() && key.toml_path() == path.strip_prefix("ultragit.")
+        });
         match (key, item.as_table_like()) {
-            (Some(key), _) => match plain_value(key, item).and_then(|value| key.check(&value)) {
-                Ok(value) => loaded.shared.push((key, value)),
-                Err(_) if loaded.faults.len() >= MAX_TOLD => {}
-                Err(error) => loaded
+            (Some(key), _) => match plain_value(key, item).and_then(|value| canonical(key, &value))
+            {
+                Ok(value) => found.values.push((key, value)),
+                Err(_) if found.faults.len() >= MAX_TOLD => {}
+                Err(error) => found
                     .faults
                     .push(error.during(at()).hint("correct that line")),
             },
-            (None, Some(inner)) => visit(inner, &format!("{path}."), text, loaded),
-            (None, None) if loaded.warnings.len() < MAX_TOLD => {
-                loaded.warnings.push(unknown(&path, name).during(at()))
+            (None, Some(inner)) => visit(inner, &format!("{path}."), text, found),
+            (None, None) if found.warnings.len() < MAX_TOLD => {
+                found.warnings.push(unknown(&path, name).during(at()))
             }
             (None, None) => {}
         }
@@ -102,13 +115,15 @@ fn unknown(path: &str, name: &str) -> Error {
     let by_name = Key::find(&name.replace(['_', '-'], "")).ok();
     let near = similar_names(
         path.trim_start_matches("ultragit."),
-        KEYS.iter().filter_map(|key| key.toml),
+        Key::ALL.iter().filter_map(|key| key.toml_path()),
     );
     match (
         by_name,
-        by_name.and_then(|key| key.toml).or(near.first().copied()),
+        by_name
+            .and_then(|key| key.toml_path())
+            .or(near.first().copied()),
     ) {
-        (Some(key), _) if key.toml.is_none() => error.hint(format!(
+        (Some(key), _) if key.toml_path().is_none() => error.hint(format!(
             "a shared file cannot set it; use: git config {} VALUE",
             key.git_name()
         )),
@@ -118,12 +133,12 @@ fn unknown(path: &str, name: &str) -> Error {
 }
 
 /// The value as git config would spell it.
-fn plain_value(key: &Key, item: &Item) -> Result<String> {
+fn plain_value(key: Key, item: &Item) -> Result<String> {
     let plain = match item.as_value() {
         Some(Value::String(text)) => Some(text.value().clone()),
         Some(Value::Boolean(on)) => Some(on.value().to_string()),
         Some(Value::Integer(number)) => Some(number.value().to_string()),
-        Some(Value::Array(items)) if key.kind == Type::List => items
+        Some(Value::Array(items)) if key.kind() == Kind::List => items
             .iter()
             .map(Value::as_str)
             .collect::<Option<Vec<_>>>()

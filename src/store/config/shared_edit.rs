@@ -4,15 +4,16 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
+use super::keys::{Key, Kind};
+use super::parse::split_list;
 use super::shared::{FILE, load, parse, settings};
-use super::{Key, Type, split_list};
 use crate::error::{Error, Result};
 use crate::sys::files;
 
 const BOM: &str = "\u{feff}";
 
 /// Sets a key, or removes it for `None`, keeping comments, order and line ends. Says whether anything changed.
-pub fn edit(top: &Path, key: &Key, value: Option<&str>) -> Result<bool> {
+pub fn edit(top: &Path, key: Key, value: Option<&str>) -> Result<bool> {
     let old = load(top)?;
     let new = edited(&old, key, value)?;
     if new != old {
@@ -21,8 +22,8 @@ pub fn edit(top: &Path, key: &Key, value: Option<&str>) -> Result<bool> {
     Ok(new != old)
 }
 
-pub fn edited(old: &[u8], key: &Key, value: Option<&str>) -> Result<Vec<u8>> {
-    let path = key.toml.ok_or_else(|| {
+pub fn edited(old: &[u8], key: Key, value: Option<&str>) -> Result<Vec<u8>> {
+    let path = key.toml_path().ok_or_else(|| {
         Error::new(format!(
             "{} cannot be set in {FILE}, which others write",
             key.git_name()
@@ -31,8 +32,8 @@ pub fn edited(old: &[u8], key: &Key, value: Option<&str>) -> Result<Vec<u8>> {
     })?;
     let new = with_value(old, path, value.map(|value| typed(key, value)))?;
     // Names are read in any letter case, so one key can stand in several places.
-    let settings = settings(&new)?.shared;
-    let places = settings.iter().filter(|(found, _)| found.name == key.name);
+    let settings = settings(&new)?.values;
+    let places = settings.iter().filter(|(found, _)| *found == key);
     if places.count() > usize::from(value.is_some()) {
         let error = Error::new(format!(
             "{FILE} sets ultragit.{path} under another spelling"
@@ -94,11 +95,11 @@ fn spelling(table: &dyn TableLike, name: &str) -> String {
         .to_owned()
 }
 
-fn typed(key: &Key, value: &str) -> Value {
-    match (key.kind, value.parse::<i64>()) {
-        (Type::Bool, _) => (value == "true").into(),
-        (Type::Number, Ok(number)) => number.into(),
-        (Type::List, _) => Value::Array(split_list(value).into_iter().collect()),
+fn typed(key: Key, value: &str) -> Value {
+    match (key.kind(), value.parse::<i64>()) {
+        (Kind::Bool, _) => (value == "true").into(),
+        (Kind::Number, Ok(number)) => number.into(),
+        (Kind::List, _) => Value::Array(split_list(value).into_iter().collect()),
         _ => value.into(),
     }
 }

@@ -10,7 +10,7 @@ use crate::store::config::split_list;
 use crate::sys::files;
 
 #[derive(Debug, Clone, Default, Serialize)]
-pub struct Waiting {
+pub struct PendingFile {
     #[serde(flatten)]
     pub words: ReasonInput,
     /// Set while `ultragit commit` shows its own words here, which no hook may take.
@@ -21,7 +21,7 @@ pub struct Waiting {
     pub origin: Option<Origin>,
 }
 
-impl Waiting {
+impl PendingFile {
     pub fn new(words: ReasonInput, origin: Option<Origin>) -> Self {
         Self {
             words,
@@ -31,11 +31,11 @@ impl Waiting {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Waiting> {
+pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
     let Value::Object(fields) = files::parse_json(files::decode(bytes)?.as_bytes())? else {
         return Err(Error::new("it is not a JSON object"));
     };
-    let (mut waiting, mut unknown) = (Waiting::default(), None);
+    let (mut waiting, mut unknown) = (PendingFile::default(), None);
     for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
         let words = &mut waiting.words;
         let text = || Ok::<_, Error>(Some(items(&name, &value)?.join("\n")));

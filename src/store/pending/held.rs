@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::origin::{Hold, Origin, Verdict};
 use super::trail::Trail;
-use super::{Locked, Pending, Waiting};
+use super::{Locked, Pending, PendingFile};
 use crate::error::{Error, Result};
 use crate::git::CommitId;
 use crate::note::{ReasonInput, short_hash};
@@ -109,7 +109,7 @@ impl Locked<'_> {
                     let id = entry.id();
                     entry.origin.hold(repo, &Trail::read(repo), &hold);
                     let held = repo.worktree_state(FOLDER).join(format!("{id}.json"));
-                    files::write_json(&held, &Waiting::new(entry.words, Some(entry.origin)))?;
+                    files::write_json(&held, &PendingFile::new(entry.words, Some(entry.origin)))?;
                     if entry.path != held {
                         files::remove(&entry.path)?;
                         warnings.push(hold_warning(&hold, &id));
@@ -125,7 +125,10 @@ impl Locked<'_> {
             if later.commit_token.is_none()
                 && let Ok(words) = joined(entry.words, later.words).checked()
             {
-                self.write(&Waiting::new(words, later.origin.or(Some(entry.origin))))?;
+                self.write(&PendingFile::new(
+                    words,
+                    later.origin.or(Some(entry.origin)),
+                ))?;
                 files::remove(&entry.path)?;
             }
         }

@@ -20,7 +20,7 @@ use crate::git::Repo;
 use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
-pub use format::Waiting;
+pub use format::PendingFile;
 pub use held::{Entry, joined};
 pub use origin::{Origin, Verdict};
 
@@ -68,11 +68,11 @@ impl<'r> Pending<'r> {
         })
     }
 
-    fn read(&self) -> Result<Option<Waiting>> {
+    fn read(&self) -> Result<Option<PendingFile>> {
         self.read_file(&self.path)
     }
 
-    fn read_file(&self, path: &Path) -> Result<Option<Waiting>> {
+    fn read_file(&self, path: &Path) -> Result<Option<PendingFile>> {
         let name = self.repo.relative(path).display();
         let too_large = path
             .metadata()
@@ -103,7 +103,7 @@ fn modified(path: &Path) -> Option<Timestamp> {
 
 impl Locked<'_> {
     /// What the file holds. One that cannot be used is put away, with a warning.
-    pub fn read(&self, warnings: &mut Vec<Error>) -> Option<Waiting> {
+    pub fn read(&self, warnings: &mut Vec<Error>) -> Option<PendingFile> {
         self.pending.read().unwrap_or_else(|error| {
             warnings.push(self.put_away(error));
             None
@@ -133,7 +133,7 @@ impl Locked<'_> {
         }
     }
 
-    pub fn write(&self, waiting: &Waiting) -> Result<()> {
+    pub fn write(&self, waiting: &PendingFile) -> Result<()> {
         files::write_json(&self.pending.path, waiting)
     }
 

@@ -72,7 +72,7 @@ impl Origin {
 
     /// For a file that does not say: what the reflogs show of the second in which it was written.
     pub(super) fn at(repo: &Repo, trail: &Trail, time: i64) -> Self {
-        let events = repo.ref_events("HEAD", Clues::MOVES);
+        let events = repo.ref_events("HEAD", Clues::MAX_MOVES);
         let back = events.iter().take_while(|event| event.time > time).count();
         let mut branches = branches(repo);
         branches.retain(|name| {

@@ -33,7 +33,7 @@ pub struct Made {
 impl Trail {
     pub fn read(repo: &Repo) -> Self {
         Self {
-            moves: repo.head_moves(Clues::MOVES),
+            moves: repo.head_moves(Clues::MAX_MOVES),
             branch: repo.branch(),
         }
     }

@@ -82,7 +82,7 @@ pub enum Step {
 
 impl Clues {
     /// How far back in the reflog a change may have been put down.
-    pub const MOVES: usize = 200;
+    pub const MAX_MOVES: usize = 200;
 
     /// Whether `HEAD` went to a commit that was there already.
     pub fn only_moves(step: &Move) -> bool {

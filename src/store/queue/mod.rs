@@ -1,8 +1,8 @@
 //! Work that waits for the worker: one file a job, removed only once its note is stored.
 
-pub mod enrich;
 pub mod failures;
 mod job;
+pub mod model_queue;
 mod seen;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
 use crate::sys::process;
 pub use job::{Clues, Event, Job, Rebase, Step};
-pub use seen::{RemoteTips, Seen};
+pub use seen::{RemoteTips, SeenTips};
 
 /// How long a worker may take to start on a busy machine.
 const WORKER_START: Duration = Duration::from_secs(3);

@@ -12,13 +12,13 @@ const FILE: &str = "seen.json";
 const REMOTE_FILE: &str = "remote-tips.json";
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seen {
+pub struct SeenTips {
     pub tips: Vec<CommitId>,
     /// Those of remote-tracking branches, which a forge may delete after a squash.
     pub pushed: Vec<CommitId>,
 }
 
-impl Seen {
+impl SeenTips {
     pub fn now(repo: &Repo) -> Result<Self> {
         let listed: Vec<CommitId> = RemoteTips::load(repo).0.into_values().flatten().collect();
         let with_listed = |tips: Vec<CommitId>| {

@@ -39,7 +39,7 @@ pub fn push_remote(repo: &Repo, config: &Config) -> Result<String> {
             .cloned()
     };
     config
-        .get("remote")
+        .remote()
         .map(str::to_owned)
         .or_else(|| keys.into_iter().find_map(get))
         .or_else(usual)

@@ -10,7 +10,7 @@ use crate::git::Repo;
 use crate::record::worker;
 use crate::record::worker::model_lane::{Urgency, run_model_lane};
 use crate::store::config::Config;
-use crate::store::queue::enrich::Backlog;
+use crate::store::queue::model_queue::ModelQueue;
 use crate::store::queue::{Queue, failures};
 use crate::store::sync;
 use crate::sys::env::Env;
@@ -76,7 +76,7 @@ pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
 
 /// A reader does not wait for the model, so new tasks get a worker of their own.
 fn hand_over(repo: &Repo, env: &Env) -> Result<()> {
-    let has_new = Backlog::new(repo)
+    let has_new = ModelQueue::new(repo)
         .jobs()
         .iter()
         .any(|task| task.attempts == 0);

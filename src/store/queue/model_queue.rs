@@ -25,11 +25,11 @@ pub struct Task {
     pub last_error: Option<String>,
 }
 
-pub struct Backlog<'r> {
+pub struct ModelQueue<'r> {
     repo: &'r Repo,
 }
 
-impl<'r> Backlog<'r> {
+impl<'r> ModelQueue<'r> {
     pub fn new(repo: &'r Repo) -> Self {
         Self { repo }
     }
