@@ -77,13 +77,13 @@ pub const PENDING: Target = Target {
 };
 
 fn pending(bytes: &[u8]) {
-    let read = |bytes: &[u8]| format::parse(bytes).and_then(|waiting| waiting.words.checked());
+    let read = |bytes: &[u8]| format::parse(bytes).and_then(|waiting| waiting.input.checked());
     let Ok(words) = read(bytes) else {
         return;
     };
     let waiting = PendingFile::new(words, None);
     let written = serde_json::to_vec_pretty(&waiting).unwrap();
-    assert_eq!(read(&written).unwrap(), waiting.words);
+    assert_eq!(read(&written).unwrap(), waiting.input);
 }
 
 pub const SHARED_TOML: Target = Target {

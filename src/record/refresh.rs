@@ -40,7 +40,7 @@ pub fn finish_earlier_commits(repo: &Repo, env: &Env) -> Vec<Error> {
     if Capture::has_interrupted_commits(repo) {
         Capture::new(repo, env).finish_interrupted_commits();
     }
-    if !Pending::new(repo).has_words() {
+    if !Pending::new(repo).has_context() {
         return Vec::new();
     }
     let mut capture = Capture::new(repo, env);

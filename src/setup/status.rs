@@ -261,7 +261,7 @@ fn pending_context(Subject { repo, .. }: &Subject) -> Result<Vec<Line>> {
     let pending = Pending::new(repo);
     let message = match pending.peek()? {
         Some(_) => "A context waits for the next commit",
-        None if pending.has_words() => "A context is held for its own work",
+        None if pending.has_context() => "A context is held for its own work",
         None => return Ok(Vec::new()),
     };
     let line = Line::info("context", message).hint("see it with: git ultragit context show");

@@ -71,11 +71,11 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
     let entries = pending.survey(None, &mut warnings);
     warnings.iter().for_each(output::warn);
     // The survey leaves out the words of a running `ultragit commit`.
-    let running = in_file.filter(|words| entries.iter().all(|entry| entry.words != *words));
+    let running = in_file.filter(|words| entries.iter().all(|entry| entry.input != *words));
     let due = entries
         .iter()
         .filter(|entry| !matches!(entry.verdict, Verdict::Held(_)))
-        .map(|entry| entry.words.clone())
+        .map(|entry| entry.input.clone())
         .chain(running)
         .reduce(pending::joined);
     if args.has(flags::JSON) {
@@ -91,7 +91,7 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
             let id = entry.id();
             page.gap();
             page.line(0, format!("{id} is held: {}.", hold.describe()));
-            add_words(&mut page, 2, &entry.words);
+            add_words(&mut page, 2, &entry.input);
             page.line(2, format!("To use it anyway: {}", hold.remedy(&id)));
             page.line(2, format!("To discard it: git ultragit context drop {id}"));
         }
@@ -141,10 +141,10 @@ fn set(
         .filter(|waiting| waiting.commit_token.is_none())
         .unwrap_or_default();
     warnings.iter().for_each(output::warn);
-    let waiting = PendingFile::new(given.override_fields(earlier.words).checked()?, origin);
+    let waiting = PendingFile::new(given.override_fields(earlier.input).checked()?, origin);
     locked.write(&waiting)?;
     let message = "Context saved. Will be consumed by the next commit.";
-    Ok((Some(waiting.words), message.to_owned()))
+    Ok((Some(waiting.input), message.to_owned()))
 }
 
 /// `attach ID [REV]` and `drop ID`.
@@ -176,5 +176,5 @@ fn settle(
         attached?;
         format!("Context attached to {}.", commit.short())
     };
-    Ok((Some(entry.words.clone()), message))
+    Ok((Some(entry.input.clone()), message))
 }

@@ -158,9 +158,9 @@ impl Capture<'_> {
             .as_ref()
             .and_then(|locked| locked.read(&mut self.warnings));
         if let Some(waiting) =
-            waiting.filter(|waiting| waiting.commit_token.is_none() && !waiting.words.is_empty())
+            waiting.filter(|waiting| waiting.commit_token.is_none() && !waiting.input.is_empty())
         {
-            flight.earlier = Some(waiting.words);
+            flight.earlier = Some(waiting.input);
             flight.origin = waiting.origin;
         }
         self.warnings.extend(
@@ -184,7 +184,7 @@ impl Capture<'_> {
             .save(self.repo)
             .and_then(|()| match (&locked, flight.words.clone()) {
                 (Some(locked), Some(words)) => locked.write(&PendingFile {
-                    words,
+                    input: words,
                     commit_token: Some(flight.token.clone()),
                     origin: None,
                 }),

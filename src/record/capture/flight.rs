@@ -96,7 +96,7 @@ impl Capture<'_> {
                 // Where it could not be written, the file is still as we found it.
                 let is_ours = now.as_ref().is_some_and(|now| match &now.commit_token {
                     Some(token) => *token == flight.token,
-                    None => flight.earlier.as_ref() == Some(&now.words),
+                    None => flight.earlier.as_ref() == Some(&now.input),
                 });
                 match (
                     flight.earlier.clone().filter(|_| commit.is_none()),
@@ -104,7 +104,7 @@ impl Capture<'_> {
                 ) {
                     (Some(earlier), newer) => {
                         let words = newer
-                            .map(|newer| newer.words)
+                            .map(|newer| newer.input)
                             .unwrap_or_default()
                             .override_fields(earlier);
                         locked.write(&PendingFile::new(words, flight.origin.clone()))?;

@@ -67,7 +67,7 @@ impl Capture<'_> {
             .and_then(|locked| locked.read(&mut self.warnings));
         let claimed = waiting
             .filter(|waiting| waiting.commit_token.is_none())
-            .map(|waiting| waiting.words);
+            .map(|waiting| waiting.input);
         let words = claimed
             .clone()
             .filter(|words| !words.is_empty())

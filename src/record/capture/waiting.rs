@@ -17,7 +17,7 @@ impl Capture<'_> {
             let started = Queue::new(self.repo).wake_worker(self.env);
             self.tolerate(started);
         }
-        locked.sort(entries, &mut self.warnings)
+        locked.keep_only_due(entries, &mut self.warnings)
     }
 
     /// Queues the words whose commit was made with no hook, and leaves the rest as they are.
@@ -58,7 +58,7 @@ impl Capture<'_> {
     }
 
     fn deliver(&self, locked: &Locked<'_>, entry: &Entry, commit: CommitId) -> Result<()> {
-        self.enqueue(commit, Some(entry.words.clone()), &Prepared::default())?;
+        self.enqueue(commit, Some(entry.input.clone()), &Prepared::default())?;
         locked.forget(entry)
     }
 }

@@ -158,7 +158,7 @@ impl Matcher<'_> {
             .into_iter()
             .filter(|id| {
                 notes
-                    .contexts(*id)
+                    .reasons(*id)
                     .iter()
                     .any(|context| context.id == claim.context.id)
             })

@@ -35,7 +35,7 @@ impl Matcher<'_> {
         Ok(Match {
             source: link.source,
             operation: link.operation,
-            contexts: narrow_by_path(notes.contexts(link.source), &paths.collect(), link.whole),
+            contexts: narrow_by_path(notes.reasons(link.source), &paths.collect(), link.whole),
             is_unchanged: false,
         })
     }

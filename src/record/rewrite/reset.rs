@@ -84,7 +84,7 @@ impl Matcher<'_> {
     ) -> Result<Vec<Match>> {
         let sources: Vec<_> = sources
             .iter()
-            .filter(|(chain, _)| chain.iter().any(|id| !notes.contexts(*id).is_empty()))
+            .filter(|(chain, _)| chain.iter().any(|id| !notes.reasons(*id).is_empty()))
             .collect();
         if sources.is_empty() {
             return Ok(Vec::new());
@@ -92,7 +92,7 @@ impl Matcher<'_> {
         let mut settled: HashSet<String> = known
             .iter()
             .chain([&target])
-            .flat_map(|id| notes.contexts(*id))
+            .flat_map(|id| notes.reasons(*id))
             .map(|context| context.id)
             .collect();
         let target = self.fingerprint(target)?;

@@ -43,7 +43,7 @@ impl Descents<'_, '_> {
                 (self.notes.get(id).into_iter()).flat_map(|note| note.provenance.derived_from);
             for source in names.filter_map(|name| CommitId::parse(&name)) {
                 descent.sources.push(source);
-                for context in self.notes.contexts(source) {
+                for context in self.notes.reasons(source) {
                     descent.holders.entry(context.id).or_default().push(source);
                 }
             }
@@ -71,7 +71,7 @@ impl Matcher<'_> {
         notes: &Overlay<'_>,
         commit: &Fingerprint,
     ) -> Vec<(Reason, LineCounts)> {
-        let (contexts, known) = (notes.contexts(commit.commit.id), HashMap::new());
+        let (contexts, known) = (notes.reasons(commit.commit.id), HashMap::new());
         let mut descents = Descents { notes, known };
         let traced: Vec<Option<LineCounts>> = contexts
             .iter()

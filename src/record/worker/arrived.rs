@@ -24,7 +24,7 @@ impl Batch<'_> {
         // A forge's squash may have come before the notes of its sources.
         let with_contexts = here
             .iter()
-            .filter(|commit| !self.notes.contexts(**commit).is_empty());
+            .filter(|commit| !self.notes.reasons(**commit).is_empty());
         if let Some(oldest) = with_contexts
             .filter_map(|commit| Some(repo.commit(*commit).ok()?.author_time))
             .min()

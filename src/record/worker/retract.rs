@@ -28,7 +28,7 @@ impl Batch<'_> {
         );
         holders.retain(|commit| {
             self.notes
-                .contexts(*commit)
+                .reasons(*commit)
                 .iter()
                 .any(|context| context.id == id)
         });

@@ -45,7 +45,7 @@ impl<'r> Overlay<'r> {
             .reduce(Note::merge)
     }
 
-    pub fn contexts(&self, id: CommitId) -> Vec<Reason> {
+    pub fn reasons(&self, id: CommitId) -> Vec<Reason> {
         self.get(id).map(|note| note.contexts).unwrap_or_default()
     }
 

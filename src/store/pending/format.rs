@@ -12,7 +12,7 @@ use crate::sys::files;
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct PendingFile {
     #[serde(flatten)]
-    pub words: ReasonInput,
+    pub input: ReasonInput,
     /// Set while `ultragit commit` shows its own words here, which no hook may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit_token: Option<String>,
@@ -22,9 +22,9 @@ pub struct PendingFile {
 }
 
 impl PendingFile {
-    pub fn new(words: ReasonInput, origin: Option<Origin>) -> Self {
+    pub fn new(input: ReasonInput, origin: Option<Origin>) -> Self {
         Self {
-            words,
+            input,
             commit_token: None,
             origin,
         }
@@ -37,7 +37,7 @@ pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
     };
     let (mut waiting, mut unknown) = (PendingFile::default(), None);
     for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        let words = &mut waiting.words;
+        let words = &mut waiting.input;
         let text = || Ok::<_, Error>(Some(items(&name, &value)?.join("\n")));
         let list = || {
             Ok::<_, Error>(
@@ -62,7 +62,7 @@ pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
         }
     }
     match unknown {
-        Some(name) if waiting.words.is_empty() => Err(Error::new(format!(
+        Some(name) if waiting.input.is_empty() => Err(Error::new(format!(
             "it has '{name}', but no task, reasoning, dependencies or tags"
         ))),
         _ => Ok(waiting),

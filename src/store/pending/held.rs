@@ -1,6 +1,6 @@
 //! `held-context/`: words that wait while other work is committed, one file for each.
 //!
-//! Before anyone takes or changes the pending file, [`Locked::sort`] leaves in it just the words
+//! Before anyone takes or changes the pending file, [`Locked::keep_only_due`] leaves in it just the words
 //! that are due. A file is always written before the one that it replaces is removed.
 
 use std::path::PathBuf;
@@ -19,14 +19,14 @@ const FOLDER: &str = "held-context";
 pub struct Entry {
     path: PathBuf,
     origin: Origin,
-    pub words: ReasonInput,
+    pub input: ReasonInput,
     pub verdict: Verdict,
 }
 
 impl Entry {
     /// The name by which the user attaches or drops the words.
     pub fn id(&self) -> String {
-        short_hash(&serde_json::to_string(&self.words).unwrap_or_default())
+        short_hash(&serde_json::to_string(&self.input).unwrap_or_default())
     }
 }
 
@@ -59,7 +59,7 @@ impl Pending<'_> {
     }
 
     /// Whether any words wait, here or for other work.
-    pub fn has_words(&self) -> bool {
+    pub fn has_context(&self) -> bool {
         self.path.exists() || !self.held_files().is_empty()
     }
 
@@ -70,7 +70,7 @@ impl Pending<'_> {
         let mut trail = None;
         for path in self.held_files().into_iter().chain([self.path.clone()]) {
             let waiting = match self.read_file(&path) {
-                Ok(Some(waiting)) if !waiting.words.is_empty() => waiting,
+                Ok(Some(waiting)) if !waiting.input.is_empty() => waiting,
                 // Whoever goes on to use the pending file reports its faults.
                 Err(error) if path != self.path => {
                     warnings.push(error.hint("read that file, then delete it"));
@@ -90,7 +90,7 @@ impl Pending<'_> {
                 verdict: origin.judge(self.repo, trail, commit),
                 path,
                 origin,
-                words: waiting.words,
+                input: waiting.input,
             });
         }
         entries
@@ -100,7 +100,7 @@ impl Pending<'_> {
 impl Locked<'_> {
     /// Holds the entries that are not due, and gathers those that are in the pending file.
     /// Overdue ones must have been delivered and forgotten.
-    pub fn sort(&self, entries: Vec<Entry>, warnings: &mut Vec<Error>) -> Result<()> {
+    pub fn keep_only_due(&self, entries: Vec<Entry>, warnings: &mut Vec<Error>) -> Result<()> {
         let Pending { repo, path } = self.pending;
         let mut resumed = Vec::new();
         for mut entry in entries {
@@ -109,7 +109,7 @@ impl Locked<'_> {
                     let id = entry.id();
                     entry.origin.hold(repo, &Trail::read(repo), &hold);
                     let held = repo.worktree_state(FOLDER).join(format!("{id}.json"));
-                    files::write_json(&held, &PendingFile::new(entry.words, Some(entry.origin)))?;
+                    files::write_json(&held, &PendingFile::new(entry.input, Some(entry.origin)))?;
                     if entry.path != held {
                         files::remove(&entry.path)?;
                         warnings.push(hold_warning(&hold, &id));
@@ -123,7 +123,7 @@ impl Locked<'_> {
             let later = self.read(warnings).unwrap_or_default();
             // While a commit shows its words there, or if they would be too long, these stay held.
             if later.commit_token.is_none()
-                && let Ok(words) = joined(entry.words, later.words).checked()
+                && let Ok(words) = joined(entry.input, later.input).checked()
             {
                 self.write(&PendingFile::new(
                     words,

@@ -53,7 +53,7 @@ impl<'r> Pending<'r> {
         let waiting = self
             .read()
             .map_err(|error| error.hint("discard it with: git ultragit context set --clear"))?;
-        Ok(waiting.map(|waiting| waiting.words))
+        Ok(waiting.map(|waiting| waiting.input))
     }
 
     /// Whether this worktree has ever had pending context; if not, there is nothing to lock.
@@ -88,11 +88,11 @@ impl<'r> Pending<'r> {
         };
         let mut waiting = format::parse(&bytes)
             .map_err(|error| Error::new(format!("{name} is corrupt ({error})")))?;
-        waiting.words = waiting
-            .words
+        waiting.input = waiting
+            .input
             .checked()
             .map_err(|error| error.during(name))?;
-        waiting.words.timestamp = waiting.words.timestamp.or_else(|| modified(path));
+        waiting.input.timestamp = waiting.input.timestamp.or_else(|| modified(path));
         Ok(Some(waiting))
     }
 }
