@@ -60,7 +60,7 @@ impl Outline {
         }
     }
 
-    /// Lines counted from 1, both ends included.
+    /// The lines from `start` to `end`, counted from 1, with both ends included.
     pub fn lines(&self, start: u32, end: u32) -> impl Iterator<Item = &[u8]> {
         let skipped = (start as usize).saturating_sub(1);
         let rest = self
@@ -95,7 +95,7 @@ impl Outline {
             .filter(|line| !is_comment(&self.path, line));
         Some(short_hash(
             &code
-                .map(|line| squeeze(without_remark(line)))
+                .map(|line| squeeze(without_trailing_comment(line)))
                 .collect::<String>(),
         ))
     }
@@ -110,6 +110,7 @@ pub fn is_named(name: &str, anchor: &str) -> bool {
             .all(|segment| own.next() == Some(segment))
 }
 
+/// The parts of a qualified name: `Pool` and `acquire` for `Pool::acquire` or `Pool#acquire`.
 pub fn segments(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.split([':', '.', '#'])
         .filter(|segment| !segment.is_empty())
@@ -170,7 +171,7 @@ pub fn assignment<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
 }
 
 /// The line without a trailing comment, unless quotes make that doubtful.
-fn without_remark(line: &[u8]) -> &[u8] {
+fn without_trailing_comment(line: &[u8]) -> &[u8] {
     let start = [&b" // "[..], b"  # "]
         .iter()
         .filter_map(|mark| line.find(mark))

@@ -1,4 +1,7 @@
-//! From a diff to the definitions that it changed.
+//! Turns the diff of a file into regions: the definitions that it changed.
+//!
+//! Each changed line belongs to the innermost definition around it. Lines outside every definition
+//! become `hunk` regions, and a file that has no lines to show becomes one `file` region.
 
 use std::collections::BTreeSet;
 
@@ -12,8 +15,8 @@ use crate::sys::redact::redact;
 /// The anchor types of regions that are no definition.
 pub const HUNK: &str = "hunk";
 pub const FILE: &str = "file";
-/// A file with more hunks than this is one region.
-const HUNK_LIMIT: usize = 200;
+/// With more hunks than this outside definitions, one `file` region stands for them all.
+const MAX_HUNK_REGIONS: usize = 200;
 
 /// The regions of one changed file. Without a `patch` the file is only listed.
 pub fn of(change: &Change, patch: Option<&Patch>) -> Vec<Region> {
@@ -75,7 +78,7 @@ pub fn of(change: &Change, patch: Option<&Patch>) -> Vec<Region> {
             )
         })
         .collect();
-    if loose.len() > HUNK_LIMIT {
+    if loose.len() > MAX_HUNK_REGIONS {
         regions.push(region(
             change,
             FILE,
@@ -122,11 +125,10 @@ fn owners(definitions: &[Definition], spans: &[(u32, u32)], length: usize) -> Ve
             .and_then(|index| definitions.get(index));
         let is_member = matches!(definition.kind, "field" | "variant");
         if !(is_member && container.is_some_and(is_new)) {
-            owners
-                .iter_mut()
-                .take(definition.end as usize + 1)
-                .skip(definition.start as usize)
-                .for_each(|owner| *owner = Some(index));
+            let through_end = owners.iter_mut().take(definition.end as usize + 1);
+            for owner in through_end.skip(definition.start as usize) {
+                *owner = Some(index);
+            }
         }
     }
     owners

@@ -1,4 +1,7 @@
 //! Runs tree-sitter within a budget of time and memory.
+//!
+//! Tree-sitter has no limit on memory, so it is given an allocator that counts. Its progress
+//! callback reads the count and the clock, and stops a parse that is over either budget.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
@@ -8,20 +11,21 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::{Language, recent};
+use super::languages::Language;
+use super::recent;
 
-const MAX_TIME: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 /// A tree can be over a hundred times the size of its source, so the file's size is no bound.
-const MAX_BYTES: usize = 112 << 20;
+const MAX_ALLOCATED_BYTES: usize = 112 << 20;
 /// Parses that allocate more than this take turns, so threads do not multiply the peak.
-const LARGE_BYTES: usize = 16 << 20;
+const LARGE_PARSE_BYTES: usize = 16 << 20;
 
-/// A large parse's, for as long as its tree lives.
-struct Turn {
+/// Allows one large parse at a time; held until its tree is dropped.
+struct LargeParsePermit {
     _held: MutexGuard<'static, ()>,
 }
 
-impl Turn {
+impl LargeParsePermit {
     fn take() -> Self {
         static LARGE_PARSE: Mutex<()> = Mutex::new(());
         let _held = LARGE_PARSE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -30,7 +34,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for LargeParsePermit {
     fn drop(&mut self) {
         release_freed_memory();
     }
@@ -59,15 +63,15 @@ pub fn with_tree<T>(
     source: &[u8],
     read: impl FnOnce(Node) -> T,
 ) -> Option<T> {
-    let (grammar, mut turn) = (grammar(language), None::<Turn>);
+    let (grammar, mut permit) = (language.grammar(), None::<LargeParsePermit>);
     let earlier = path
         .and_then(|path| recent::edited(path, source))
         .filter(|tree| *tree.language() == grammar);
     // Recovery from an error depends on the earlier tree, and every clone must get the same note.
     let tree = earlier
-        .and_then(|earlier| parse(&grammar, source, Some(&earlier), &mut turn))
+        .and_then(|earlier| parse(&grammar, source, Some(&earlier), &mut permit))
         .filter(|tree| !tree.root_node().has_error())
-        .or_else(|| parse(&grammar, source, None, &mut turn))?;
+        .or_else(|| parse(&grammar, source, None, &mut permit))?;
     if let Some(path) = path {
         recent::keep(path, source, &tree);
     }
@@ -78,19 +82,19 @@ fn parse(
     grammar: &tree_sitter::Language,
     source: &[u8],
     earlier: Option<&Tree>,
-    turn: &mut Option<Turn>,
+    permit: &mut Option<LargeParsePermit>,
 ) -> Option<Tree> {
     let mut started = Instant::now();
     let mut progress = |_: &ParseState| {
         let allocated = ALLOCATED.get();
-        if allocated > LARGE_BYTES && turn.is_none() {
-            *turn = Some(Turn::take());
+        if allocated > LARGE_PARSE_BYTES && permit.is_none() {
+            *permit = Some(LargeParsePermit::take());
             started = Instant::now();
         }
-        if allocated > MAX_BYTES / 2 {
+        if allocated > MAX_ALLOCATED_BYTES / 2 {
             recent::forget();
         }
-        if allocated > MAX_BYTES || started.elapsed() > MAX_TIME {
+        if allocated > MAX_ALLOCATED_BYTES || started.elapsed() > TIMEOUT {
             log::debug!("gave up parsing {} bytes", source.len());
             return ControlFlow::Break(());
         }
@@ -110,22 +114,6 @@ fn parse(
         }
         tree
     })
-}
-
-fn grammar(language: Language) -> tree_sitter::Language {
-    match language {
-        Language::Rust => tree_sitter_rust::LANGUAGE,
-        Language::Python => tree_sitter_python::LANGUAGE,
-        Language::JavaScript => tree_sitter_javascript::LANGUAGE,
-        Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        Language::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-        Language::Go => tree_sitter_go::LANGUAGE,
-        Language::Java => tree_sitter_java::LANGUAGE,
-        Language::C => tree_sitter_c::LANGUAGE,
-        Language::Cpp => tree_sitter_cpp::LANGUAGE,
-        Language::Ruby => tree_sitter_ruby::LANGUAGE,
-    }
-    .into()
 }
 
 fn new_parser() -> Parser {

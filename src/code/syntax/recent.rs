@@ -1,5 +1,7 @@
-//! The trees of the files parsed last. From a file's other version,
-//! tree-sitter parses only what differs, which is most of a backfill's time saved.
+//! A cache of the trees of the files that were parsed last.
+//!
+//! Given the tree of another version of a file, tree-sitter parses only what differs. That saves
+//! most of a backfill's time.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -22,7 +24,7 @@ struct Parsed {
     bytes: usize,
 }
 
-/// Newest first.
+/// The cached files, newest first.
 static RECENT: Mutex<VecDeque<Arc<Parsed>>> = Mutex::new(VecDeque::new());
 
 fn recent() -> MutexGuard<'static, VecDeque<Arc<Parsed>>> {
@@ -34,7 +36,7 @@ pub fn edited(path: &str, source: &[u8]) -> Option<Tree> {
     let last = recent().iter().find(|file| file.path == path).cloned()?;
     let (old, new) = (Text::new(&last.source), Text::new(source));
     let mut tree = last.tree.clone();
-    // From the end, so that the places of the earlier ones stay right.
+    // Edits are applied from the end, so that the offsets of the earlier ones stay right.
     for hunk in Hunk::between(&last.source, source).ok()?.iter().rev() {
         let (start_byte, removed) = old.lines(&hunk.old)?;
         let (_, added) = new.lines(&hunk.new)?;
@@ -51,11 +53,13 @@ pub fn edited(path: &str, source: &[u8]) -> Option<Tree> {
     Some(tree)
 }
 
-/// Puts this tree in place of the path's last one. A tree with errors is no start for another.
+/// Puts this tree in place of the path's last one. A tree with errors is not kept, because a
+/// parse that starts from one can give another result.
 pub fn keep(path: &str, source: &[u8], tree: &Tree) {
     let bytes = source.len() + NODE_BYTES * tree.root_node().descendant_count();
     let mut recent = recent();
-    let replaced = (recent.iter().position(|file| file.path == path)).map(|at| recent.remove(at));
+    let position = recent.iter().position(|file| file.path == path);
+    let replaced = position.map(|at| recent.remove(at));
     if bytes <= MAX_BYTES / 2 && !tree.root_node().has_error() {
         recent.push_front(Arc::new(Parsed {
             path: path.to_owned(),
@@ -81,6 +85,7 @@ pub fn forget() {
     recent().clear();
 }
 
+/// A source text that can be sliced by line numbers.
 struct Text<'a> {
     bytes: &'a [u8],
     /// Where each line starts, and then the end.

@@ -1,19 +1,17 @@
-//! A definition's head as one line.
+//! Turns the head of a definition into a signature of one line, such as `fn acquire(&self)`.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::rules::is_preamble;
-
 const MAX_CHARS: usize = 200;
-/// More than enough source for one line, however deeply it is indented.
-const MAX_SOURCE: usize = 4096;
+/// This is more than enough source for one line, however deeply it is indented.
+const MAX_SOURCE_BYTES: usize = 4096;
 
 /// The bytes `head` of `node`, without comments, attributes and line breaks.
 pub fn signature(node: Node, head: Range<usize>, source: &[u8]) -> String {
-    let head = head.start..head.end.min(head.start + MAX_SOURCE);
+    let head = head.start..head.end.min(head.start + MAX_SOURCE_BYTES);
     let slice = |range| source.get(range).unwrap_or_default();
     let mut text = Vec::new();
     let mut from = head.start;
@@ -40,9 +38,9 @@ pub fn signature(node: Node, head: Range<usize>, source: &[u8]) -> String {
 /// `text` with each run of white space and control characters as one space.
 pub fn one_line(text: &[u8]) -> String {
     let text = text.to_str_lossy();
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words
-        .filter(|word| !word.is_empty())
+    let pieces = text.split(|c: char| c.is_whitespace() || c.is_control());
+    pieces
+        .filter(|piece| !piece.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -64,4 +62,18 @@ fn preambles(node: Node, end: usize) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// Whether nodes of this kind describe the definition that follows them.
+pub fn is_preamble(kind: &str) -> bool {
+    matches!(
+        kind,
+        "comment"
+            | "line_comment"
+            | "block_comment"
+            | "attribute_item"
+            | "decorator"
+            | "annotation"
+            | "marker_annotation"
+    )
 }

@@ -2,15 +2,17 @@
 
 use tree_sitter::Node;
 
-use super::rules::{self, Item, Place, Role, Scope};
-use super::signature::signature;
-use super::{Definition, Language};
+use super::definition::Definition;
+use super::languages::Language;
+use super::rules::{Candidate, Item, Role, Scope};
+use super::signature::{is_preamble, signature};
 
-// Bounds on the stack and the result, far above what people write.
+// These bound the stack and the result. They are far above what people write.
 const MAX_DEPTH: usize = 96;
-const MAX_NAME: usize = 400;
+const MAX_NAME_BYTES: usize = 400;
 const MAX_DEFINITIONS: usize = 50_000;
 
+/// The definitions under `root` that overlap one of the inclusive ranges in `lines`.
 pub fn collect(
     language: Language,
     root: Node,
@@ -80,12 +82,12 @@ impl Walk<'_> {
             Some((start, reach)) if first <= reach => start,
             _ => first,
         };
-        let place = Place {
+        let candidate = Candidate {
             node,
             source: self.source,
             scope: level.scope,
         };
-        if rules::is_preamble(node.kind()) {
+        if is_preamble(node.kind()) {
             if !node.kind().ends_with("comment") {
                 self.preamble = Some((start, u32::MAX));
             } else if first > self.code_end && node.child_by_field_name("inner").is_none() {
@@ -97,7 +99,13 @@ impl Walk<'_> {
         let (outer, start) = level.wrapper.unwrap_or((node, start));
         let end = span(outer).1;
         if node.is_named() && self.touches(start, end) {
-            match rules::role(self.language, place) {
+            // A syntax error must not hide the definitions that were parsed inside it.
+            let role = if node.is_error() {
+                Role::Group
+            } else {
+                self.language.role(candidate).unwrap_or(Role::Other)
+            };
+            match role {
                 Role::Other => {}
                 Role::Group => self.children(
                     node,
@@ -125,13 +133,12 @@ impl Walk<'_> {
     }
 
     fn define(&mut self, item: Item, outer: Node, (start, end): (u32, u32), level: Level) {
-        let name = match (level.prefix, self.language) {
-            (prefix, _) if item.name.is_empty() => prefix.to_owned(),
-            ("", _) => item.name.clone(),
-            (prefix, Language::Rust | Language::Cpp) => format!("{prefix}::{}", item.name),
-            (prefix, _) => format!("{prefix}.{}", item.name),
+        let name = match level.prefix {
+            prefix if item.name.is_empty() => prefix.to_owned(),
+            "" => item.name.clone(),
+            prefix => format!("{prefix}{}{}", self.language.separator(), item.name),
         };
-        if name.len() > MAX_NAME || self.found.len() >= MAX_DEFINITIONS {
+        if name.len() > MAX_NAME_BYTES || self.found.len() >= MAX_DEFINITIONS {
             return;
         }
         if !item.name.is_empty() {

@@ -1,10 +1,11 @@
-//! C and C++, whose grammar extends C's.
+//! The rules for C and for C++, whose grammar extends it.
 
 use tree_sitter::Node;
 
-use super::{Item, Place, Role, Scope};
+use super::node::{Candidate, Item, Role, Scope};
+use crate::code::syntax::prefixes::starts_with_any;
 
-pub fn role(at: Place) -> Option<Role> {
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "declaration_list"
         | "field_declaration_list"
@@ -42,7 +43,7 @@ pub fn role(at: Place) -> Option<Role> {
 }
 
 /// A struct, union, class or enum with a body. Its name may be empty.
-fn record(at: Place) -> Option<Item> {
+fn record(at: Candidate) -> Option<Item> {
     let kind = match at.node.kind() {
         "struct_specifier" => "struct",
         "union_specifier" => "union",
@@ -58,7 +59,7 @@ fn record(at: Place) -> Option<Item> {
 }
 
 /// Without a preprocessor, `class EXPORT Pool { ... }` parses as a function with no parameters.
-fn class_behind_macro(at: Place) -> Option<Item> {
+fn class_behind_macro(at: Candidate) -> Option<Item> {
     let kind = match at.field("type")?.kind() {
         "class_specifier" => "class",
         "struct_specifier" => "struct",
@@ -71,12 +72,12 @@ fn class_behind_macro(at: Place) -> Option<Item> {
 }
 
 /// One declaration can define a type and several names: `struct a { ... } b, *c;`.
-fn declaration(at: Place) -> Vec<Item> {
+fn declaration(at: Candidate) -> Vec<Item> {
     let declarators = at.fields("declarator").into_iter();
     let mut items: Vec<Item> = declarators.filter_map(|node| declared(at, node)).collect();
     if let Some(mut record) = at
         .field("type")
-        .and_then(|node| record(Place { node, ..at }))
+        .and_then(|node| record(Candidate { node, ..at }))
     {
         for item in &mut items {
             item.head_end = record.head_end;
@@ -92,7 +93,7 @@ fn declaration(at: Place) -> Vec<Item> {
     items
 }
 
-fn declared<'a>(at: Place<'a>, declarator: Node<'a>) -> Option<Item<'a>> {
+fn declared<'a>(at: Candidate<'a>, declarator: Node<'a>) -> Option<Item<'a>> {
     // The declarator nearest the name decides: `*f()` is a function, `(*f)()` a variable.
     let (mut node, mut function) = (declarator, false);
     while node.kind().ends_with("_declarator") {
@@ -130,14 +131,14 @@ fn declared<'a>(at: Place<'a>, declarator: Node<'a>) -> Option<Item<'a>> {
     })
 }
 
-fn is_const(at: Place) -> bool {
+fn is_const(at: Candidate) -> bool {
     // The qualifiers come first, so a long list of names need not be read.
     (at.node.children(&mut at.node.walk()).take(4))
         .any(|node| node.kind() == "type_qualifier" && at.text(node).starts_with("const"))
 }
 
 /// `Pool::acquire` from `Pool<T>::acquire`.
-fn plain_name(at: Place, mut node: Node) -> String {
+fn plain_name(at: Candidate, mut node: Node) -> String {
     let mut name = String::new();
     while let Some(inner) = node.child_by_field_name("name") {
         if let Some(scope) = node.child_by_field_name("scope") {
@@ -151,4 +152,10 @@ fn plain_name(at: Place, mut node: Node) -> String {
         Some((cast, _)) if node.kind() == "operator_cast" => name + cast,
         _ => name + &last,
     }
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    let directive = line.strip_prefix(b"#").unwrap_or_default();
+    starts_with_any(directive.trim_ascii_start(), &["include", "import"])
+        || line.starts_with(b"using namespace ")
 }

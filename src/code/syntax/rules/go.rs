@@ -1,8 +1,13 @@
+//! The rules for Go.
+
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Item, Place, Role, Scope};
+use super::node::{Candidate, Item, Role, Scope};
+use crate::code::syntax::comments;
+use crate::code::syntax::prefixes::starts_with_any;
 
-pub fn role(at: Place) -> Option<Role> {
+pub fn role(at: Candidate) -> Option<Role> {
     let each_name = |kind| {
         let names = at.fields("name").into_iter().map(|name| at.text(name));
         let items = names
@@ -35,7 +40,7 @@ pub fn role(at: Place) -> Option<Role> {
     Some(item.into())
 }
 
-fn type_spec(at: Place) -> Option<Item> {
+fn type_spec(at: Candidate) -> Option<Item> {
     let shape = at.field("type")?;
     let kind = match shape.kind() {
         "struct_type" => "struct",
@@ -55,4 +60,31 @@ fn bare_type(mut node: Node) -> Node {
         node = inner;
     }
     node
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    starts_with_any(line, &["import ", "import("]) || is_import_spec(line)
+}
+
+/// Whether the line is one of those inside `import (...)`. Elsewhere in Go, a string ends a line
+/// only after an operator or `return`.
+fn is_import_spec(line: &[u8]) -> bool {
+    let Some((alias, path)) = line.split_once_str("\"") else {
+        return false;
+    };
+    let plain = |text: &[u8], extra: &[u8]| {
+        text.iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || extra.contains(byte))
+    };
+    let alias = alias.trim_ascii();
+    alias != b"return"
+        && plain(alias, b"_.")
+        && path
+            .strip_suffix(b"\"")
+            .is_some_and(|path| plain(path, b"_./-~"))
+}
+
+/// A `//go:` line directs the compiler, so it is code.
+pub fn is_comment(line: &[u8]) -> bool {
+    comments::slashes(line) && !line.starts_with(b"//go:")
 }

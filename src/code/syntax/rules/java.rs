@@ -1,6 +1,8 @@
-use super::{Place, Role, Scope};
+//! The rules for Java.
 
-pub fn role(at: Place) -> Option<Role> {
+use super::node::{Candidate, Role, Scope};
+
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "class_body"
         | "interface_body"
@@ -9,7 +11,7 @@ pub fn role(at: Place) -> Option<Role> {
         | "annotation_type_body" => return Some(Role::Group),
         "field_declaration" | "constant_declaration" => {
             let declarators = at.fields("declarator").into_iter();
-            let fields = declarators.filter_map(|node| Place { node, ..at }.named("field"));
+            let fields = declarators.filter_map(|node| Candidate { node, ..at }.named("field"));
             return Some(Role::Defines(fields.collect()));
         }
         "class_declaration" | "record_declaration" => at.container("class", Scope::Type)?,
@@ -28,4 +30,8 @@ pub fn role(at: Place) -> Option<Role> {
         _ => return None,
     };
     Some(item.into())
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    line.starts_with(b"import ")
 }

@@ -1,10 +1,12 @@
-//! JavaScript and TypeScript, whose grammar extends JavaScript's.
+//! The rules for JavaScript and for TypeScript, whose grammar extends it.
 
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Item, Place, Role, Scope};
+use super::node::{Candidate, Item, Role, Scope};
+use crate::code::syntax::prefixes::{after, starts_with_any};
 
-pub fn role(at: Place) -> Option<Role> {
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "class_body" | "interface_body" | "object_type" | "statement_block" => {
             return Some(Role::Group);
@@ -60,7 +62,7 @@ pub fn role(at: Place) -> Option<Role> {
     Some(item.into())
 }
 
-fn declaration(at: Place) -> Option<Role> {
+fn declaration(at: Candidate) -> Option<Role> {
     let Role::Wrapper = at.declaration_list() else {
         return Some(Role::Group);
     };
@@ -70,10 +72,10 @@ fn declaration(at: Place) -> Option<Role> {
         "variable"
     };
     let node = at.node.named_child(0)?;
-    Some(variable(Place { node, ..at }, kind)?.into())
+    Some(variable(Candidate { node, ..at }, kind)?.into())
 }
 
-fn variable<'a>(at: Place<'a>, kind: &'static str) -> Option<Item<'a>> {
+fn variable<'a>(at: Candidate<'a>, kind: &'static str) -> Option<Item<'a>> {
     let name = at
         .field("name")
         .filter(|name| name.kind() == "identifier")?;
@@ -87,7 +89,7 @@ fn variable<'a>(at: Place<'a>, kind: &'static str) -> Option<Item<'a>> {
 }
 
 /// `exports.open = ...`, `Pool.prototype.acquire = function ...` and the like.
-fn assignment(at: Place) -> Option<Item> {
+fn assignment(at: Candidate) -> Option<Item> {
     let target = at.text(at.field("left")?);
     let exported = target
         .trim_start_matches("module.")
@@ -101,7 +103,12 @@ fn assignment(at: Place) -> Option<Item> {
 }
 
 /// A name that takes its kind from its value, when that is a function or a class.
-fn bound<'a>(at: Place<'a>, kind: &'static str, name: String, value: Option<Node<'a>>) -> Item<'a> {
+fn bound<'a>(
+    at: Candidate<'a>,
+    kind: &'static str,
+    name: String,
+    value: Option<Node<'a>>,
+) -> Item<'a> {
     let item = at.item(kind, name);
     let Some(mut value) = value else { return item };
     while matches!(
@@ -130,4 +137,16 @@ fn bound<'a>(at: Place<'a>, kind: &'static str, name: String, value: Option<Node
         "object" => item.up_to(head_end).holding(value, Scope::Type),
         _ => item,
     }
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    let starts = |prefixes: &[&str]| starts_with_any(line, prefixes);
+    starts(&["import ", "import{", "import\"", "import'", "} from "])
+        || starts(&["export {", "export *", "export type {"]) && line.contains_str(" from ")
+        || starts(&["const ", "let ", "var "]) && is_require(line)
+}
+
+fn is_require(line: &[u8]) -> bool {
+    let value = after(line, "=");
+    value.starts_with(b"require(") && matches!(after(value, ")"), b"" | b";")
 }

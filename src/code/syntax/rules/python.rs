@@ -1,6 +1,11 @@
-use super::{Place, Role, Scope};
+//! The rules for Python.
 
-pub fn role(at: Place) -> Option<Role> {
+use bstr::ByteSlice;
+
+use super::node::{Candidate, Role, Scope};
+use crate::code::syntax::prefixes::starts_with_any;
+
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "block"
         | "if_statement"
@@ -30,7 +35,7 @@ pub fn role(at: Place) -> Option<Role> {
     Some(item.into())
 }
 
-fn assignment(at: Place) -> Option<Role> {
+fn assignment(at: Candidate) -> Option<Role> {
     let left = at.field("left")?;
     if at.scope == Scope::Constructor {
         let owner = at.text(left.child_by_field_name("object")?);
@@ -58,4 +63,9 @@ fn assignment(at: Place) -> Option<Role> {
             at.item(kind, name)
         });
     Some(Role::Defines(items.collect()))
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    starts_with_any(line, &["import "])
+        || line.starts_with(b"from ") && line.contains_str(" import ")
 }

@@ -1,6 +1,9 @@
-use super::{Item, Place, Role, Scope};
+//! The rules for Ruby.
 
-pub fn role(at: Place) -> Option<Role> {
+use super::node::{Candidate, Item, Role, Scope};
+use crate::code::syntax::prefixes::starts_with_any;
+
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "body_statement" | "singleton_class" | "if" | "unless" | "then" | "else" | "begin" => {
             return Some(Role::Group);
@@ -37,7 +40,7 @@ pub fn role(at: Place) -> Option<Role> {
 }
 
 /// An empty body has no node, so the signature ends with the last part of the header.
-fn header<'a>(at: Place<'a>, kind: &'static str) -> Option<Item<'a>> {
+fn header<'a>(at: Candidate<'a>, kind: &'static str) -> Option<Item<'a>> {
     let last = ["parameters", "superclass", "name"]
         .into_iter()
         .find_map(|name| at.field(name))?;
@@ -48,7 +51,7 @@ fn header<'a>(at: Place<'a>, kind: &'static str) -> Option<Item<'a>> {
     Some(at.item(kind, name).up_to(last.end_byte()))
 }
 
-fn call(at: Place) -> Option<Role> {
+fn call(at: Candidate) -> Option<Role> {
     match at.text(at.field("method")?).as_str() {
         "attr_reader" | "attr_writer" | "attr_accessor" => {
             let arguments = at.field("arguments")?;
@@ -63,4 +66,8 @@ fn call(at: Place) -> Option<Role> {
         }
         _ => None,
     }
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    starts_with_any(line, &["require ", "require(", "require_relative "])
 }

@@ -1,8 +1,11 @@
+//! The rules for Rust.
+
 use tree_sitter::Node;
 
-use super::{Place, Role, Scope};
+use super::node::{Candidate, Role, Scope};
+use crate::code::syntax::prefixes::{after, starts_with_any};
 
-pub fn role(at: Place) -> Option<Role> {
+pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "declaration_list"
         | "field_declaration_list"
@@ -41,4 +44,16 @@ fn bare_type(mut node: Node) -> Node {
         node = inner;
     }
     node
+}
+
+pub fn is_import(line: &[u8]) -> bool {
+    starts_with_any(without_visibility(line), &["use ", "extern crate "])
+}
+
+fn without_visibility(line: &[u8]) -> &[u8] {
+    match line.strip_prefix(b"pub") {
+        Some(rest) if rest.starts_with(b"(") => after(rest, ")"),
+        Some(rest) => rest.trim_ascii_start(),
+        None => line,
+    }
 }
