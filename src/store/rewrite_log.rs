@@ -1,5 +1,8 @@
-//! Which commit was rewritten into which. It is kept so that words which
-//! arrive late, from a teammate or a model, still reach the copies.
+//! The log of which commit was rewritten into which.
+//!
+//! It is kept so that reasons which arrive late, from a teammate or a model, still reach the
+//! copies. Each line of the file is one `Link` as JSON, with `source` first, so a text search finds
+//! a commit's links without parsing the rest.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,9 +13,11 @@ use crate::git::{CommitId, Repo};
 use crate::note::Operation;
 use crate::sys::files::{self, MIB};
 
-const FILE: &str = "links.jsonl";
+const FILE_NAME: &str = "links.jsonl";
 /// Past this size, about 12,000 links, the older half is dropped.
-const LIMIT: u64 = 2 * MIB;
+const MAX_LOG_BYTES: u64 = 2 * MIB;
+/// Writers keep the file far smaller, so a larger one is not ours and is ignored.
+const MAX_READ_BYTES: u64 = 16 * MAX_LOG_BYTES;
 
 /// A rewrite that git or the user vouches for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,8 +25,9 @@ pub struct Link {
     pub source: CommitId,
     pub target: CommitId,
     pub operation: Operation,
-    /// Every context follows, even one whose lines are gone.
-    pub whole: bool,
+    /// Whether every reason follows, even one whose lines are gone.
+    #[serde(rename = "whole")]
+    pub keeps_all_reasons: bool,
 }
 
 impl Link {
@@ -30,23 +36,25 @@ impl Link {
             source,
             target,
             operation,
-            whole: operation == Operation::Squash,
+            keeps_all_reasons: operation == Operation::Squash,
         }
     }
 }
 
-pub struct Links<'r> {
+pub struct RewriteLog<'r> {
     repo: &'r Repo,
-    /// Unparsed, as most are never needed.
+    /// The file's bytes. They stay unparsed, as most links are never needed.
     stored: Vec<u8>,
+    /// The links that have not been saved yet, by their source.
     new: HashMap<CommitId, HashSet<Link>>,
 }
 
-impl<'r> Links<'r> {
+impl<'r> RewriteLog<'r> {
+    /// Reads the log, which is empty if the file is missing or unreadable.
     pub fn load(repo: &'r Repo) -> Self {
         Self {
             repo,
-            stored: files::read(&repo.shared_state(FILE), 16 * LIMIT)
+            stored: files::read(&repo.shared_state(FILE_NAME), MAX_READ_BYTES)
                 .ok()
                 .flatten()
                 .unwrap_or_default(),
@@ -58,6 +66,7 @@ impl<'r> Links<'r> {
         self.new.entry(link.source).or_default().insert(link);
     }
 
+    /// Returns the links from this commit to its copies.
     pub fn leaving(&self, source: CommitId) -> HashSet<Link> {
         let start = format!("{{\"source\":\"{source}\"");
         let parse = |at: usize| {
@@ -72,6 +81,7 @@ impl<'r> Links<'r> {
             .collect()
     }
 
+    /// Appends the new links to the file.
     pub fn save(&self) -> Result<()> {
         let lines = self
             .new
@@ -82,7 +92,11 @@ impl<'r> Links<'r> {
         if text.is_empty() {
             Ok(())
         } else {
-            files::append_bounded(&self.repo.shared_state(FILE), text.as_bytes(), LIMIT)
+            files::append_bounded(
+                &self.repo.shared_state(FILE_NAME),
+                text.as_bytes(),
+                MAX_LOG_BYTES,
+            )
         }
     }
 }

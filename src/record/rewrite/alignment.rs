@@ -1,10 +1,13 @@
-//! Where the target has the source's lines: in a renamed file, or moved to another.
+//! Finds where the target has the source's lines: in a renamed file, or moved to another.
+//!
+//! Whole files are paired first, and `moves` then places the lines that are still missing. Once an
+//! alignment has been applied, the two commits can be compared file by file.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::counts::{FileKey, Line, LineCounts, Mark};
-use super::fingerprint::{File, Fingerprint};
+use super::counts::{FileKey, Line, LineCounts, LineStats};
+use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
 use super::moves::{self, Moves};
 use crate::git::{Commit, Repo};
@@ -12,11 +15,12 @@ use crate::git::{Commit, Repo};
 /// The most files on each side that are compared in search of renames.
 const MAX_RENAME_CANDIDATES: usize = 100;
 
+/// A mapping from the source's files and lines to the target's files.
 #[derive(Default)]
 pub struct Alignment {
     /// The source's files that the target has under another name.
     renames: HashMap<FileKey, FileKey>,
-    /// Single lines that went to another file, known by their renamed file.
+    /// The single lines that went to another file. They are keyed by their file's new name.
     moves: Moves,
 }
 
@@ -35,9 +39,10 @@ impl Alignment {
         alignment
     }
 
-    /// The aligned lines of each commit of a run, such that they still add up.
+    /// Aligns each commit of a run, such that the results still add up.
     ///
-    /// A line moves in all of the commits or in none, and not where the run itself took it.
+    /// A line moves in all of the commits or in none, and never to a file that the run itself took
+    /// it to.
     pub fn of_run(repo: &Repo, run: &[Rc<Fingerprint>], target: &Fingerprint) -> Vec<LineCounts> {
         let (mut renamed, mut moves) = (Vec::new(), Moves::new());
         for source in run {
@@ -60,26 +65,27 @@ impl Alignment {
         renamed.iter().map(|lines| shared.apply(lines)).collect()
     }
 
-    /// The target's name for one of the source's files.
+    /// Returns the target's name for one of the source's files.
     pub fn file(&self, file: FileKey) -> FileKey {
         self.renames.get(&file).copied().unwrap_or(file)
     }
 
+    /// Puts each of the source's lines in the file where the target has it.
     pub fn apply(&self, lines: &LineCounts) -> LineCounts {
         if self.renames.is_empty() && self.moves.is_empty() {
             return lines.clone();
         }
         let mut aligned = LineCounts::default();
-        for (line, mark) in &lines.0 {
+        for (line, stats) in &lines.0 {
             let line = self.renamed(line);
             let moved = self.moves.get(&line);
             let (file, is_moved) = (*moved.unwrap_or(&line.file), moved.is_some());
-            aligned.put(Line { file, ..line }, Mark { is_moved, ..*mark });
+            aligned.put(Line { file, ..line }, LineStats { is_moved, ..*stats });
         }
         aligned
     }
 
-    /// The files, by the target's names, that some of these lines have moved out of.
+    /// Returns the files, by the target's names, that some of these lines have moved out of.
     pub fn files_left_by(&self, lines: &LineCounts) -> HashSet<FileKey> {
         let lines = lines.0.keys().map(|line| self.renamed(line));
         let moved = lines.filter(|line| self.moves.contains_key(line));
@@ -94,7 +100,8 @@ impl Alignment {
     }
 }
 
-/// A forge keeps the name of a squash's author, but may change the address.
+/// Whether one person wrote both commits. A forge keeps the name of a squash's author, but may
+/// change the address.
 pub fn is_same_author(a: &Commit, b: &Commit) -> bool {
     let is_masked = || a.author_email.contains("noreply") || b.author_email.contains("noreply");
     a.author_email.eq_ignore_ascii_case(&b.author_email)
@@ -114,16 +121,18 @@ fn renames(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> HashMap<F
         return HashMap::new();
     }
     let arrived = unknown_to(repo, target, source);
-    let new_name = |file: &File| {
-        let own = (source.lines).only(|line, mark| line.file == file.key && !mark.is_weak);
+    let new_name = |file: &ChangedFile| {
+        let own = source
+            .lines
+            .only(|line, stats| line.file == file.key && !stats.is_weak);
         let score =
-            |candidate: &&File| {
+            |candidate: &&ChangedFile| {
                 let (was, is) = (&file.change, &candidate.change);
                 let file_there = |line: &Line| Line {
                     file: candidate.key,
                     ..*line
                 };
-                let shared = own.only(|line, mark| target.lines.agrees(&file_there(line), mark));
+                let shared = own.only(|line, stats| target.lines.agrees(&file_there(line), stats));
                 let is_named = is.old_path == was.path
                     || is.old_path == was.old_path
                     || was.new.is_some() && is.new == was.new;
@@ -141,8 +150,8 @@ fn renames(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> HashMap<F
 }
 
 /// The files of one commit that the other neither changes nor has.
-fn unknown_to<'a>(repo: &Repo, one: &'a Fingerprint, other: &Fingerprint) -> Vec<&'a File> {
-    let is_unknown = |file: &&File| {
+fn unknown_to<'a>(repo: &Repo, one: &'a Fingerprint, other: &Fingerprint) -> Vec<&'a ChangedFile> {
+    let is_unknown = |file: &&ChangedFile| {
         other.file(file.key).is_none() && repo.entry(other.commit.tree, &file.change.path).is_none()
     };
     let files = one.files.iter().filter(is_unknown);

@@ -1,4 +1,4 @@
-//! Lines so common that sharing one says nothing about two commits.
+//! Recognises lines that are so common that sharing one says nothing about two commits.
 
 use crate::code::syntax::lines::is_import;
 
@@ -12,6 +12,7 @@ const STOCK_WORDS: &[&str] = &[
     "tests", "then", "this", "true", "try",
 ];
 
+/// Whether the line is an import, or holds only punctuation and stock words.
 pub fn is_boilerplate(path: &str, line: &[u8]) -> bool {
     let mut words = line
         .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())

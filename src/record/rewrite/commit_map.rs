@@ -1,7 +1,7 @@
-//! The record that `git filter-repo` leaves of which commit became which.
+//! Reads the record that `git filter-repo` leaves of which commit became which.
 //!
-//! That tool fires no hook, expires the reflogs and prunes the old commits, so its
-//! `commit-map` is all that connects the old notes to the new history.
+//! That tool fires no hook, expires the reflogs and prunes the old commits, so its `commit-map` is
+//! all that connects the old notes to the new history.
 
 use std::collections::HashMap;
 
@@ -10,19 +10,21 @@ use bstr::ByteSlice;
 use crate::git::{CommitId, Repo};
 use crate::sys::files::{self, MIB};
 
-/// Enough for a history of three million commits.
-const MAX_SIZE: u64 = 256 * MIB;
+/// This is enough for a history of three million commits.
+const MAX_MAP_BYTES: u64 = 256 * MIB;
 
-/// For each new commit, the old ones that it was made from.
+/// Maps each new commit to the old ones that it was made from.
 pub type CommitMap = HashMap<CommitId, Vec<CommitId>>;
 
+/// Reads the map, which is empty if the file is missing or unreadable.
 pub fn load(repo: &Repo) -> CommitMap {
     let path = repo.common_dir().join("filter-repo/commit-map");
-    let bytes = files::read(&path, MAX_SIZE).inspect_err(|error| log::debug!("{error}"));
+    let bytes = files::read(&path, MAX_MAP_BYTES).inspect_err(|error| log::debug!("{error}"));
     parse(&bytes.ok().flatten().unwrap_or_default())
 }
 
-/// Each line after the heading is an old name and a new one, which is all zeros for a dropped commit.
+/// Each line after the heading is an old name and a new one, which is all zeros for a dropped
+/// commit.
 fn parse(bytes: &[u8]) -> CommitMap {
     let pair = |line: &[u8]| {
         let (old, new) = line.to_str().ok()?.split_once(' ')?;

@@ -1,30 +1,31 @@
-//! Which commits have left their branch, and which came in their place.
+//! Finds which commits have left their branch, and which came in their place.
 //!
-//! A tool that fires no hook still moves the branch. The reflog, or the backup that
-//! `git filter-branch` keeps in `refs/original/`, shows the tip before and after.
+//! A tool that fires no hook still moves the branch. The reflog, or the backup that `git
+//! filter-branch` keeps in `refs/original/`, shows the tip before and after.
 
 use std::collections::HashSet;
 
 use super::verdict::Departure;
 use crate::git::{CommitId, Move, Repo};
 
-/// How many of the latest jumps of each reflog are looked at.
-const MAX_JUMPS: usize = 20;
-/// The most commits that are listed on each side of a jump.
+/// The most tip changes, counted from the latest, that are looked at in each reflog.
+const MAX_TIP_CHANGES: usize = 20;
+/// The most commits that are listed on each side of a tip change.
 const MAX_COMMITS: usize = 1000;
 
 /// A step in which a branch lost commits.
-pub struct Jump {
+pub struct TipChange {
     pub from: CommitId,
     pub to: CommitId,
+    /// The commits that the branch lost.
     pub gone: HashSet<CommitId>,
     /// The commits that were made in this step.
     arrived: HashSet<CommitId>,
 }
 
 pub struct Departures {
-    /// Oldest first.
-    jumps: Vec<Jump>,
+    /// The steps that lost commits, oldest first.
+    tip_changes: Vec<TipChange>,
     local_tips: Vec<CommitId>,
 }
 
@@ -36,14 +37,14 @@ impl Departures {
         };
         let backups = repo.refs_under("refs/original/refs/heads/");
         let steps = reflogs.iter().flat_map(|moves| steps(moves, pushed_tips));
-        let jump = |(from, to, mut existing): (_, _, Vec<_>)| {
+        let change = |(from, to, mut existing): (_, _, Vec<_>)| {
             let walk = |tip, hidden: &[_]| -> HashSet<_> {
                 let commits = repo.walk(&[tip], hidden, MAX_COMMITS);
                 commits.into_iter().flatten().collect()
             };
             let gone = walk(from, &[to]);
             existing.push(from);
-            (!gone.is_empty()).then(|| Jump {
+            (!gone.is_empty()).then(|| TipChange {
                 from,
                 to,
                 gone,
@@ -54,27 +55,28 @@ impl Departures {
         let mut local_tips = repo.tips("refs/heads/").unwrap_or_default();
         local_tips.extend(repo.head().ok().flatten());
         Self {
-            jumps: steps.filter_map(jump).collect(),
+            tip_changes: steps.filter_map(change).collect(),
             local_tips,
         }
     }
 
-    /// The step that first brought this commit to a branch in the place of others.
-    pub fn arrival(&self, target: CommitId) -> Option<&Jump> {
-        self.jumps
+    /// Returns the step that first brought this commit to a branch in the place of others.
+    pub fn arrival(&self, target: CommitId) -> Option<&TipChange> {
+        self.tip_changes
             .iter()
-            .find(|jump| jump.arrived.contains(&target))
+            .find(|change| change.arrived.contains(&target))
     }
 
+    /// Says whether the source has left its branch, and whether the target took its place.
     pub fn of(&self, repo: &Repo, source: CommitId, target: CommitId) -> Departure {
-        let has_dropped = |jump: &Jump| jump.gone.contains(&source);
+        let has_dropped = |change: &TipChange| change.gone.contains(&source);
         let is_on_no_branch = || {
             let unreached = repo.walk(&[source], &self.local_tips, 1);
             unreached.is_ok_and(|commits| !commits.is_empty())
         };
         if self.arrival(target).is_some_and(has_dropped) {
             Departure::Replaced
-        } else if self.jumps.iter().any(has_dropped) || is_on_no_branch() {
+        } else if self.tip_changes.iter().any(has_dropped) || is_on_no_branch() {
             Departure::Left
         } else {
             Departure::Stayed
@@ -82,10 +84,12 @@ impl Departures {
     }
 }
 
-/// The latest steps of a reflog that may have dropped commits, oldest first: the old tip,
-/// the new tip, and tips whose commits the step did not make. A whole rebase is one step.
+/// Returns the latest steps of a reflog that may have dropped commits, oldest first. Each is the
+/// old tip, the new tip, and the tips whose commits the step did not make. A whole rebase is one
+/// step.
 fn steps(moves: &[Move], pushed_tips: &[CommitId]) -> Vec<(CommitId, CommitId, Vec<CommitId>)> {
-    const HARMLESS: [&str; 7] = [
+    // These commands never take a commit off a branch unseen.
+    const ADDING_COMMANDS: [&str; 7] = [
         "checkout",
         "commit",
         "cherry-pick",
@@ -110,10 +114,10 @@ fn steps(moves: &[Move], pushed_tips: &[CommitId]) -> Vec<(CommitId, CommitId, V
         } else if verb == "reset" {
             // A reset to a remote's branch brings commits that others made.
             steps.push((from, step.to, pushed_tips.to_vec()));
-        } else if !action.ends_with(')') && !HARMLESS.contains(&verb) {
+        } else if !action.ends_with(')') && !ADDING_COMMANDS.contains(&verb) {
             steps.push((from, step.to, Vec::new()));
         }
     }
     steps.retain(|(from, to, _)| from != to);
-    steps.split_off(steps.len().saturating_sub(MAX_JUMPS))
+    steps.split_off(steps.len().saturating_sub(MAX_TIP_CHANGES))
 }

@@ -9,27 +9,41 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::boilerplate::is_boilerplate;
-use super::counts::{FileKey, Line, LineCounts, Mark, hash};
+use super::counts::{FileKey, Line, LineCounts, LineStats, hash};
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, MAX_FILE_BYTES, Patch, Repo};
 
 /// Past this many lines, a commit's further files count as a whole.
 const MAX_LINES: usize = 200_000;
 
-pub struct File {
+/// One file that a commit changes.
+pub struct ChangedFile {
     pub key: FileKey,
     pub change: Change,
-    /// Each hunk's place in the old file, and its lines.
-    pub hunks: Vec<(Range<usize>, Vec<u64>)>,
+    pub hunks: Vec<Hunk>,
+}
+
+pub struct Hunk {
+    /// The lines of the old file that the hunk replaces.
+    old: Range<usize>,
+    /// The hashes of the lines that it removes, and then of those that it adds.
+    pub texts: Vec<u64>,
+}
+
+impl Hunk {
+    /// Whether two hunks against the same old file overlap or are next to each other.
+    pub fn touches(&self, other: &Self) -> bool {
+        self.old.start <= other.old.end && other.old.start <= self.old.end
+    }
 }
 
 pub struct Fingerprint {
     pub commit: Commit,
-    pub files: Vec<File>,
-    /// Where each is among `files`, by its key.
-    places: HashMap<FileKey, usize>,
+    pub files: Vec<ChangedFile>,
+    /// Maps each file's key to its position in `files`.
+    positions: HashMap<FileKey, usize>,
     pub lines: LineCounts,
-    /// The texts that it takes out of one file and puts into another.
+    /// The texts that the commit takes out of one file and puts into another.
     pub moved: HashSet<u64>,
 }
 
@@ -38,7 +52,7 @@ impl Fingerprint {
         let commit = repo.commit(id)?;
         let (mut files, mut lines) = (Vec::new(), LineCounts::default());
         for change in repo.changes(&commit)?.unwrap_or_default() {
-            let mut file = File {
+            let mut file = ChangedFile {
                 key: hash(&change.path),
                 change,
                 hunks: Vec::new(),
@@ -50,83 +64,85 @@ impl Fingerprint {
             };
             let mut own = patch
                 .as_ref()
-                .map(|patch| file.read(patch))
+                .map(|patch| file.count_lines(patch))
                 .unwrap_or_default();
             let change = &file.change;
             if own.is_empty() && (change.old != change.new || change.old_path == change.path) {
-                own = file.versions(patch.is_some());
+                own = file.count_versions(patch.is_some());
             }
-            own.add(&file.names());
+            own.add(&file.count_paths());
             lines.add(&own);
             files.push(file);
         }
-        let places = (0..).zip(&files).map(|(at, file)| (file.key, at)).collect();
+        let positions = (0..).zip(&files).map(|(at, file)| (file.key, at)).collect();
         Ok(Self {
             commit,
             files,
-            places,
+            positions,
             moved: lines.moved_texts(),
             lines,
         })
     }
 
+    /// Whether the two add and remove the same lines, equally often.
     pub fn is_same_change(&self, other: &Self) -> bool {
-        let same = |(line, mark): (&Line, &Mark)| {
+        let same = |(line, stats): (&Line, &LineStats)| {
             other
                 .lines
                 .0
                 .get(line)
-                .is_some_and(|theirs| theirs.count == mark.count)
+                .is_some_and(|theirs| theirs.count == stats.count)
         };
         self.lines.len() == other.lines.len() && self.lines.0.iter().all(same)
     }
 
-    pub fn file(&self, key: FileKey) -> Option<&File> {
-        self.files.get(*self.places.get(&key)?)
+    pub fn file(&self, key: FileKey) -> Option<&ChangedFile> {
+        self.files.get(*self.positions.get(&key)?)
     }
 }
 
-impl File {
+impl ChangedFile {
     /// Whether the file had all of these lines before the change.
     pub fn began_with(&self, lines: &LineCounts, repo: &Repo) -> bool {
         let texts = self.old_lines(repo);
         lines.0.keys().all(|line| texts.contains(&line.text))
     }
 
-    /// The texts of its lines before the change.
+    /// Returns the texts of the file's lines before the change.
     pub fn old_lines(&self, repo: &Repo) -> HashSet<u64> {
         let blob = self
             .change
             .old
             .and_then(|id| repo.blob(id, MAX_FILE_BYTES).ok()?);
-        blob.unwrap_or_default().lines().map(bare).collect()
+        blob.unwrap_or_default().lines().map(hash_line).collect()
     }
 
-    /// For a binary, a mode or only whitespace, the file's two versions stand for its lines.
-    fn versions(&mut self, is_text: bool) -> LineCounts {
+    /// For a change to a binary, a mode or only whitespace, the file's two versions stand for its
+    /// lines.
+    fn count_versions(&mut self, is_text: bool) -> LineCounts {
         let (change, file) = (&self.change, self.key);
         let old = change.old.filter(|_| change.old != change.new);
         let mut lines = LineCounts::default();
-        for (version, mark) in [
-            ((&change.path, change.new), Mark::new(1, is_text)),
-            ((&change.old_path, old), Mark::new(-1, true)),
+        for (version, stats) in [
+            ((&change.path, change.new), LineStats::new(1, is_text)),
+            ((&change.old_path, old), LineStats::new(-1, true)),
         ] {
             lines.put(
                 Line {
                     file,
                     text: hash(&version),
                 },
-                mark,
+                stats,
             );
         }
-        for (_, texts) in &mut self.hunks {
-            texts.extend(lines.0.keys().map(|line| line.text));
+        for hunk in &mut self.hunks {
+            hunk.texts.extend(lines.0.keys().map(|line| line.text));
         }
         lines
     }
 
     /// A path that comes or goes counts as a weak line, so that renames add up like other changes.
-    fn names(&self) -> LineCounts {
+    fn count_paths(&self) -> LineCounts {
         let (change, file) = (&self.change, self.key);
         let mut lines = LineCounts::default();
         for (path, version, count) in [
@@ -139,14 +155,15 @@ impl File {
                         file,
                         text: hash(path),
                     },
-                    Mark::new(count, true),
+                    LineStats::new(count, true),
                 );
             }
         }
         lines
     }
 
-    fn read(&mut self, patch: &Patch) -> LineCounts {
+    /// Counts the lines of the patch, and records its hunks.
+    fn count_lines(&mut self, patch: &Patch) -> LineCounts {
         let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
             (patch.old.lines().collect(), patch.new.lines().collect());
         let mut counts = LineCounts::default();
@@ -161,35 +178,38 @@ impl File {
                     .iter()
                     .filter(|line| !line.trim_ascii().is_empty())
                 {
-                    let text = bare(line);
+                    let text = hash_line(line);
                     counts.put(
                         Line {
                             file: self.key,
                             text,
                         },
-                        Mark::new(count, is_boilerplate(&self.change.path, line)),
+                        LineStats::new(count, is_boilerplate(&self.change.path, line)),
                     );
                     texts.push(text);
                 }
             }
-            self.hunks.push((hunk.old.clone(), texts));
+            self.hunks.push(Hunk {
+                old: hunk.old.clone(),
+                texts,
+            });
         }
         // A line that the file has more than once does not tell one change from another.
         let mut seen = HashSet::new();
-        for text in old.iter().chain(&new).map(|line| bare(line)) {
-            if let Some(mark) = counts.0.get_mut(&Line {
+        for text in old.iter().chain(&new).map(|line| hash_line(line)) {
+            if let Some(stats) = counts.0.get_mut(&Line {
                 file: self.key,
                 text,
             }) {
-                mark.is_weak |= !seen.insert(text);
+                stats.is_weak |= !seen.insert(text);
             }
         }
         counts
     }
 }
 
-/// The hash of a line without its whitespace.
-fn bare(line: &[u8]) -> u64 {
+/// Hashes a line without its whitespace.
+fn hash_line(line: &[u8]) -> u64 {
     let bytes = line
         .iter()
         .copied()

@@ -1,15 +1,19 @@
-//! What follows a rewrite that git, the user or a filter's record vouches for.
+//! Follows a rewrite that git, the user or a filter's record vouches for.
+//!
+//! The link is trusted, so every reason follows unless the rewrite removed its change. Where the
+//! source's lines cannot be compared, the reasons follow by the files that they name.
 
 use std::collections::BTreeSet;
 
-use super::claim::Match;
 use super::matcher::Matcher;
+use super::traced_reason::Match;
 use crate::error::Result;
 use crate::note::{Operation, Reason};
 use crate::store::notes::Overlay;
 use crate::store::rewrite_log::Link;
 
 impl Matcher<'_> {
+    /// Returns the reasons of the link's source that belong on its target.
     pub fn follow(&self, notes: &Overlay<'_>, link: Link) -> Result<Match> {
         // A filter may change every path and line, and it usually prunes the source.
         if link.operation == Operation::Recovered || !self.repo.has_commit(link.source) {
@@ -18,51 +22,60 @@ impl Matcher<'_> {
         let source = self.fingerprint(link.source)?;
         let target = self.fingerprint(link.target)?;
         let is_unchanged = source.is_same_change(&target);
-        let mut claims = self.claims(notes, &source, &target);
-        claims.retain(|claim| link.whole || is_unchanged || self.survives(claim, &target));
+        let mut reasons = self.traced_reasons(notes, &source, &target);
+        reasons.retain(|traced| {
+            link.keeps_all_reasons || is_unchanged || self.survives(traced, &target)
+        });
         Ok(Match {
             source: link.source,
             operation: link.operation,
-            contexts: claims.iter().map(|claim| claim.narrowed(&target)).collect(),
+            reasons: reasons
+                .iter()
+                .map(|traced| traced.narrowed(&target))
+                .collect(),
             is_unchanged,
         })
     }
 
-    /// Follows a link without the source's lines, by the files that its contexts name.
+    /// Follows a link without the source's lines, by the files that its reasons name.
     fn follow_by_note(&self, notes: &Overlay<'_>, link: Link) -> Result<Match> {
         let changes = self.repo.changes(&self.repo.commit(link.target)?)?;
         let paths = changes.into_iter().flatten().map(|change| change.path);
         Ok(Match {
             source: link.source,
             operation: link.operation,
-            contexts: narrow_by_path(notes.reasons(link.source), &paths.collect(), link.whole),
+            reasons: narrow_by_path(
+                notes.reasons(link.source),
+                &paths.collect(),
+                link.keeps_all_reasons,
+            ),
             is_unchanged: false,
         })
     }
 }
 
-/// Gives each context the new `paths` of its files. One whose files are all gone takes the paths
-/// that no context accounts for, as they may be renamed. With none, it stays only if `keep_all`.
-fn narrow_by_path(contexts: Vec<Reason>, paths: &BTreeSet<String>, keep_all: bool) -> Vec<Reason> {
-    let find = |context: &Reason| -> BTreeSet<String> {
-        let files = context.files.iter();
+/// Gives each reason the new `paths` of its files. One whose files are all gone takes the paths
+/// that no reason accounts for, as they may be renamed. With none, it stays only if `keep_all`.
+fn narrow_by_path(reasons: Vec<Reason>, paths: &BTreeSet<String>, keep_all: bool) -> Vec<Reason> {
+    let find = |reason: &Reason| -> BTreeSet<String> {
+        let files = reason.files.iter();
         files
             .filter_map(|file| new_path(file, paths))
             .cloned()
             .collect()
     };
-    let found: Vec<_> = contexts.iter().map(find).collect();
+    let found: Vec<_> = reasons.iter().map(find).collect();
     let unaccounted = found
         .iter()
         .fold(paths.clone(), |rest, files| &rest - files);
-    let narrow = |(context, mut files): (Reason, BTreeSet<String>)| {
-        if files.len() < context.files.len() {
+    let narrow = |(reason, mut files): (Reason, BTreeSet<String>)| {
+        if files.len() < reason.files.len() {
             files.extend(unaccounted.iter().cloned());
         }
-        let stays = keep_all || context.files.is_empty() || !files.is_empty();
-        stays.then_some(Reason { files, ..context })
+        let stays = keep_all || reason.files.is_empty() || !files.is_empty();
+        stays.then_some(Reason { files, ..reason })
     };
-    contexts.into_iter().zip(found).filter_map(narrow).collect()
+    reasons.into_iter().zip(found).filter_map(narrow).collect()
 }
 
 /// The same path, or one that differs only by leading folders.
@@ -84,15 +97,15 @@ mod tests {
     use super::*;
 
     fn narrowed(files: &[&str], paths: &[&str]) -> Vec<String> {
-        let context = |file: &&str| Reason {
+        let reason = |file: &&str| Reason {
             files: [file.to_string()].into(),
             ..Reason::default()
         };
         let paths = paths.iter().map(|path| path.to_string()).collect();
-        let contexts = narrow_by_path(files.iter().map(context).collect(), &paths, false);
-        contexts
+        let reasons = narrow_by_path(files.iter().map(reason).collect(), &paths, false);
+        reasons
             .into_iter()
-            .map(|context| Vec::from_iter(context.files).join(" "))
+            .map(|reason| Vec::from_iter(reason.files).join(" "))
             .collect()
     }
 
@@ -103,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn a_context_goes_with_its_filtered_files() {
+    fn a_reason_goes_with_its_filtered_files() {
         assert_eq!(narrowed(&["a", "secret"], &["a"]), ["a"]);
     }
 }

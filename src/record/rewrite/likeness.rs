@@ -1,24 +1,24 @@
-//! How alike two changes are, and the shares by which that is measured.
+//! Counts how alike two changes are, and names the fractions that the counts are held to.
 
 use super::counts::LineCounts;
 
 /// Fewer telling lines than this may well be typed twice.
 pub const DISTINCTIVE_LINES: usize = 3;
 
-pub const OVER_HALF: Share = Share::Over(1, 2);
-pub const TWO_THIRDS: Share = Share::AtLeast(2, 3);
-pub const OVER_TWO_THIRDS: Share = Share::Over(2, 3);
-pub const FOUR_FIFTHS: Share = Share::AtLeast(4, 5);
+pub const OVER_HALF: Fraction = Fraction::Over(1, 2);
+pub const TWO_THIRDS: Fraction = Fraction::AtLeast(2, 3);
+pub const OVER_TWO_THIRDS: Fraction = Fraction::Over(2, 3);
+pub const FOUR_FIFTHS: Fraction = Fraction::AtLeast(4, 5);
 
 /// A threshold, as a numerator and a denominator.
 #[derive(Debug, Clone, Copy)]
-pub enum Share {
+pub enum Fraction {
     Over(usize, usize),
     AtLeast(usize, usize),
 }
 
-impl Share {
-    /// Nothing is no share of anything.
+impl Fraction {
+    /// Whether `part` is at least this fraction of `whole`. A part of zero never is.
     pub fn is_met(self, part: usize, whole: usize) -> bool {
         match self {
             Self::Over(above, below) => part * below > whole * above,
@@ -27,9 +27,10 @@ impl Share {
     }
 }
 
+/// The result of comparing a source's lines with a target's.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Likeness {
-    /// Telling lines that both have, and that each has alone.
+    /// The number of telling lines that both have. The next two count those that each has alone.
     pub shared: usize,
     pub only_source: usize,
     pub only_target: usize,
@@ -45,45 +46,46 @@ pub struct Likeness {
 impl Likeness {
     /// Compares a source that is aligned to the target.
     pub fn of(source: &LineCounts, target: &LineCounts) -> Self {
-        // Whether a line is repeated in its file can differ between the two, so weak on either side is weak.
-        let shared = source.only(|line, mark| {
-            !mark.is_weak
-                && target.agrees(line, mark)
-                && target.0.get(line).is_some_and(|mark| !mark.is_weak)
+        // A line may be repeated in its file on one side only, so it is weak if either side says
+        // so.
+        let shared = source.only(|line, stats| {
+            !stats.is_weak
+                && target.agrees(line, stats)
+                && target.0.get(line).is_some_and(|stats| !stats.is_weak)
         });
         let (only_source, only_target) = (source.without(target), target.without(source));
         Self {
             shared: shared.len(),
-            only_source: only_source.strong().len(),
-            only_target: only_target.strong().len(),
-            moved: shared.0.values().filter(|mark| mark.is_moved).count(),
+            only_source: only_source.telling().len(),
+            only_target: only_target.telling().len(),
+            moved: shared.0.values().filter(|stats| stats.is_moved).count(),
             is_identical: !source.is_empty() && only_source.is_empty() && only_target.is_empty(),
-            shares_only_removals: shared.added() == 0 && only_source.strong().added() > 0,
+            shares_only_removals: shared.added() == 0 && only_source.telling().added() > 0,
         }
     }
 
-    /// The telling lines that only one of them has.
+    /// Counts the telling lines that only one of the two has.
     pub fn distance(self) -> usize {
         self.only_source + self.only_target
     }
 
-    /// Whether the target has this share of the source's lines.
-    pub fn covers_source(self, share: Share) -> bool {
-        self.covers(self.only_source, share)
+    /// Whether the target has this fraction of the source's lines.
+    pub fn covers_source(self, fraction: Fraction) -> bool {
+        self.covers(self.only_source, fraction)
     }
 
-    /// Whether the source has this share of the target's lines.
-    pub fn covers_target(self, share: Share) -> bool {
-        self.covers(self.only_target, share)
+    /// Whether the source has this fraction of the target's lines.
+    pub fn covers_target(self, fraction: Fraction) -> bool {
+        self.covers(self.only_target, fraction)
     }
 
-    pub fn covers_both(self, share: Share) -> bool {
-        self.covers_source(share) && self.covers_target(share)
+    pub fn covers_both(self, fraction: Fraction) -> bool {
+        self.covers_source(fraction) && self.covers_target(fraction)
     }
 
-    fn covers(self, alone: usize, share: Share) -> bool {
+    fn covers(self, alone: usize, fraction: Fraction) -> bool {
         // A side that is nothing but the shared removals has no other text in their place.
         let is_rival_text = self.shares_only_removals && (alone > 0 || self.only_target > 0);
-        self.is_identical || share.is_met(self.shared, self.shared + alone) && !is_rival_text
+        self.is_identical || fraction.is_met(self.shared, self.shared + alone) && !is_rival_text
     }
 }

@@ -1,4 +1,5 @@
-//! The state that all matching shares: the repository, the known rewrites and cached fingerprints.
+//! Holds the state that all matching shares: the repository, the known rewrites and a cache of
+//! fingerprints. The other files of this folder add the methods for each kind of rewrite.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,14 +10,17 @@ use super::counts::LineCounts;
 use super::fingerprint::Fingerprint;
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
-use crate::store::rewrite_log::Links;
+use crate::store::rewrite_log::RewriteLog;
 
 /// The most lines of fingerprints to keep in memory.
 const MAX_CACHED_LINES: usize = 1_000_000;
+/// Each fingerprint counts as this many more lines, so that empty commits fill the cache too.
+const OVERHEAD_LINES: usize = 10;
 
+/// Answers which reasons belong on a rewritten commit.
 pub struct Matcher<'r> {
     pub(super) repo: &'r Repo,
-    pub links: Links<'r>,
+    pub links: RewriteLog<'r>,
     /// The fingerprints, and how many lines they hold together.
     cache: RefCell<(HashMap<CommitId, Rc<Fingerprint>>, usize)>,
 }
@@ -25,7 +29,7 @@ impl<'r> Matcher<'r> {
     pub fn new(repo: &'r Repo) -> Self {
         Self {
             repo,
-            links: Links::load(repo),
+            links: RewriteLog::load(repo),
             cache: RefCell::default(),
         }
     }
@@ -36,7 +40,7 @@ impl<'r> Matcher<'r> {
             return Ok(Rc::clone(fingerprint));
         }
         let fingerprint = Rc::new(Fingerprint::of(self.repo, id)?);
-        *lines += fingerprint.lines.len() + 10;
+        *lines += fingerprint.lines.len() + OVERHEAD_LINES;
         if *lines > MAX_CACHED_LINES {
             (*fingerprints, *lines) = (HashMap::new(), fingerprint.lines.len());
         }
@@ -44,7 +48,8 @@ impl<'r> Matcher<'r> {
         Ok(fingerprint)
     }
 
-    /// The fingerprints of those that are there and are no merges, whose diffs repeat others' lines.
+    /// Returns the fingerprints of these commits. It leaves out pruned commits, and merges, whose
+    /// diffs repeat the lines of others.
     pub(super) fn fingerprints(&self, ids: &[CommitId]) -> Vec<Rc<Fingerprint>> {
         let is_plain = |id: &&CommitId| {
             self.repo
@@ -57,7 +62,7 @@ impl<'r> Matcher<'r> {
             .collect()
     }
 
-    /// The source's lines, each in the file where the target has it.
+    /// Returns the source's lines, each in the file where the target has it.
     pub(super) fn aligned(&self, source: &Fingerprint, target: &Fingerprint) -> LineCounts {
         Alignment::between(self.repo, source, target).apply(&source.lines)
     }

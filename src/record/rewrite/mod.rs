@@ -1,7 +1,7 @@
-//! Which commits carry a change now. This module returns matches, and writes nothing.
+//! Finds the commits that carry a change after a rewrite. It returns matches, and writes nothing.
 //!
 //! A reason belongs to the lines that it was written for. Where git vouches for a rewrite, a
-//! context follows unless its change is gone. Elsewhere the evidence is weighed, and in doubt
+//! reason follows unless its change is gone. Elsewhere the evidence is weighed, and in doubt
 //! nothing is attached. Every case goes through the same four steps:
 //!
 //! 1. `fingerprint` counts the lines that a commit adds and removes, file by file.
@@ -9,7 +9,11 @@
 //!    rename or moved code makes no difference to what follows.
 //! 3. `likeness` counts what the two share, and `verdict` weighs that with the author, the author
 //!    date and whether the source has left its branch. Both are pure functions.
-//! 4. `claim` decides for each context whether its own lines are there, and narrows its files.
+//! 4. `ownership` finds each reason's own lines. `traced_reason` decides whether the target has
+//!    them, and narrows the reason's files.
+//!
+//! Throughout this module, the source is the commit before the rewrite, the target is the commit
+//! after it, and a run is a series of sources that were squashed.
 //!
 //! # Example
 //!
@@ -24,15 +28,14 @@
 //! ```
 //!
 //! Six lines of ten are too few for a copy. But B has A's author and author date, A is on no
-//! branch any more, and all of B's lines are A's. The verdict is `Attach(Ground::Part)`, and B gets
-//! A's context with the files `["lease.rs"]`. C gets it in the same way, with `["cache.rs"]`.
+//! branch any more, and all of B's lines are A's. The verdict is `Attach(Relation::Part)`, and B
+//! gets A's reason with the files `["lease.rs"]`. C gets it in the same way, with `["cache.rs"]`.
 //!
 //! The sources come from `rebase` and `reset` where a hook or the reflog saw the rewrite, from
 //! `commit_map` after `git filter-repo`, and otherwise from `search`, for `recover` to judge.
 
 mod alignment;
 mod boilerplate;
-mod claim;
 mod commit_map;
 mod counts;
 mod departures;
@@ -41,15 +44,16 @@ mod follow;
 mod likeness;
 mod matcher;
 mod moves;
+mod ownership;
 mod rebase;
 mod recover;
 mod replacements;
 mod reset;
 mod run;
 mod search;
-mod share;
+mod traced_reason;
 mod verdict;
 
-pub use claim::Match;
 pub use matcher::Matcher;
 pub use search::Search;
+pub use traced_reason::Match;

@@ -1,4 +1,4 @@
-//! Lines that one change has in one file, and another change in another.
+//! Finds the lines that the source has in one file and the target has in another.
 //!
 //! A line is missing when the target lacks it in the source's file. It is found when the target
 //! has the same text in another file, where the source does not. A few found lines may be chance,
@@ -6,80 +6,83 @@
 
 use std::collections::HashMap;
 
-use super::counts::{FileKey, Line, LineCounts, Mark};
+use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::likeness::{DISTINCTIVE_LINES, OVER_HALF};
 
-/// Separates moved code from one setting that two commits make in different files.
+/// This separates moved code from one setting that two commits make in different files.
 const MIN_MOVED_LINES: usize = 2;
 
-/// For each line that moved, the file that it went to.
+/// Maps each line that moved to the file that it went to.
 pub type Moves = HashMap<Line, FileKey>;
 
-/// The moves from `source` to `target`. Commits that `are_related`, by author and date, need fewer lines.
+/// Finds the moves from `source` to `target`. Commits that `are_related`, by author and date, need
+/// fewer lines.
 pub fn find(source: &LineCounts, target: &LineCounts, are_related: bool) -> Moves {
-    let mut missing: HashMap<FileKey, Vec<(Line, Mark)>> = HashMap::new();
-    for (line, mark) in &source.0 {
-        if !target.agrees(line, mark) {
-            missing.entry(line.file).or_default().push((*line, *mark));
+    let mut missing: HashMap<FileKey, Vec<(Line, LineStats)>> = HashMap::new();
+    for (line, stats) in &source.0 {
+        if !target.agrees(line, stats) {
+            missing.entry(line.file).or_default().push((*line, *stats));
         }
     }
     if missing.is_empty() {
         return Moves::new();
     }
-    let arrivals = Arrivals::new(source, target);
+    let unmatched = UnmatchedLines::new(source, target);
     let files = missing.values();
     files
-        .flat_map(|lines| arrivals.moves_of(lines, are_related))
+        .flat_map(|lines| unmatched.moves_of(lines, are_related))
         .collect()
 }
 
 /// The target's lines that the source lacks in the same file.
 #[derive(Default)]
-struct Arrivals {
+struct UnmatchedLines {
     /// The files that have each text, by the text and whether it is added.
     files: HashMap<(u64, bool), Vec<FileKey>>,
     /// How many lines each file adds that are telling on either side.
     additions: HashMap<FileKey, usize>,
 }
 
-impl Arrivals {
+impl UnmatchedLines {
     fn new(source: &LineCounts, target: &LineCounts) -> Self {
-        // For each of the source's texts, whether it is weak wherever it stands.
+        // This says, for each of the source's texts, whether it is weak wherever it stands.
         let mut texts: HashMap<u64, bool> = HashMap::new();
-        for (line, mark) in &source.0 {
-            *texts.entry(line.text).or_insert(true) &= mark.is_weak;
+        for (line, stats) in &source.0 {
+            *texts.entry(line.text).or_insert(true) &= stats.is_weak;
         }
-        let mut arrivals = Self::default();
-        for (line, mark) in &target.0 {
-            if source.agrees(line, mark) {
+        let mut unmatched = Self::default();
+        for (line, stats) in &target.0 {
+            if source.agrees(line, stats) {
                 continue;
             }
             let is_weak_in_source = texts.get(&line.text);
             if is_weak_in_source.is_some() {
-                let files = arrivals.files.entry((line.text, mark.is_added()));
+                let files = unmatched.files.entry((line.text, stats.is_added()));
                 files.or_default().push(line.file);
             }
-            if mark.is_added() && (!mark.is_weak || is_weak_in_source == Some(&false)) {
-                *arrivals.additions.entry(line.file).or_default() += 1;
+            if stats.is_added() && (!stats.is_weak || is_weak_in_source == Some(&false)) {
+                *unmatched.additions.entry(line.file).or_default() += 1;
             }
         }
-        arrivals
+        unmatched
     }
 
-    fn files_with(&self, line: &Line, mark: &Mark) -> &[FileKey] {
-        let files = self.files.get(&(line.text, mark.is_added()));
+    fn files_with(&self, line: &Line, stats: &LineStats) -> &[FileKey] {
+        let files = self.files.get(&(line.text, stats.is_added()));
         files.map_or(&[], Vec::as_slice)
     }
 
-    /// Where the missing lines of one file went.
-    fn moves_of(&self, missing: &[(Line, Mark)], are_related: bool) -> Moves {
+    /// Decides where the missing lines of one file went. Each line votes for the files that have
+    /// it.
+    fn moves_of(&self, missing: &[(Line, LineStats)], are_related: bool) -> Moves {
         // Added lines are what a change wrote, so they decide where there are any.
-        let telling = || missing.iter().filter(|(_, mark)| !mark.is_weak);
-        let adds = telling().any(|(_, mark)| mark.is_added());
-        let deciding = || telling().filter(|(_, mark)| mark.is_added() == adds);
-        let is_found = |(line, mark): &&(Line, Mark)| !self.files_with(line, mark).is_empty();
+        let telling = || missing.iter().filter(|(_, stats)| !stats.is_weak);
+        let adds = telling().any(|(_, stats)| stats.is_added());
+        let deciding = || telling().filter(|(_, stats)| stats.is_added() == adds);
+        let is_found =
+            |(line, stats): &&(Line, LineStats)| !self.files_with(line, stats).is_empty();
         let mut votes: HashMap<FileKey, usize> = HashMap::new();
-        for file in deciding().flat_map(|(line, mark)| self.files_with(line, mark)) {
+        for file in deciding().flat_map(|(line, stats)| self.files_with(line, stats)) {
             *votes.entry(*file).or_default() += 1;
         }
         let found = deciding().filter(is_found).count();
@@ -94,8 +97,8 @@ impl Arrivals {
         let rank = |file: &FileKey| Some((*votes.get(file)?, *file));
         // Lines that were edited on the way go where most of their neighbours went.
         let main = votes.keys().filter_map(rank).max().filter(|_| is_most);
-        let destination = |(line, mark): &(Line, Mark)| {
-            let best = self.files_with(line, mark).iter().filter_map(rank).max();
+        let destination = |(line, stats): &(Line, LineStats)| {
+            let best = self.files_with(line, stats).iter().filter_map(rank).max();
             Some((*line, best.or(main)?.1))
         };
         missing.iter().filter_map(destination).collect()
@@ -109,12 +112,12 @@ mod tests {
 
     use super::*;
 
-    /// Added lines, as a file and the texts in it.
+    /// Makes the counts of a change that adds these texts to these files.
     fn adding(files: &[(FileKey, &[u64])]) -> LineCounts {
         let mut lines = LineCounts::default();
         for &(file, texts) in files {
             for &text in texts {
-                lines.put(Line { file, text }, Mark::new(1, false));
+                lines.put(Line { file, text }, LineStats::new(1, false));
             }
         }
         lines
@@ -154,7 +157,7 @@ mod tests {
     fn lines_that_repeat_in_their_new_file_do_not_fill_it() {
         let (source, mut target) = (adding(&[(1, &[1, 2, 3, 4])]), adding(&[(2, &[8, 9])]));
         for text in [1, 2] {
-            target.put(Line { file: 2, text }, Mark::new(1, true));
+            target.put(Line { file: 2, text }, LineStats::new(1, true));
         }
         assert_eq!(destinations(&source, &target, true), []);
     }
@@ -179,8 +182,8 @@ mod tests {
         fn related_commits_find_every_line_wherever_it_went(places in btree_map(0..40u64, (0..4u64, 0..4u64), 0..20)) {
             let (mut source, mut target) = (LineCounts::default(), LineCounts::default());
             for (&text, &(from, to)) in &places {
-                source.put(Line { file: from, text }, Mark::new(1, false));
-                target.put(Line { file: to, text }, Mark::new(1, false));
+                source.put(Line { file: from, text }, LineStats::new(1, false));
+                target.put(Line { file: to, text }, LineStats::new(1, false));
             }
             let moves = find(&source, &target, true);
             for (&text, &(from, to)) in &places {

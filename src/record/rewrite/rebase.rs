@@ -1,11 +1,11 @@
-//! From what a rebase reported to what it really did.
+//! Works out what a rebase really did from the pairs of commits that it reported.
 //!
 //! Git pairs a skipped commit with whatever `HEAD` was, and an edited one with the
 //! last commit made at its stop. So a pair counts only where the steps or the content agree.
 
 use std::collections::{HashMap, HashSet};
 
-use super::likeness::{Likeness, OVER_TWO_THIRDS, Share};
+use super::likeness::{Fraction, Likeness, OVER_TWO_THIRDS};
 use super::matcher::Matcher;
 use crate::error::Result;
 use crate::git::CommitId;
@@ -13,10 +13,11 @@ use crate::note::Operation;
 use crate::store::queue::{Rebase, Step};
 use crate::store::rewrite_log::Link;
 
-/// Separates a pick that was reworded from the upstream commit that git pairs with a skipped one.
-const REWORDED: Share = Share::AtLeast(1, 100);
-/// Separates a commit that was folded into the target from one that was skipped after it.
-const FOLDED: Share = OVER_TWO_THIRDS;
+/// This separates a pick that was reworded from the upstream commit that git pairs with a skipped
+/// one.
+const REWORDED: Fraction = Fraction::AtLeast(1, 100);
+/// This separates a commit that was folded into the target from one that was skipped after it.
+const FOLDED: Fraction = OVER_TWO_THIRDS;
 
 /// The commits that the rebase amended in turn, from the first pick to the result.
 #[derive(Default)]
@@ -26,7 +27,7 @@ struct Fold {
 }
 
 impl Matcher<'_> {
-    /// The true links, and the commits that the rebase made.
+    /// Returns the links that hold, and the commits that the rebase made.
     pub fn rebase(&self, rebase: &Rebase) -> Result<(Vec<Link>, Vec<CommitId>)> {
         let mut folds: HashMap<CommitId, Fold> = HashMap::new();
         let (mut later, mut settled) = (HashMap::new(), HashSet::new());
@@ -63,13 +64,11 @@ impl Matcher<'_> {
             .map(|pair| result(pair.1))
             .chain(folds.keys().copied())
             .collect();
-        let fresh: HashSet<CommitId> = match rebase.old_tips.is_empty() {
-            true => targets.iter().copied().collect(),
-            false => self
-                .repo
-                .walk(&targets, &rebase.old_tips, usize::MAX)?
-                .into_iter()
-                .collect(),
+        let fresh: HashSet<CommitId> = if rebase.old_tips.is_empty() {
+            targets.iter().copied().collect()
+        } else {
+            let made = self.repo.walk(&targets, &rebase.old_tips, usize::MAX)?;
+            made.into_iter().collect()
         };
         let mut links = Vec::new();
         let mut taken = HashSet::new();
@@ -92,9 +91,9 @@ impl Matcher<'_> {
             if is_first && is_new && (same_message || self.shares_lines(source, pick, REWORDED)?) {
                 links.push(Link::new(source, target, operation(target)));
             } else if !folds.contains_key(&target) && self.shares_lines(source, target, FOLDED)? {
-                // A squash whose steps no hook saw.
+                // This is a squash whose steps no hook saw.
                 links.push(Link {
-                    whole: false,
+                    keeps_all_reasons: false,
                     ..Link::new(source, target, Operation::Squash)
                 });
             } else if is_first && rebase.old_tips.is_empty() {
@@ -107,7 +106,7 @@ impl Matcher<'_> {
             .iter()
             .any(|step| matches!(step, Step::Stopped { .. }));
         for (&target, fold) in &folds {
-            // A pick's own copy has words only if the user could add some at a stop.
+            // A pick's own copy has a reason only if the user could add one at a stop.
             let first = fold
                 .first
                 .filter(|_| had_stops || !links.iter().any(|link| link.target == target));
@@ -127,12 +126,12 @@ impl Matcher<'_> {
         ))
     }
 
-    /// Whether the target has at least this share of the source's telling lines.
-    fn shares_lines(&self, source: CommitId, target: CommitId, share: Share) -> Result<bool> {
+    /// Whether the target has at least this fraction of the source's telling lines.
+    fn shares_lines(&self, source: CommitId, target: CommitId, fraction: Fraction) -> Result<bool> {
         let target = self.fingerprint(target)?;
         let source = self.fingerprint(source)?;
         let likeness = Likeness::of(&self.aligned(&source, &target), &target.lines);
         Ok(likeness.is_identical
-            || share.is_met(likeness.shared, likeness.shared + likeness.only_source))
+            || fraction.is_met(likeness.shared, likeness.shared + likeness.only_source))
     }
 }

@@ -1,4 +1,4 @@
-//! Rewrites that no hook saw: patches, other tools, a forge's squash or rebase merge.
+//! Recovers rewrites that no hook saw: patches, other tools, a forge's squash or rebase merge.
 //!
 //! For one new commit, this gathers the evidence on each source that `search` offers, first single
 //! commits of the same date and then runs. Of those that `verdict` accepts, the closest wins:
@@ -10,29 +10,29 @@ use std::rc::Rc;
 use std::slice;
 
 use super::alignment::{is_same_author, is_same_authorship};
-use super::claim::{Claim, Match, matches};
 use super::fingerprint::Fingerprint;
 use super::likeness::{Likeness, OVER_HALF};
 use super::matcher::Matcher;
 use super::reset::{Recommit, is_revert};
 use super::run::autosquashed;
 use super::search::Search;
-use super::verdict::{self, Departure, Evidence, Ground, Verdict};
+use super::traced_reason::{Match, TracedReason, matches};
+use super::verdict::{self, Departure, Evidence, Relation, Verdict};
 use crate::error::Result;
 use crate::git::{Commit, CommitId, Move};
 use crate::note::Operation;
 use crate::store::notes::Overlay;
 use crate::store::queue::Clues;
 
-/// Orders the accepted sources; the first field counts most.
+/// The order among accepted sources. The first field counts most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     was_replaced: bool,
     closeness: Reverse<usize>,
     /// Whether a source has the target's date and message.
-    is_kin: bool,
+    has_date_and_message: bool,
     is_identical: bool,
-    contexts: usize,
+    reason_count: usize,
 }
 
 /// The search for one commit's sources.
@@ -42,12 +42,12 @@ struct Recovery<'a, 'r> {
     search: &'a Search<'r>,
     target: Rc<Fingerprint>,
     best: Option<(Rank, Vec<Match>)>,
-    /// The sources whose acknowledgements follow. These have no context to travel with.
-    reviews: BTreeSet<CommitId>,
+    /// The sources whose acknowledgements follow. These have no reason to travel with.
+    acknowledged_sources: BTreeSet<CommitId>,
 }
 
 impl<'r> Matcher<'r> {
-    /// The contexts that belong on a commit whose making no hook saw.
+    /// Returns the reasons that belong on a commit whose making no hook saw.
     pub fn recover(
         &self,
         notes: &Overlay<'r>,
@@ -75,10 +75,10 @@ impl<'r> Matcher<'r> {
             search,
             target: self.fingerprint(id)?,
             best: None,
-            reviews: BTreeSet::new(),
+            acknowledged_sources: BTreeSet::new(),
         };
         for source in self.fingerprints(&dated) {
-            if recovery.is_on_another_line(source.commit.id) {
+            if recovery.is_on_another_branch(source.commit.id) {
                 recovery.consider(slice::from_ref(&source));
             }
         }
@@ -88,19 +88,23 @@ impl<'r> Matcher<'r> {
         Ok(recovery.into_matches())
     }
 
-    /// What left the branch as this commit came, if it has the author and date of one of those.
+    /// Returns what left the branch as this commit came, if the commit has the author and date of
+    /// one of those that left.
     pub fn replaced_by(&self, search: &Search<'_>, id: CommitId) -> Option<Clues> {
-        let jump = search.departures().arrival(id)?;
+        let change = search.departures().arrival(id)?;
         let target = self.repo.commit(id).ok()?;
-        let mut gone = jump.gone.iter().filter_map(|id| self.repo.commit(*id).ok());
+        let mut gone = change
+            .gone
+            .iter()
+            .filter_map(|id| self.repo.commit(*id).ok());
         gone.any(|source| is_same_authorship(&source, &target))
             .then(|| Clues {
-                abandoned: vec![(jump.from, jump.to)],
+                abandoned: vec![(change.from, change.to)],
                 ..Clues::default()
             })
     }
 
-    /// Whether the commit has contexts, and their sources account for all of its change.
+    /// Whether the commit has reasons, and their sources account for all of its change.
     pub fn is_explained(&self, notes: &Overlay<'_>, id: CommitId) -> bool {
         let Some(note) = notes.get(id).filter(|note| !note.contexts.is_empty()) else {
             return false;
@@ -111,15 +115,19 @@ impl<'r> Matcher<'r> {
         let sources = note.provenance.derived_from.iter();
         let sources: Vec<_> = sources.filter_map(|id| CommitId::parse(id)).collect();
         let rest = self.novel(&target, self.fingerprints(&sources).into_iter());
-        sources.is_empty() || rest.strong().is_empty()
+        sources.is_empty() || rest.telling().is_empty()
     }
 
-    /// Those of these commits that share a telling line with the target, in whatever file.
-    pub fn akin(&self, commits: &[CommitId], target: CommitId) -> Result<Vec<CommitId>> {
+    /// Returns those of the commits that share a telling line with the target, in whatever file.
+    pub fn sharing_lines_with(
+        &self,
+        commits: &[CommitId],
+        target: CommitId,
+    ) -> Result<Vec<CommitId>> {
         if commits.is_empty() {
             return Ok(Vec::new());
         }
-        let texts = self.fingerprint(target)?.lines.strong().texts();
+        let texts = self.fingerprint(target)?.lines.telling().texts();
         let mut sources = self.fingerprints(commits);
         sources.retain(|source| !source.lines.texts().is_disjoint(&texts));
         Ok(sources.iter().map(|source| source.commit.id).collect())
@@ -128,7 +136,7 @@ impl<'r> Matcher<'r> {
 
 impl Recovery<'_, '_> {
     /// Whether the source is neither before nor after the target in history.
-    fn is_on_another_line(&self, source: CommitId) -> bool {
+    fn is_on_another_branch(&self, source: CommitId) -> bool {
         let (repo, target) = (self.matcher.repo, self.target.commit.id);
         !repo.reaches(target, source) && !repo.reaches(source, target)
     }
@@ -137,7 +145,9 @@ impl Recovery<'_, '_> {
     fn is_settled(&self) -> bool {
         self.best.as_ref().is_some_and(|(rank, _)| {
             let arrival = self.search.departures().arrival(self.target.commit.id);
-            rank.is_identical && rank.is_kin && (rank.was_replaced || arrival.is_none())
+            rank.is_identical
+                && rank.has_date_and_message
+                && (rank.was_replaced || arrival.is_none())
         })
     }
 
@@ -152,7 +162,7 @@ impl Recovery<'_, '_> {
                     .aligned(&source, &target)
                     .files()
                     .is_disjoint(&files);
-            if !shares_a_file || !self.is_on_another_line(id) {
+            if !shares_a_file || !self.is_on_another_branch(id) {
                 continue;
             }
             for branch in self.search.branches_through(id, target.commit.id)? {
@@ -174,7 +184,7 @@ impl Recovery<'_, '_> {
         Ok(())
     }
 
-    /// Judges one source or run, and keeps its contexts if it is the best so far.
+    /// Judges one source or run, and keeps its reasons if it is the best so far.
     fn consider(&mut self, run: &[Rc<Fingerprint>]) {
         let target = &self.target.commit;
         let has_its_message = |source: &Rc<Fingerprint>| source.commit.message == target.message;
@@ -186,10 +196,10 @@ impl Recovery<'_, '_> {
         };
         let verdict = verdict::judge(&evidence);
         log::debug!("{}: {verdict:?} on {evidence:?}", target.id.short());
-        let Verdict::Attach(ground) = verdict else {
+        let Verdict::Attach(relation) = verdict else {
             return;
         };
-        // A run may have several authors, and each one's words are private until pushed.
+        // A run may have several authors, and each one's reasons are private until pushed.
         let may_publish = |source: &Commit| {
             let own = Evidence {
                 same_author: is_same_author(source, target),
@@ -200,29 +210,38 @@ impl Recovery<'_, '_> {
             verdict::doubt_about_author(&own).is_none()
         };
         // An acknowledgement is of one exact change.
-        let is_review = |source: &&Commit| {
+        let has_acknowledgements = |source: &&Commit| {
             evidence.likeness.is_identical
-                && (self.notes.get(source.id)).is_some_and(|note| !note.acknowledged.is_empty())
+                && self
+                    .notes
+                    .get(source.id)
+                    .is_some_and(|note| !note.acknowledged.is_empty())
                 && may_publish(source)
         };
-        let reviews = run.iter().map(|source| &source.commit).filter(is_review);
-        self.reviews.extend(reviews.map(|source| source.id));
-        let mut claims = self.claims(run, ground);
-        claims.retain(|claim| may_publish(&claim.source.commit) && self.is_news(claim, ground));
+        let acknowledged_sources = run
+            .iter()
+            .map(|source| &source.commit)
+            .filter(has_acknowledgements);
+        self.acknowledged_sources
+            .extend(acknowledged_sources.map(|source| source.id));
+        let mut reasons = self.supported_reasons(run, relation);
+        reasons.retain(|traced| {
+            may_publish(&traced.source.commit) && self.is_new_to_target(traced, relation)
+        });
         let rank = Rank {
             was_replaced: evidence.departure == Departure::Replaced,
             closeness: Reverse(evidence.likeness.distance()),
-            is_kin: run.iter().any(|source| {
+            has_date_and_message: run.iter().any(|source| {
                 source.commit.author_time == target.author_time && has_its_message(source)
             }),
             is_identical: evidence.likeness.is_identical,
-            contexts: claims.len(),
+            reason_count: reasons.len(),
         };
-        if !claims.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
+        if !reasons.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
             let (target, operation) = (&self.target, Operation::Recovered);
-            let mut found = matches(&claims, target, operation);
+            let mut found = matches(&reasons, target, operation);
             // An overwriter brings its acknowledgements, so it too must not be private.
-            let mut overwriters = self.matcher.overwriters(run, &claims, target, operation);
+            let mut overwriters = self.matcher.overwriters(run, &reasons, target, operation);
             overwriters.retain(|other| {
                 run.iter()
                     .any(|source| source.commit.id == other.source && may_publish(&source.commit))
@@ -232,7 +251,8 @@ impl Recovery<'_, '_> {
         }
     }
 
-    /// `None` for a run that has nothing in common with the target, not even a file.
+    /// Gathers the facts about a run. There are none if it does not even share a file with the
+    /// target.
     fn evidence(&self, run: &[Rc<Fingerprint>]) -> Option<Evidence> {
         let (search, target) = (self.search, &self.target.commit);
         let sum = self.matcher.sum(run, &self.target);
@@ -262,7 +282,8 @@ impl Recovery<'_, '_> {
         })
     }
 
-    /// A script makes many commits in a second, so the date and message may agree by chance.
+    /// Whether the target more likely came from elsewhere. A script makes many commits in a second,
+    /// so the date and message may agree by chance.
     fn has_other_origin(&self, likeness: Likeness) -> bool {
         let (matcher, target) = (self.matcher, &self.target);
         let id = target.commit.id;
@@ -273,7 +294,7 @@ impl Recovery<'_, '_> {
         if likeness.distance() == 0 {
             return false;
         }
-        let arrival = self.search.departures().arrival(id).map(|jump| jump.to);
+        let arrival = self.search.departures().arrival(id).map(|change| change.to);
         let is_before = |step: &&Move| step.to != id && Some(step.to) != arrival;
         let reflogs = self.search.moves.iter();
         let rivals: Vec<CommitId> = reflogs
@@ -306,58 +327,61 @@ impl Recovery<'_, '_> {
         paths.any(|path| repo.entry(ours, path) != repo.entry(theirs, path))
     }
 
-    /// The run's contexts whose own lines are in the target, by the rule that fits the ground.
-    fn claims(&self, run: &[Rc<Fingerprint>], ground: Ground) -> Vec<Claim> {
+    /// Returns the run's reasons whose own lines are in the target, by the rule that fits the
+    /// relation.
+    fn supported_reasons(&self, run: &[Rc<Fingerprint>], relation: Relation) -> Vec<TracedReason> {
         let (matcher, notes, target) = (self.matcher, self.notes, &*self.target);
         let all = run
             .iter()
-            .flat_map(|source| matcher.claims(notes, source, target));
-        match ground {
-            Ground::Copy => matcher.claims_of_run(notes, run, target, false),
-            Ground::Squash | Ground::EditedSquash => {
-                matcher.claims_of_run(notes, run, target, true)
+            .flat_map(|source| matcher.traced_reasons(notes, source, target));
+        match relation {
+            Relation::Copy => matcher.reasons_of_run(notes, run, target, false),
+            Relation::Squash | Relation::EditedSquash => {
+                matcher.reasons_of_run(notes, run, target, true)
             }
-            Ground::Successor => all
-                .filter(|claim| matcher.survives(claim, target))
+            Relation::Successor => all
+                .filter(|traced| matcher.survives(traced, target))
                 .collect(),
-            Ground::Part => {
+            Relation::Part => {
                 let recommit = Recommit::new(matcher, run, target);
-                all.filter(|claim| recommit.supports(claim, &Default::default()))
+                all.filter(|traced| recommit.supports(traced, &Default::default()))
                     .collect()
             }
         }
     }
 
-    /// Whether the context was there before the target, and the target's ancestors lack its lines.
-    fn is_news(&self, claim: &Claim, ground: Ground) -> bool {
-        let (target, shared) = (&self.target, claim.shared(&self.target));
+    /// Whether the reason was there before the target, and the target's ancestors lack its lines.
+    fn is_new_to_target(&self, traced: &TracedReason, relation: Relation) -> bool {
+        let (target, shared) = (&self.target, traced.shared(&self.target));
         // Work that was done and undone after the target was made is no part of it.
-        let is_later = claim.source.commit.commit_time > target.commit.commit_time
+        let is_later = traced.source.commit.commit_time > target.commit.commit_time
             && shared.is_empty()
-            && !claim.lines.is_within(&target.lines);
-        if claim.source.lines.is_empty()
+            && !traced.lines.is_within(&target.lines);
+        if traced.source.lines.is_empty()
             || is_later
             || self
                 .search
-                .was_written_after(&claim.context.origin, target.commit.id)
+                .was_written_after(&traced.reason.origin, target.commit.id)
         {
             return false;
         }
-        let carried = self.matcher.carried_before(self.notes, claim, target);
+        let carried = self.matcher.carried_before(self.notes, traced, target);
         // A successor that reworked all of the lines shares none, so no ancestor can have them.
         carried.is_empty()
             || !shared.without(&carried).is_empty()
-            || ground == Ground::Successor
+            || relation == Relation::Successor
                 && shared.is_empty()
-                && claim.lines.strong().within(&carried).is_empty()
+                && traced.lines.telling().within(&carried).is_empty()
     }
 
     fn into_matches(mut self) -> Vec<Match> {
         let mut found = self.best.map(|(_, found)| found).unwrap_or_default();
-        self.reviews
+        self.acknowledged_sources
             .retain(|source| found.iter().all(|other| other.source != *source));
-        let reviews = self.reviews.into_iter();
-        found.extend(reviews.map(|source| Match::without_contexts(source, Operation::Recovered)));
+        let acknowledged_sources = self.acknowledged_sources.into_iter();
+        found.extend(
+            acknowledged_sources.map(|source| Match::without_reasons(source, Operation::Recovered)),
+        );
         found
     }
 }
@@ -367,13 +391,14 @@ fn is_named(source: &Commit, target: &Commit) -> bool {
     !source.subject().is_empty() && target.message.contains(source.subject())
 }
 
-/// No verdict accepts a run that lacks half of the target's lines, so such a chain is not aligned.
+/// Whether the chain has over half of the target's lines. No verdict accepts less, so this saves
+/// aligning the others.
 fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
     let texts: HashSet<_> = chain
         .iter()
         .flat_map(|source| source.lines.texts())
         .collect();
-    let telling = target.lines.strong();
-    let found = telling.only(|line, mark| texts.contains(&(line.text, mark.is_added())));
+    let telling = target.lines.telling();
+    let found = telling.only(|line, stats| texts.contains(&(line.text, stats.is_added())));
     telling.is_empty() || OVER_HALF.is_met(found.len(), telling.len())
 }

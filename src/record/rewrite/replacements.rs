@@ -19,10 +19,10 @@ pub fn find(
     novel: &LineCounts,
 ) -> LineCounts {
     let added_texts = |lines: LineCounts| -> HashSet<u64> {
-        let added = lines.0.into_iter().filter(|(_, mark)| mark.is_added());
+        let added = lines.0.into_iter().filter(|(_, stats)| stats.is_added());
         added.map(|(line, _)| line.text).collect()
     };
-    let kept = added_texts(target.lines.kept_from(own).strong());
+    let kept = added_texts(target.lines.kept_from(own).telling());
     let lost = added_texts(own.without(&target.lines));
     let mut found = HashSet::new();
     for is_upward in [false, true] {
@@ -41,15 +41,15 @@ pub fn find(
             }
         }
     }
-    novel.only(|line, mark| mark.is_added() && found.contains(line))
+    novel.only(|line, stats| stats.is_added() && found.contains(line))
 }
 
 /// Lists the lines of each of the commit's hunks, last line first if `is_upward`.
 fn hunks(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = Vec<Line>> {
     commit.files.iter().flat_map(move |file| {
-        file.hunks.iter().map(move |(_, texts)| {
+        file.hunks.iter().map(move |hunk| {
             let file = file.key;
-            let mut lines: Vec<Line> = texts.iter().map(|&text| Line { file, text }).collect();
+            let mut lines: Vec<Line> = hunk.texts.iter().map(|&text| Line { file, text }).collect();
             if is_upward {
                 lines.reverse();
             }

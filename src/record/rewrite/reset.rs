@@ -1,13 +1,17 @@
-//! A change that was put down and committed again: after a reset, in a split, or by `cherry-pick -n`.
+//! Follows a change that was taken out of history and committed again: after a reset, in a split,
+//! or by `cherry-pick -n`.
+//!
+//! The hook's clues say which commits were abandoned, but not whether the new commit repeats them.
+//! So each abandoned chain is first tried as a squash, and then reason by reason.
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::claim::{Claim, Match, matches};
 use super::counts::{Line, LineCounts};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
-use super::run::MAX_RUN;
+use super::run::MAX_RUN_COMMITS;
+use super::traced_reason::{Match, TracedReason, matches};
 use super::verdict::{self, Overlap, Verdict};
 use crate::error::Result;
 use crate::git::{Commit, CommitId};
@@ -19,7 +23,8 @@ use crate::store::queue::Clues;
 const MAX_BRANCHES: usize = 50;
 
 impl Matcher<'_> {
-    /// The runs of commits, each oldest first, that the target may have taken its change from.
+    /// Returns the chains of commits, each oldest first, that the target may have taken its change
+    /// from.
     pub fn sources(
         &self,
         clues: &Clues,
@@ -54,7 +59,7 @@ impl Matcher<'_> {
         let mut seen = HashSet::new();
         let mut chains = Vec::new();
         for (from, to, operation) in ends.into_iter().filter(|end| seen.insert((end.0, end.1))) {
-            let mut chain = self.repo.walk(&[from], &[to], MAX_RUN)?;
+            let mut chain = self.repo.walk(&[from], &[to], MAX_RUN_COMMITS)?;
             if !chain.is_empty() && self.repo.reaches(target, from) {
                 continue;
             }
@@ -72,9 +77,10 @@ impl Matcher<'_> {
         Ok(chains)
     }
 
-    /// The contexts in those runs whose change the target carries.
+    /// Returns the reasons in those chains whose change the target carries.
     ///
-    /// What came from the `known` sources, or was left behind there, is not for content to decide again.
+    /// Content does not decide again about what came from the `known` sources, or was left behind
+    /// there.
     pub fn recommitted(
         &self,
         notes: &Overlay<'_>,
@@ -93,7 +99,7 @@ impl Matcher<'_> {
             .iter()
             .chain([&target])
             .flat_map(|id| notes.reasons(*id))
-            .map(|context| context.id)
+            .map(|reason| reason.id)
             .collect();
         let target = self.fingerprint(target)?;
         let mut explained = LineCounts(
@@ -108,16 +114,17 @@ impl Matcher<'_> {
             .collect();
         let mut found = Vec::new();
         for (chain, operation) in &chains {
-            let all: Vec<Claim> = chain
+            let all: Vec<TracedReason> = chain
                 .iter()
-                .flat_map(|source| self.claims(notes, source, &target))
+                .flat_map(|source| self.traced_reasons(notes, source, &target))
                 .collect();
             let recommit = Recommit::new(self, chain, &target);
             let run = self
                 .best_run(chain, &target, *operation == Operation::CherryPick)
                 .filter(|(_, likeness)| likeness.covers_both(verdict::SQUASH))
                 .and_then(|(run, _)| chain.get(run));
-            // An empty commit's context follows a squash, but is no part of a single commit beside it.
+            // An empty commit's reason follows a squash, but is no part of a single commit beside
+            // it.
             let is_squash = run.is_some_and(|run| {
                 run.len() == chain.len()
                     || run
@@ -126,47 +133,44 @@ impl Matcher<'_> {
                         .count()
                         > 1
             });
-            let mut claims = run
-                .map(|run| self.claims_of_run(notes, run, &target, false))
+            let mut reasons = run
+                .map(|run| self.reasons_of_run(notes, run, &target, false))
                 .unwrap_or_default();
-            claims.retain(|claim| {
-                !claim.source.lines.is_empty() || is_squash && *operation == Operation::Amend
+            reasons.retain(|traced| {
+                !traced.source.lines.is_empty() || is_squash && *operation == Operation::Amend
             });
-            let in_run = claims.len();
+
             let revert = chain.iter().find(|source| {
                 is_revert(&target.commit) && source.commit.message == target.commit.message
             });
-            claims.extend(all);
-            let (mut position, mut taken) = (0, HashSet::new());
-            claims.retain(|claim| {
-                position += 1;
-                // Each copy of a context in the run is a source, since they speak for different lines.
-                if settled.contains(&claim.context.id)
-                    || position > in_run && taken.contains(&claim.context.id)
-                    || position > in_run && claim.lines.within(&target.lines).is_empty()
-                {
-                    return false;
+            // These lines of a reason are accounted for already, and so do not bring it along.
+            let carried = |traced: &TracedReason| {
+                let mut carried = self.carried_before(notes, traced, &target);
+                carried.0.extend(traced.lines.within(&explained).0);
+                if let Some(revert) = revert.filter(|revert| !Rc::ptr_eq(revert, &traced.source)) {
+                    carried.0.extend(traced.lines.within(&revert.lines).0);
                 }
-                let mut carried = self.carried_before(notes, claim, &target);
-                carried.0.extend(claim.lines.within(&explained).0);
-                if let Some(revert) = revert.filter(|revert| !Rc::ptr_eq(revert, &claim.source)) {
-                    carried.0.extend(claim.lines.within(&revert.lines).0);
-                }
-                let belongs = if position <= in_run {
-                    recommit.is_news(claim, &carried)
-                } else {
-                    recommit.supports(claim, &carried)
-                };
-                if belongs {
-                    taken.insert(claim.context.id.clone());
-                }
-                belongs
+                carried
+            };
+            // Each copy of a reason in the run is a source, since they speak for different lines.
+            reasons.retain(|traced| {
+                !settled.contains(&traced.reason.id)
+                    && recommit.is_new_to_target(traced, &carried(traced))
             });
-            settled.extend(taken);
-            found.extend(matches(&claims, &target, *operation));
-            found.extend(self.overwriters(run.unwrap_or_default(), &claims, &target, *operation));
+            settled.extend(reasons.iter().map(|traced| traced.reason.id.clone()));
+            for traced in all {
+                if !settled.contains(&traced.reason.id)
+                    && !traced.lines.within(&target.lines).is_empty()
+                    && recommit.supports(&traced, &carried(&traced))
+                {
+                    settled.insert(traced.reason.id.clone());
+                    reasons.push(traced);
+                }
+            }
+            found.extend(matches(&reasons, &target, *operation));
+            found.extend(self.overwriters(run.unwrap_or_default(), &reasons, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.
-            if *operation == Operation::Amend || !claims.is_empty() {
+            if *operation == Operation::Amend || !reasons.is_empty() {
                 explained.0.extend(
                     chain
                         .iter()
@@ -178,12 +182,12 @@ impl Matcher<'_> {
     }
 }
 
-/// What one run of sources says about a target.
+/// A comparison of a target with one chain of sources that it may repeat.
 pub struct Recommit<'a> {
     target: &'a Fingerprint,
     /// The target's lines that no source has.
     novel: LineCounts,
-    /// Lines that the sources add more than once, in whatever file.
+    /// The texts that the sources add more than once, in whatever file.
     common: HashSet<u64>,
 }
 
@@ -194,7 +198,7 @@ impl<'a> Recommit<'a> {
         let common = chain
             .iter()
             .flat_map(|source| &source.lines.0)
-            .filter(|(line, mark)| mark.count > 0 && !seen.insert(line.text))
+            .filter(|(line, stats)| stats.count > 0 && !seen.insert(line.text))
             .map(|(line, _)| line.text)
             .collect();
         Self {
@@ -204,49 +208,51 @@ impl<'a> Recommit<'a> {
         }
     }
 
-    /// Whether the target has any of the claim that its ancestors do not already carry.
-    fn is_news(&self, claim: &Claim, carried: &LineCounts) -> bool {
-        carried.is_empty() || !claim.shared(self.target).without(carried).is_empty()
+    /// Whether the target has any of the reason's lines that its ancestors do not already carry.
+    fn is_new_to_target(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
+        carried.is_empty() || !traced.shared(self.target).without(carried).is_empty()
     }
 
-    /// Whether the target carries some of the claim's change, and does not just resemble it.
-    pub fn supports(&self, claim: &Claim, carried: &LineCounts) -> bool {
+    /// Whether the target carries some of the reason's change, and does not just resemble it.
+    pub fn supports(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
         let telling = |lines: &LineCounts| {
-            lines.only(|line: &Line, mark| !mark.is_weak && !self.common.contains(&line.text))
+            lines.only(|line: &Line, stats| !stats.is_weak && !self.common.contains(&line.text))
         };
-        if telling(&claim.lines).is_empty() {
-            // Its whole change is commonplace, so all of it must be there, and nothing new beside it.
+        if telling(&traced.lines).is_empty() {
+            // The reason's whole change is commonplace, so all of it must be there, and nothing new
+            // beside it.
             return carried.is_empty()
-                && claim.lines.is_within(&self.target.lines)
+                && traced.lines.is_within(&self.target.lines)
                 && self.novel.is_empty();
         }
-        let own = telling(&claim.lines).without(carried);
+        let own = telling(&traced.lines).without(carried);
         let shared = own.within(&self.target.lines);
         let files = shared.files();
         let adds_its_own = self
             .novel
-            .only(|line, mark| !mark.is_weak && files.contains(&line.file))
+            .only(|line, stats| !stats.is_weak && files.contains(&line.file))
             .added()
             > 0;
-        let target = self.target.lines.strong().len();
+        let target = self.target.lines.telling().len();
         let overlap = Overlap {
             own: own.len(),
             own_added: own.added(),
             shared: shared.len(),
             shared_added: shared.added(),
             target,
-            target_explained: target.saturating_sub(self.novel.strong().len()),
+            target_explained: target.saturating_sub(self.novel.telling().len()),
             has_a_whole_file: files
                 .iter()
                 .any(|file| own.only(|line, _| line.file == *file).is_within(&shared)),
             adds_its_own,
-            same_subject: claim.source.commit.subject() == self.target.commit.subject(),
+            same_subject: traced.source.commit.subject() == self.target.commit.subject(),
         };
         matches!(verdict::judge_overlap(&overlap), Verdict::Attach(_))
     }
 }
 
-/// A revert, even of a revert, inherits by content only as a copy of itself.
+/// Whether `git revert` made the commit. A revert, even of a revert, inherits by content only as a
+/// copy of itself.
 pub fn is_revert(commit: &Commit) -> bool {
     let mut lines = commit.message.lines();
     lines.any(|line| line.starts_with("This reverts commit "))

@@ -1,28 +1,32 @@
-//! A run of commits that was squashed into one.
+//! Matches a squash with the run of commits that it was made from.
+//!
+//! Fingerprints add up, so the run is the stretch of a branch whose sum is closest to the target.
+//! Every reason in it follows, also one whose lines a later commit of the run overwrote.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::alignment::Alignment;
-use super::claim::{Claim, Match, matches};
 use super::counts::LineCounts;
 use super::fingerprint::Fingerprint;
 use super::likeness::Likeness;
 use super::matcher::Matcher;
+use super::traced_reason::{Match, TracedReason, matches};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::Operation;
 use crate::store::notes::Overlay;
 use crate::store::rewrite_log::Link;
 
-/// The longest run that is looked for by content.
-pub const MAX_RUN: usize = 100;
+/// The most commits in a run that is looked for by content.
+pub const MAX_RUN_COMMITS: usize = 100;
 
 /// In the distance between two changes, a telling line weighs as much as this many weak ones.
 const TELLING_WEIGHT: i64 = 4;
 
 impl Matcher<'_> {
-    /// The run in `chain` (oldest first) whose sum is most like the target, and of equals the longest.
+    /// Finds the run in `chain` (oldest first) whose sum is most like the target, and of equals the
+    /// longest.
     ///
     /// A copy is no squash of its sources with other work that was undone. So a `likely_copy` takes
     /// the shortest of equals, and a commit with one source's message and change takes that source.
@@ -46,7 +50,7 @@ impl Matcher<'_> {
             (ours, theirs) => ours
                 .into_iter()
                 .chain(theirs)
-                .map(|mark| if mark.is_weak { 1 } else { TELLING_WEIGHT })
+                .map(|stats| if stats.is_weak { 1 } else { TELLING_WEIGHT })
                 .sum::<i64>(),
         };
         let mut best = None;
@@ -96,13 +100,15 @@ impl Matcher<'_> {
         target: &Fingerprint,
     ) -> Range<usize> {
         let sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
-        let rest = target.lines.without(&sum).strong();
-        let edited_files = rest.only(|_, mark| mark.is_added()).files();
+        let rest = target.lines.without(&sum).telling();
+        let edited_files = rest.only(|_, stats| stats.is_added()).files();
         let is_edited = |source: &Rc<Fingerprint>| {
             let lines = self.aligned(source, target);
-            let added = lines.only(|_, mark| mark.is_added() && !mark.is_weak);
-            let is_named = (target.commit.message.lines().skip(1))
-                .any(|line| line.trim_start_matches(['*', '-', ' ']) == source.commit.subject());
+            let added = lines.only(|_, stats| stats.is_added() && !stats.is_weak);
+            let is_named =
+                target.commit.message.lines().skip(1).any(|line| {
+                    line.trim_start_matches(['*', '-', ' ']) == source.commit.subject()
+                });
             !added.files().is_disjoint(&edited_files)
                 && (is_named || !lines.within(&rest).is_empty())
         };
@@ -118,7 +124,7 @@ impl Matcher<'_> {
         run
     }
 
-    /// The change of the whole run, aligned to the target.
+    /// Returns the change of the whole run, aligned to the target.
     pub(super) fn sum(&self, run: &[Rc<Fingerprint>], target: &Fingerprint) -> LineCounts {
         let mut sum = LineCounts::default();
         for lines in Alignment::of_run(self.repo, run, target) {
@@ -127,61 +133,66 @@ impl Matcher<'_> {
         sum
     }
 
-    /// The contexts of a squashed run: all but those whose lasting lines the target lacks.
+    /// Returns the reasons of a squashed run: all but those whose lasting lines the target lacks.
     ///
     /// Where the squash `is_edited`, new lines in the same file count as standing in their place.
-    pub(super) fn claims_of_run(
+    pub(super) fn reasons_of_run(
         &self,
         notes: &Overlay<'_>,
         run: &[Rc<Fingerprint>],
         target: &Fingerprint,
         is_edited: bool,
-    ) -> Vec<Claim> {
+    ) -> Vec<TracedReason> {
         let sum = self.sum(run, target);
         let edited_files = target
             .lines
             .without(&sum)
-            .only(|_, mark| mark.is_added() && !mark.is_weak)
+            .only(|_, stats| stats.is_added() && !stats.is_weak)
             .files();
-        let belongs = |claim: &Claim| {
-            let lasting = claim.lines.within(&sum);
-            let was_overwritten = lasting.len() < claim.lines.len() && lasting.strong().is_empty();
-            let is_there = !claim.shared(target).is_empty() || lasting.is_within(&target.lines);
-            let was_edited = is_edited && !lasting.strong().files().is_disjoint(&edited_files);
+        let belongs = |traced: &TracedReason| {
+            let lasting = traced.lines.within(&sum);
+            let was_overwritten =
+                lasting.len() < traced.lines.len() && lasting.telling().is_empty();
+            let is_there = !traced.shared(target).is_empty() || lasting.is_within(&target.lines);
+            let was_edited = is_edited && !lasting.telling().files().is_disjoint(&edited_files);
             is_there
                 || was_edited
                 || was_overwritten && lasting.files().is_subset(&target.lines.files())
         };
         run.iter()
-            .flat_map(|source| self.claims(notes, source, target))
+            .flat_map(|source| self.traced_reasons(notes, source, target))
             .filter(belongs)
             .collect()
     }
 
-    /// Matches without contexts, for the other commits of a run that overwrote these claims' lines.
-    /// The note must name them as sources, or a later split could not tell whose the new lines are.
+    /// Returns matches without reasons for the other commits of a run that overwrote these reasons'
+    /// lines. The note must name them as sources, or a later split could not tell whose the new
+    /// lines are.
     pub(super) fn overwriters(
         &self,
         run: &[Rc<Fingerprint>],
-        claims: &[Claim],
+        reasons: &[TracedReason],
         target: &Fingerprint,
         operation: Operation,
     ) -> Vec<Match> {
-        let lost = claims
+        let lost = reasons
             .iter()
-            .flat_map(|claim| claim.lines.without(&target.lines).0);
+            .flat_map(|traced| traced.lines.without(&target.lines).0);
         let lost = LineCounts(lost.collect());
         let has_overwritten = |source: &&Rc<Fingerprint>| {
-            !claims.iter().any(|claim| Rc::ptr_eq(&claim.source, source))
+            !reasons
+                .iter()
+                .any(|traced| Rc::ptr_eq(&traced.source, source))
                 && !self.written_over(&lost, source, target).is_empty()
         };
         let sources = run.iter().filter(has_overwritten);
         sources
-            .map(|source| Match::without_contexts(source.commit.id, operation))
+            .map(|source| Match::without_reasons(source.commit.id, operation))
             .collect()
     }
 
-    /// What follows from the commits that `merge --squash` named, if that squash was not abandoned.
+    /// Follows the commits that `merge --squash` named. It returns links if the target is the whole
+    /// squash, matches if it is a part, and neither if the squash was abandoned.
     pub fn squash(
         &self,
         notes: &Overlay<'_>,
@@ -197,7 +208,7 @@ impl Matcher<'_> {
         let is_part = likeness.shared > likeness.only_source.min(likeness.only_target)
             && !likeness.shares_only_removals;
         // A resolution may keep none of the lines, but then it replaces some, as the sources did.
-        let cut_files = |lines: &LineCounts| lines.only(|_, mark| mark.count < 0).files();
+        let cut_files = |lines: &LineCounts| lines.only(|_, stats| stats.count < 0).files();
         let is_resolved = had_conflicts
             && (is_part || !cut_files(&sum).is_disjoint(&cut_files(&fingerprint.lines)));
         if is_whole || is_resolved && sum.files().is_subset(&fingerprint.lines.files()) {
@@ -210,19 +221,19 @@ impl Matcher<'_> {
                 Vec::new(),
             ));
         }
-        let claims = if is_part || is_resolved {
-            self.claims_of_run(notes, &run, &fingerprint, false)
+        let reasons = if is_part || is_resolved {
+            self.reasons_of_run(notes, &run, &fingerprint, false)
         } else {
             Vec::new()
         };
         Ok((
             Vec::new(),
-            matches(&claims, &fingerprint, Operation::Squash),
+            matches(&reasons, &fingerprint, Operation::Squash),
         ))
     }
 }
 
-/// The chain as `rebase --autosquash` orders it, or `None` if that moves nothing.
+/// Orders the chain as `rebase --autosquash` does, or returns `None` if that moves nothing.
 pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
     let mut groups: Vec<Vec<Rc<Fingerprint>>> = Vec::new();
     for source in chain {
@@ -243,7 +254,7 @@ pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
     (!is_same).then_some(ordered)
 }
 
-/// What a subject such as `fixup! fixup! Add a pool` names.
+/// Returns what a subject such as `fixup! fixup! Add a pool` names.
 fn fixup_target<'a>(subject: &'a str) -> Option<&'a str> {
     let strip = |text: &&'a str| {
         let mut prefixes = ["fixup! ", "squash! ", "amend! "].into_iter();

@@ -1,4 +1,4 @@
-//! The commits that an unseen rewrite may have started from.
+//! Finds the commits that an unseen rewrite may have started from.
 //!
 //! The index names a bounded number of commits with reasons. Most are ruled out here by facts
 //! that need no file's text: their date, their place in history, their author and their paths.
@@ -11,22 +11,25 @@ use std::rc::Rc;
 use super::alignment::is_same_author;
 use super::commit_map::{self, CommitMap};
 use super::departures::Departures;
-use super::run::MAX_RUN;
+use super::run::MAX_RUN_COMMITS;
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, Move, Repo};
 use crate::store::index::{Index, Key};
 use crate::store::notes::Overlay;
 use crate::store::queue::{Clues, SeenTips};
 
-/// Candidates for each file, and among the latest of any file, beyond one for each new commit.
+/// The index is asked for this many candidates, plus one for each new commit. That holds for each
+/// file, and for the latest commits of any file.
 const MIN_CANDIDATES: usize = 50;
 const MAX_CANDIDATES: usize = 1000;
 /// How many of a commit's files are looked up, in the index or in a tree.
 const MAX_FILES: usize = 20;
 /// How many branch ends are followed back in search of a candidate's later commits.
-const MAX_ENDS: usize = 300;
+const MAX_TIPS: usize = 300;
 /// How many branches through one candidate are tried.
 const MAX_BRANCHES: usize = 20;
+/// A branch through a candidate has room for a whole run on either side of it.
+const MAX_BRANCH_COMMITS: usize = 2 * MAX_RUN_COMMITS;
 /// A copy is not committed before its source was written, give or take a wrong clock.
 const CLOCK_SLACK_SECONDS: i64 = 2 * 24 * 3600;
 
@@ -34,17 +37,18 @@ const CLOCK_SLACK_SECONDS: i64 = 2 * 24 * 3600;
 pub struct Search<'r> {
     repo: &'r Repo,
     pub index: Index<'r>,
-    /// The last moves of each worktree's `HEAD`.
+    /// The last moves of each worktree's `HEAD`, newest first.
     pub moves: Vec<Vec<Move>>,
     /// Commits that are or were on a remote.
     pushed_tips: Vec<CommitId>,
     /// Other tips, which may be gone by now.
     old_tips: Vec<CommitId>,
-    limit: usize,
+    /// How many candidates one look-up in the index may return.
+    max_candidates: usize,
     latest: RefCell<HashMap<String, Rc<Vec<CommitId>>>>,
     candidates: RefCell<HashMap<CommitId, Option<Rc<Candidate>>>>,
     pushed: RefCell<HashMap<CommitId, bool>>,
-    floor: RefCell<Floor>,
+    ancestor: RefCell<CommonAncestor>,
     children: OnceCell<HashMap<CommitId, Vec<CommitId>>>,
     departures: OnceCell<Departures>,
     commit_map: OnceCell<CommitMap>,
@@ -58,7 +62,7 @@ pub struct Candidate {
 
 /// An ancestor of all the targets so far. No commit that it reaches can be their source.
 #[derive(Default)]
-struct Floor {
+struct CommonAncestor {
     commit: Option<CommitId>,
     reaches: HashMap<CommitId, bool>,
 }
@@ -72,26 +76,26 @@ impl<'r> Search<'r> {
             moves: repo.all_head_moves(Clues::MAX_MOVES),
             pushed_tips: [SeenTips::now(repo)?.pushed, seen.pushed].concat(),
             old_tips: seen.tips,
-            limit: (MIN_CANDIDATES + new_commits).min(MAX_CANDIDATES),
+            max_candidates: (MIN_CANDIDATES + new_commits).min(MAX_CANDIDATES),
             latest: RefCell::default(),
             candidates: RefCell::default(),
             pushed: RefCell::default(),
-            floor: RefCell::default(),
+            ancestor: RefCell::default(),
             children: OnceCell::new(),
             departures: OnceCell::new(),
             commit_map: OnceCell::new(),
         })
     }
 
-    /// For each commit that `git filter-repo` made, those that it was made from.
+    /// Returns the record of `git filter-repo`, which is read on first use.
     pub fn commit_map(&self) -> &CommitMap {
         self.commit_map.get_or_init(|| commit_map::load(self.repo))
     }
 
-    /// The commits that left a branch in the step that brought this one.
+    /// Returns the commits that left a branch in the step that brought this one.
     pub fn replaced_with(&self, commit: CommitId) -> Vec<CommitId> {
-        let jump = self.departures().arrival(commit);
-        let mut gone = Vec::from_iter(jump.into_iter().flat_map(|jump| &jump.gone).copied());
+        let change = self.departures().arrival(commit);
+        let mut gone = Vec::from_iter(change.into_iter().flat_map(|change| &change.gone).copied());
         gone.sort();
         gone
     }
@@ -101,7 +105,8 @@ impl<'r> Search<'r> {
         self.departures.get_or_init(find)
     }
 
-    /// The commits with reasons that are old enough to be the target's source, and not in its past.
+    /// Returns the commits with reasons that are old enough to be the target's source, and not in
+    /// its past.
     pub(super) fn candidates(
         &self,
         notes: &Overlay<'_>,
@@ -126,10 +131,10 @@ impl<'r> Search<'r> {
             .collect()
     }
 
-    /// Those of the candidates that may be in a run which the target squashes.
+    /// Returns those of the candidates that may be in a run which the target squashes.
     ///
     /// That takes a file in common, or a base that has changed the source's files and so may have
-    /// moved their code. Another author's commit takes only words that were pushed.
+    /// moved their code. Another author's commit takes only reasons that were pushed.
     pub(super) fn squashable(
         &self,
         candidates: &[Rc<Candidate>],
@@ -171,7 +176,7 @@ impl<'r> Search<'r> {
     /// Whether a reflog shows `origin` being committed when `commit` was already there.
     pub(super) fn was_written_after(&self, origin: &str, commit: CommitId) -> bool {
         let origin = CommitId::parse(origin);
-        let arrival = self.departures().arrival(commit).map(|jump| jump.to);
+        let arrival = self.departures().arrival(commit).map(|change| change.to);
         self.moves.iter().any(|moves| {
             let written = moves.iter().rposition(|step| Some(step.to) == origin);
             let since = written.and_then(|at| moves.get(at..)?.split_first());
@@ -184,19 +189,20 @@ impl<'r> Search<'r> {
         })
     }
 
-    /// Each branch that `source` is on, from where it leaves the target's history, oldest first.
+    /// Returns each branch that `source` is on, from where it leaves the target's history, oldest
+    /// first.
     pub(super) fn branches_through(
         &self,
         source: CommitId,
         target: CommitId,
     ) -> Result<Vec<Vec<CommitId>>> {
         let children = self.children.get_or_init(|| self.find_children());
-        let start = self.repo.walk(&[source], &[target], MAX_RUN)?;
+        let start = self.repo.walk(&[source], &[target], MAX_RUN_COMMITS)?;
         let mut open = vec![self.repo.parents_first(&start)];
         let mut branches = Vec::new();
         while let Some(branch) = open.pop().filter(|_| branches.len() < MAX_BRANCHES) {
             let next = branch.last().and_then(|last| children.get(last));
-            match next.filter(|_| branch.len() < 2 * MAX_RUN) {
+            match next.filter(|_| branch.len() < MAX_BRANCH_COMMITS) {
                 Some(next) => {
                     open.extend(next.iter().map(|child| [&branch[..], &[*child]].concat()))
                 }
@@ -213,7 +219,7 @@ impl<'r> Search<'r> {
         for branch in &branches {
             let mut later = branch.iter().skip(start.len());
             if let Some(&end) = branch.last().filter(|_| later.any(is_merge)) {
-                let mut all = self.repo.walk(&[end], &[target], 2 * MAX_RUN)?;
+                let mut all = self.repo.walk(&[end], &[target], MAX_BRANCH_COMMITS)?;
                 if self.repo.reaches(end, target) {
                     all.retain(|id| !self.repo.reaches(*id, target));
                 }
@@ -223,14 +229,14 @@ impl<'r> Search<'r> {
         Ok([branches, merged].concat())
     }
 
-    /// The latest commits with a context on this file, or for no file on any.
+    /// Returns the latest commits with a reason on this file, or on any file if the name is empty.
     fn latest(&self, file: &str) -> Rc<Vec<CommitId>> {
         let key = if file.is_empty() {
             Key::AnyReason
         } else {
             Key::File(file)
         };
-        let find = || Rc::new(self.index.find(key, self.limit));
+        let find = || Rc::new(self.index.find(key, self.max_candidates));
         Rc::clone(
             self.latest
                 .borrow_mut()
@@ -239,7 +245,8 @@ impl<'r> Search<'r> {
         )
     }
 
-    /// `None` for a pruned commit, and for a merge, whose diff repeats others' lines.
+    /// Loads a candidate. A pruned commit is none, and nor is a merge, whose diff repeats the lines
+    /// of others.
     fn candidate(&self, id: CommitId) -> Option<Rc<Candidate>> {
         let load = || {
             let commit = self.repo.commit(id).ok()?;
@@ -266,30 +273,31 @@ impl<'r> Search<'r> {
         else {
             return;
         };
-        let floor = &mut *self.floor.borrow_mut();
-        let common = floor
+        let ancestor = &mut *self.ancestor.borrow_mut();
+        let common = ancestor
             .commit
             .and_then(|old| self.repo.merge_base(old, parent));
         let commit = common.unwrap_or(parent);
-        if floor.commit.replace(commit) != Some(commit) {
-            floor.reaches.clear();
+        if ancestor.commit.replace(commit) != Some(commit) {
+            ancestor.reaches.clear();
         }
         let mut unknown = ids.clone();
-        unknown.retain(|id| !floor.reaches.contains_key(id));
+        unknown.retain(|id| !ancestor.reaches.contains_key(id));
         if !unknown.is_empty()
             && let Ok(above) = self.repo.walk(&unknown, &[commit], usize::MAX)
         {
-            floor
+            ancestor
                 .reaches
                 .extend(unknown.into_iter().map(|id| (id, true)));
-            floor
+            ancestor
                 .reaches
                 .extend(above.into_iter().map(|id| (id, false)));
         }
-        ids.retain(|id| floor.reaches.get(id) != Some(&true));
+        ids.retain(|id| ancestor.reaches.get(id) != Some(&true));
     }
 
-    /// Git keeps no way from a commit to its children, and the branch may be deleted: so walk back from every end we know.
+    /// Maps commits to their children. Git keeps no such map, and the branch may be deleted, so
+    /// this walks back from every known tip.
     fn find_children(&self) -> HashMap<CommitId, Vec<CommitId>> {
         let repo = self.repo;
         let tips = repo.branch_tips().unwrap_or_default();
@@ -297,12 +305,12 @@ impl<'r> Search<'r> {
         ends.sort_by_cached_key(|tip| {
             std::cmp::Reverse(repo.commit(*tip).map_or(0, |commit| commit.commit_time))
         });
-        ends.truncate(MAX_ENDS);
+        ends.truncate(MAX_TIPS);
         ends.extend(self.moves.iter().flatten().map(|step| step.to));
-        ends.extend(self.index.find(Key::Hooked, MAX_ENDS));
+        ends.extend(self.index.find(Key::Hooked, MAX_TIPS));
         let (mut children, mut seen) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
         for mut commit in ends {
-            for _ in 0..MAX_RUN {
+            for _ in 0..MAX_RUN_COMMITS {
                 let parent = seen
                     .insert(commit)
                     .then(|| repo.commit(commit).ok()?.parents.first().copied())

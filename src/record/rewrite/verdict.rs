@@ -1,24 +1,27 @@
-//! Whether a commit was made from another, where git does not vouch for it.
+//! Decides whether a commit was made from another, where git does not vouch for it.
 //!
 //! These are pure functions over counts and facts, and all of the policy is here. The more that
 //! the facts agree, the fewer lines have to. Facts alone never attach a reason.
 
 use super::likeness::{
-    DISTINCTIVE_LINES, FOUR_FIFTHS, Likeness, OVER_HALF, OVER_TWO_THIRDS, Share, TWO_THIRDS,
+    DISTINCTIVE_LINES, FOUR_FIFTHS, Fraction, Likeness, OVER_HALF, OVER_TWO_THIRDS, TWO_THIRDS,
 };
 
-/// With no other evidence, separates a squash from similar work on another branch.
-pub const SQUASH: Share = FOUR_FIFTHS;
-/// Separates a squash with a reviewer's edits, such as two lines of nine, from a second attempt.
-const EDITED_SQUASH: Share = TWO_THIRDS;
+/// With no other evidence, this separates a squash from similar work on another branch.
+pub const SQUASH: Fraction = FOUR_FIFTHS;
+/// This separates a squash with a reviewer's edits, such as two lines of nine, from a second
+/// attempt.
+const EDITED_SQUASH: Fraction = TWO_THIRDS;
 /// So many shared lines are no chance, so an edited squash needs no further fact.
 const CONVINCING_LINES: usize = 2 * DISTINCTIVE_LINES;
-/// With the same author and date, separates a copy from another commit of the same second.
-const COPY: Share = OVER_TWO_THIRDS;
-/// Separates a part of a split, or a commit that was folded in, from one that shares stock lines.
-const PART: Share = OVER_TWO_THIRDS;
-/// Replaces any of those where the message agrees too. Half could be stock lines in a short function.
-const WITH_MESSAGE: Share = OVER_HALF;
+/// With the same author and date, this separates a copy from another commit of the same second.
+const COPY: Fraction = OVER_TWO_THIRDS;
+/// This separates a part of a split, or a commit that was folded in, from one that shares stock
+/// lines.
+const PART: Fraction = OVER_TWO_THIRDS;
+/// This replaces any of those where the message agrees too. Half could be stock lines in a short
+/// function.
+const WITH_MESSAGE: Fraction = OVER_HALF;
 
 /// Whether the source is still where it was.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,31 +41,35 @@ pub struct Evidence {
     pub same_author: bool,
     /// Whether the author's name is the same, whatever the address.
     pub same_name: bool,
-    /// The author date. Only a single source can have it.
+    /// Whether the author date is the same. That is never so for a run of several sources.
     pub same_date: bool,
-    /// The committer date, which only a filter over the history keeps.
+    /// Whether the committer date is the same, which only a filter over the history keeps.
     pub same_commit_date: bool,
     pub same_message: bool,
     /// Whether the target's message holds a source's subject.
     pub is_named: bool,
     pub departure: Departure,
+    /// Whether a source is or was on a remote, so that its reasons are not private.
     pub was_pushed: bool,
-    /// Whether `git commit` is known to have made the target, or another commit of the same date is more like it.
+    /// Whether `git commit` is known to have made the target, or another commit of the same date is
+    /// more like it.
     pub has_other_origin: bool,
-    /// Whether most shared lines are in other files, though the base has not touched their old ones.
+    /// Whether most shared lines are in other files, though the base has not touched their old
+    /// ones.
     pub is_elsewhere: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
-    Attach(Ground),
+    Attach(Relation),
     Refuse(Doubt),
 }
 
 /// What the target is to its source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ground {
-    /// It took the source's place, as in an amend. A context follows if its lines were kept or reworked.
+pub enum Relation {
+    /// It took the source's place, as in an amend. A reason follows if its lines were kept or
+    /// reworked.
     Successor,
     /// It is the same commit on another base, or under another address.
     Copy,
@@ -74,43 +81,45 @@ pub enum Ground {
     Part,
 }
 
+/// Why no reason is attached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
+    /// The two share too few lines.
     TooDifferent,
     /// The same lines in other files may be the same edit to other code.
     OtherFiles,
-    /// The target is another author's, and the source's words were never published.
+    /// The target is another author's, and the source's reasons were never published.
     Private,
     /// The target is another author's, who may have typed so few lines too.
     Coincidence,
 }
 
-/// Weighs the evidence.
+/// Decides whether the target gets the source's reasons.
 pub fn judge(evidence: &Evidence) -> Verdict {
-    match (ground(evidence), doubt_about_author(evidence)) {
+    match (relation(evidence), doubt_about_author(evidence)) {
         (Err(doubt), _) | (_, Some(doubt)) => Verdict::Refuse(doubt),
-        (Ok(ground), None) => Verdict::Attach(ground),
+        (Ok(relation), None) => Verdict::Attach(relation),
     }
 }
 
-fn ground(evidence: &Evidence) -> Result<Ground, Doubt> {
+fn relation(evidence: &Evidence) -> Result<Relation, Doubt> {
     let likeness = evidence.likeness;
     let has_left = evidence.departure != Departure::Stayed;
     if evidence.same_date && evidence.is_by_one_person() {
         if evidence.same_message && has_left && !evidence.has_other_origin {
-            return Ok(Ground::Successor);
+            return Ok(Relation::Successor);
         }
-        let share = if evidence.same_message {
+        let fraction = if evidence.same_message {
             WITH_MESSAGE
         } else {
             COPY
         };
-        if likeness.covers_both(share) {
-            return Ok(Ground::Copy);
+        if likeness.covers_both(fraction) {
+            return Ok(Relation::Copy);
         }
         let is_part = likeness.covers_source(PART) || likeness.covers_target(PART);
         if is_part && (has_left || likeness.shared >= DISTINCTIVE_LINES) {
-            return Ok(Ground::Part);
+            return Ok(Relation::Part);
         }
     }
     // A branch that a forge squashes was pushed, and is often deleted afterwards.
@@ -125,12 +134,13 @@ fn ground(evidence: &Evidence) -> Result<Ground, Doubt> {
     match (likeness.covers_both(SQUASH), is_edited) {
         (false, false) => Err(Doubt::TooDifferent),
         _ if evidence.is_elsewhere => Err(Doubt::OtherFiles),
-        (true, _) => Ok(Ground::Squash),
-        (false, true) => Ok(Ground::EditedSquash),
+        (true, _) => Ok(Relation::Squash),
+        (false, true) => Ok(Relation::EditedSquash),
     }
 }
 
-/// A stranger's identical change must not publish private words, nor take a teammate's by chance.
+/// Returns the doubt that a different author raises. A stranger's identical change must not publish
+/// private reasons, nor take a teammate's by chance.
 pub fn doubt_about_author(evidence: &Evidence) -> Option<Doubt> {
     if evidence.is_by_one_person() {
         None
@@ -156,10 +166,10 @@ impl Evidence {
     }
 }
 
-/// How one context's telling lines relate to a commit that was made after its source was put down.
+/// How one reason's telling lines relate to a commit that was made after its source was abandoned.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Overlap {
-    /// The context's lines, and how many of them are additions.
+    /// The reason's lines, and how many of them are additions.
     pub own: usize,
     pub own_added: usize,
     /// Those of them that the target has.
@@ -168,14 +178,14 @@ pub struct Overlap {
     /// The target's lines, and how many of them come from any of the sources.
     pub target: usize,
     pub target_explained: usize,
-    /// Whether the target has all of the context's lines in some file.
+    /// Whether the target has all of the reason's lines in some file.
     pub has_a_whole_file: bool,
     /// Whether the target adds new lines to the files in which it shares some.
     pub adds_its_own: bool,
     pub same_subject: bool,
 }
 
-/// Whether the target carries some of that context's change, and does not just resemble it.
+/// Whether the target carries some of that reason's change, and does not just resemble it.
 pub fn judge_overlap(overlap: &Overlap) -> Verdict {
     let is_rival_text = overlap.shared_added == 0 && overlap.own_added > 0 && overlap.adds_its_own;
     if overlap.shared == 0 || is_rival_text {
@@ -183,11 +193,11 @@ pub fn judge_overlap(overlap: &Overlap) -> Verdict {
     } else if COPY.is_met(overlap.shared, overlap.own)
         || overlap.same_subject && WITH_MESSAGE.is_met(overlap.shared_added, overlap.own_added)
     {
-        Verdict::Attach(Ground::Copy)
+        Verdict::Attach(Relation::Copy)
     } else if PART.is_met(overlap.target_explained, overlap.target)
         || overlap.has_a_whole_file && overlap.shared_added > 1
     {
-        Verdict::Attach(Ground::Part)
+        Verdict::Attach(Relation::Part)
     } else {
         Verdict::Refuse(Doubt::TooDifferent)
     }
@@ -201,7 +211,7 @@ mod tests {
     use super::Verdict::{Attach, Refuse};
     use super::*;
 
-    /// One author's two commits, with these counts of lines.
+    /// Makes the evidence for two commits of one author, with these counts of lines.
     fn lines(shared: usize, only_source: usize, only_target: usize) -> Evidence {
         let likeness = Likeness {
             shared,
@@ -226,21 +236,21 @@ mod tests {
 
     #[test]
     fn a_reviewers_edit_is_told_from_a_second_attempt() {
-        assert_eq!(judge(&lines(8, 2, 2)), Attach(Ground::Squash));
-        assert_eq!(judge(&lines(7, 2, 2)), Attach(Ground::EditedSquash));
+        assert_eq!(judge(&lines(8, 2, 2)), Attach(Relation::Squash));
+        assert_eq!(judge(&lines(7, 2, 2)), Attach(Relation::EditedSquash));
         assert_eq!(judge(&lines(5, 4, 4)), Refuse(Doubt::TooDifferent));
         assert_eq!(judge(&lines(3, 1, 1)), Refuse(Doubt::TooDifferent));
         let pushed = Evidence {
             was_pushed: true,
             ..lines(3, 1, 1)
         };
-        assert_eq!(judge(&pushed), Attach(Ground::EditedSquash));
+        assert_eq!(judge(&pushed), Attach(Relation::EditedSquash));
     }
 
     #[test]
     fn a_small_part_needs_the_date_and_a_source_that_left() {
         let part = lines(1, 9, 0);
-        assert_eq!(judge(&dated(part, Left)), Attach(Ground::Part));
+        assert_eq!(judge(&dated(part, Left)), Attach(Relation::Part));
         assert_eq!(judge(&dated(part, Stayed)), Refuse(Doubt::TooDifferent));
         let undated = Evidence {
             departure: Left,
@@ -255,7 +265,7 @@ mod tests {
             same_message: true,
             ..dated(lines(0, 1, 1), Left)
         };
-        assert_eq!(judge(&reworked), Attach(Ground::Successor));
+        assert_eq!(judge(&reworked), Attach(Relation::Successor));
         let other = Evidence {
             has_other_origin: true,
             ..reworked
@@ -272,7 +282,10 @@ mod tests {
             ..lines(5, 0, 0)
         };
         assert_eq!(judge(&dated(stranger, Left)), Refuse(Doubt::Private));
-        assert_eq!(judge(&dated(stranger, Replaced)), Attach(Ground::Successor));
+        assert_eq!(
+            judge(&dated(stranger, Replaced)),
+            Attach(Relation::Successor)
+        );
     }
 
     #[test]
@@ -282,7 +295,7 @@ mod tests {
             ..lines(5, 0, 0)
         };
         assert_eq!(judge(&elsewhere), Refuse(Doubt::OtherFiles));
-        assert_eq!(judge(&dated(elsewhere, Stayed)), Attach(Ground::Copy));
+        assert_eq!(judge(&dated(elsewhere, Stayed)), Attach(Relation::Copy));
     }
 
     #[test]
@@ -299,7 +312,7 @@ mod tests {
         assert_eq!(judge_overlap(&few), Refuse(Doubt::TooDifferent));
         assert_eq!(
             judge_overlap(&Overlap { target: 2, ..few }),
-            Attach(Ground::Part)
+            Attach(Relation::Part)
         );
     }
 
@@ -353,7 +366,7 @@ mod tests {
         }
 
         #[test]
-        fn private_words_never_reach_another_authors_own_commit(base in evidence()) {
+        fn private_reasons_never_reach_another_authors_own_commit(base in evidence()) {
             let private = Evidence { same_author: false, was_pushed: false, ..base };
             for other in [Evidence { same_date: false, ..private }, Evidence { departure: Stayed, ..private }] {
                 prop_assert!(!attaches(other));
@@ -363,7 +376,7 @@ mod tests {
         #[test]
         fn only_a_successor_may_share_no_line(base in evidence()) {
             let verdict = judge(&Evidence { likeness: Likeness { shared: 0, ..base.likeness }, ..base });
-            prop_assert!(matches!(verdict, Refuse(_) | Attach(Ground::Successor)));
+            prop_assert!(matches!(verdict, Refuse(_) | Attach(Relation::Successor)));
         }
     }
 }

@@ -1,35 +1,40 @@
-//! Following up on notes that came from a remote.
+//! Follows up on notes that came from a remote.
+//!
+//! They may be of commits that were already rewritten here, so their reasons and retractions are
+//! handed on to the copies.
 
 use std::collections::BTreeSet;
 
-use super::Batch;
+use super::batch::Batch;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::store::index::Key;
 use crate::store::queue::SeenTips;
 
 /// How many of the latest commits may be unseen copies of the commits whose notes came.
-const RECENT: usize = 200;
+const MAX_RECENT_COMMITS: usize = 200;
 
 impl Batch<'_> {
     pub(super) fn follow_arrivals(&mut self, commits: &[CommitId]) -> Result<()> {
         let repo = self.repo;
-        let here: Vec<CommitId> = commits
+        let present: Vec<CommitId> = commits
             .iter()
             .copied()
             .filter(|commit| repo.has_commit(*commit))
             .collect();
-        here.iter().for_each(|commit| self.pass_on(*commit));
+        for &commit in &present {
+            self.pass_on(commit);
+        }
 
         // A forge's squash may have come before the notes of its sources.
-        let with_contexts = here
+        let with_reasons = present
             .iter()
             .filter(|commit| !self.notes.reasons(**commit).is_empty());
-        if let Some(oldest) = with_contexts
+        if let Some(oldest) = with_reasons
             .filter_map(|commit| Some(repo.commit(*commit).ok()?.author_time))
             .min()
         {
-            let mut recent = repo.walk(&SeenTips::now(repo)?.tips, &[], RECENT)?;
+            let mut recent = repo.walk(&SeenTips::now(repo)?.tips, &[], MAX_RECENT_COMMITS)?;
             recent.retain(|commit| {
                 repo.commit(*commit)
                     .is_ok_and(|commit| commit.commit_time >= oldest)

@@ -1,35 +1,39 @@
-//! Notes made in memory, and then stored in one ref update.
+//! A batch holds notes that are made in memory, and then stores them in one ref update.
+//!
+//! Reads go through the batch, so each job sees the notes of the jobs before it. Storing also saves
+//! the rewrite log, and queues the commits that a model should see.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
-use crate::note::{Note, Operation, ReasonInput};
-use crate::record::annotate::local::Draft;
+use crate::note::Note;
 use crate::record::rewrite::{Matcher, Search};
 use crate::store::config::Config;
+use crate::store::index::Index;
 use crate::store::notes::{Overlay, Refused, Store};
 use crate::store::queue::model_queue::ModelQueue;
-use crate::store::queue::{Event, Job};
 
 pub struct Batch<'r> {
     pub(super) repo: &'r Repo,
     pub(super) config: &'r Config,
     pub(super) notes: Overlay<'r>,
     pub(super) matcher: Matcher<'r>,
+    /// The search for unseen rewrites. It opens the index, so it is started on first use.
     pub(super) search: Option<Search<'r>>,
-    /// Commits whose past has been looked into.
+    /// The commits whose sources have been looked for already.
     pub(super) examined: HashSet<CommitId>,
     /// Whether the rewrite being followed is one that no hook saw.
     pub(super) is_recovering: bool,
     /// The commits whose notes the current job has added to.
-    touched: BTreeSet<CommitId>,
+    pub(super) touched: BTreeSet<CommitId>,
     /// The commits that a model should see, and under which job's settings.
-    for_model: BTreeMap<CommitId, &'r Config>,
-    /// Those of the current job, and the copies that repeat a patch and so need no call.
+    pub(super) for_model: BTreeMap<CommitId, &'r Config>,
+    /// The commits of the current job that deserve a model's call.
     pub(super) drafted: BTreeSet<CommitId>,
+    /// The copies that repeat their source's change, and so need no call.
     pub(super) unchanged: HashSet<CommitId>,
-    /// Parts of jobs that were passed over.
+    /// Why parts of jobs were passed over.
     faults: Vec<Error>,
 }
 
@@ -51,81 +55,29 @@ impl<'r> Batch<'r> {
         })
     }
 
-    /// Does a job, and returns the commits whose notes must be stored before it is finished.
-    pub fn apply(&mut self, job: &'r Job) -> Result<BTreeSet<CommitId>> {
-        self.config = &job.config;
-        match &job.event {
-            Event::Commit {
-                commit,
-                words,
-                clues,
-            } => {
-                self.examined.insert(*commit);
-                self.inherit(*commit, clues);
-                self.annotate(*commit, words.as_ref(), Operation::Initial, false)?;
+    /// Returns the search, and starts it for this many new commits if it is not running yet.
+    pub(super) fn start_search(&mut self, new_commits: usize) -> Result<&Search<'_>> {
+        let search = match self.search.take() {
+            Some(search) => search,
+            None => {
+                let index = Index::open(
+                    self.repo,
+                    Store::new(self.repo, self.config.notes_ref()),
+                    &self.notes.stored,
+                )?;
+                Search::new(self.repo, index, new_commits)?
             }
-            Event::Arrived { commits } => self.follow_arrivals(commits)?,
-            Event::Amend { links } => self.follow_all(links),
-            Event::Rebase(rebase) => {
-                let (links, made) = self.matcher.rebase(rebase)?;
-                self.examined.extend(&made);
-                self.follow_all(&links);
-                made.into_iter()
-                    .try_for_each(|commit| self.annotate(commit, None, Operation::Rebase, false))?;
-            }
-        }
-        let drafted = std::mem::take(&mut self.drafted)
-            .into_iter()
-            .filter(|_| job.config.has_pinned_provider());
-        self.for_model.extend(
-            drafted
-                .filter(|commit| !self.unchanged.contains(commit))
-                .map(|commit| (commit, &job.config)),
-        );
-        Ok(std::mem::take(&mut self.touched))
-    }
-
-    /// Gives the commit its local note and these words. `force` goes past the filter.
-    pub fn annotate(
-        &mut self,
-        id: CommitId,
-        words: Option<&ReasonInput>,
-        operation: Operation,
-        force: bool,
-    ) -> Result<()> {
-        let old = self.notes.get(id);
-        if old.is_some() && words.is_none() && !force {
-            return Ok(());
-        }
-        let Some(mut draft) = Draft::new(
-            self.repo,
-            &self.repo.commit(id)?,
-            self.config,
-            operation,
-            force || words.is_some(),
-        )?
-        else {
-            return Ok(());
         };
-        self.drafted.extend(draft.deserves_model().then_some(id));
-        if words.is_some_and(ReasonInput::has_text) {
-            self.unchanged.remove(&id);
-        }
-        draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();
-        if let Some(words) = words {
-            draft.add_words(self.repo, &self.repo.commit(id)?, words);
-        }
-        self.put(id, draft.note);
-        self.pass_on(id);
-        Ok(())
+        Ok(self.search.insert(search))
     }
 
+    /// Merges the note into the commit's note in this batch.
     pub(super) fn put(&mut self, id: CommitId, note: Note) {
         self.notes.put(id, note);
         self.touched.insert(id);
     }
 
-    /// One commit's fault must not cost the others their notes.
+    /// Records a fault and goes on, since one commit's fault must not cost the others their notes.
     pub(super) fn tolerate<T>(&mut self, commit: CommitId, outcome: Result<T>) -> Option<T> {
         outcome
             .map_err(|error| {
@@ -135,19 +87,19 @@ impl<'r> Batch<'r> {
             .ok()
     }
 
-    /// Returns the notes that the store refused, and what was passed over.
+    /// Stores the notes. Returns those that the store refused, and why anything was passed over.
     pub fn store(self) -> Result<(Refused, Vec<Error>)> {
         if let Err(error) = self.matcher.links.save() {
             log::debug!("late notes will not follow these rewrites: {error}");
         }
         let (refused, unreadable) = self.notes.store()?;
-        let backlog = ModelQueue::new(self.repo);
+        let model_queue = ModelQueue::new(self.repo);
         for (commit, config) in self
             .for_model
             .into_iter()
             .filter(|(commit, _)| !refused.contains_key(commit))
         {
-            backlog.push(commit, config)?;
+            model_queue.push(commit, config)?;
         }
         Ok((refused, [self.faults, unreadable].concat()))
     }

@@ -1,4 +1,7 @@
-//! Carrying notes onto the commits that a rewrite made.
+//! Writes the reasons that the matcher found into the notes of the commits that a rewrite made.
+//!
+//! Whatever a note gains is passed on along the rewrite log, so that it also reaches the copies
+//! that were made of that commit before.
 
 use super::batch::Batch;
 use crate::error::Result;
@@ -8,65 +11,9 @@ use crate::record::annotate::assumptions::attach;
 use crate::record::annotate::local::Draft;
 use crate::record::annotate::model::inferred;
 use crate::record::rewrite::Match;
-use crate::store::queue::Clues;
 use crate::store::rewrite_log::Link;
 
 impl Batch<'_> {
-    /// Brings a new commit the contexts of whatever it was made from.
-    pub(super) fn inherit(&mut self, commit: CommitId, clues: &Clues) {
-        self.follow_all(&clues.links);
-        let outcome = self.inherit_by_content(commit, clues);
-        self.tolerate(commit, outcome);
-    }
-
-    fn inherit_by_content(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
-        let mut links = clues.links.clone();
-        if !clues.squashed.is_empty() {
-            self.recover_sources(&clues.squashed);
-            let (squashed, matches) =
-                self.matcher
-                    .squash(&self.notes, &clues.squashed, commit, clues.after_merge)?;
-            self.follow_all(&squashed);
-            self.attach_all(commit, matches)?;
-            links.extend(squashed);
-        }
-        let sources = self.matcher.sources(clues, commit)?;
-        for (chain, _) in &sources {
-            self.recover_sources(chain);
-        }
-        let known: Vec<_> = links
-            .iter()
-            .filter(|link| link.target == commit)
-            .map(|link| link.source)
-            .collect();
-        let mut matches = self
-            .matcher
-            .recommitted(&self.notes, &sources, commit, &known)?;
-        if self.recover_ancestors(commit, &matches)? {
-            matches = self
-                .matcher
-                .recommitted(&self.notes, &sources, commit, &known)?;
-        }
-        self.attach_all(commit, matches)
-    }
-
-    /// Carries notes along rewrites that are known, and remembers them for words that come later.
-    pub fn follow_all(&mut self, links: &[Link]) {
-        let mut links = links.to_vec();
-        links.retain(|link| link.source != link.target);
-        for links in links.chunk_by(|a, b| a.target == b.target) {
-            let target = links[0].target;
-            self.examined.insert(target);
-            for &link in links {
-                self.recover_sources(&[link.source]);
-                self.matcher.links.add(link);
-            }
-            if self.follow(target, links) {
-                self.pass_on(target);
-            }
-        }
-    }
-
     /// Hands what the commit's note has gained on to its copies, and to theirs.
     pub fn pass_on(&mut self, id: CommitId) {
         let mut waiting = vec![id];
@@ -82,8 +29,8 @@ impl Batch<'_> {
         }
     }
 
-    /// Says whether the target's note gained anything to pass on.
-    fn follow(&mut self, target: CommitId, links: &[Link]) -> bool {
+    /// Follows these links to their target. Returns whether its note gained anything to pass on.
+    pub(super) fn follow(&mut self, target: CommitId, links: &[Link]) -> bool {
         let mut matches = Vec::new();
         for &link in links {
             if self.notes.get(link.source).is_some() {
@@ -91,14 +38,16 @@ impl Batch<'_> {
                 matches.extend(self.tolerate(target, found));
             } else if self.config.has_pinned_provider() {
                 let found = self.matcher.follow(&self.notes, link);
-                let repeats = found.is_ok_and(|found| found.is_unchanged);
-                self.unchanged.extend(repeats.then_some(target));
+                if found.is_ok_and(|found| found.is_unchanged) {
+                    self.unchanged.insert(target);
+                }
             }
         }
         let outcome = self.attach(target, matches);
         self.tolerate(target, outcome).unwrap_or(false)
     }
 
+    /// Adds the matches to the target's note, and to the notes of its copies.
     pub(super) fn attach_all(&mut self, target: CommitId, matches: Vec<Match>) -> Result<()> {
         if self.attach(target, matches)? {
             self.pass_on(target);
@@ -106,7 +55,8 @@ impl Batch<'_> {
         Ok(())
     }
 
-    /// All at once, since each change to a note costs its whole size and a squash has many sources.
+    /// Adds the matches to the target's note, and returns whether it gained anything. They go in
+    /// together, since each change to a note costs its whole size and a squash has many sources.
     fn attach(&mut self, target: CommitId, matches: Vec<Match>) -> Result<bool> {
         let with_source = |found: Match| {
             let note = self.notes.get(found.source);
@@ -119,7 +69,7 @@ impl Batch<'_> {
             Some(operation) => operation,
         };
         let needed = sources.iter().any(|(source, found)| {
-            !found.contexts.is_empty()
+            !found.reasons.is_empty()
                 || !source.acknowledged.is_empty()
                 || !source.retracted.is_empty()
         });
@@ -128,8 +78,9 @@ impl Batch<'_> {
             return Ok(false);
         };
         note.provenance.operation = operation;
-        note.provenance.original_annotations_preserved =
-            (sources.iter()).all(|(source, found)| found.contexts.len() == source.contexts.len());
+        note.provenance.original_annotations_preserved = sources
+            .iter()
+            .all(|(source, found)| found.reasons.len() == source.contexts.len());
         let retracted = before.iter().flat_map(|note| &note.retracted);
         note.retracted.extend(retracted.cloned());
         for (source, found) in &sources {
@@ -138,13 +89,13 @@ impl Batch<'_> {
         let repeated = sources.iter().filter(|(_, found)| found.is_unchanged);
         for (source, _) in repeated {
             self.unchanged.insert(target);
-            // A retraction that the source has not seen may be of words that its text repeats.
+            // A retraction that the source has not seen may be of a reason that its text repeats.
             if source.is_enriched() && !note.is_enriched() && note.retracted == source.retracted {
                 note = inferred::adopt(source, &note.normalized());
             }
         }
         self.put(target, note);
-        let gist = |note: Note| {
+        let summary = |note: Note| {
             let counts = [
                 note.contexts.len(),
                 note.retracted.len(),
@@ -152,10 +103,10 @@ impl Batch<'_> {
             ];
             (counts, note.is_enriched())
         };
-        Ok(self.notes.get(target).map(gist) != before.map(gist))
+        Ok(self.notes.get(target).map(summary) != before.map(summary))
     }
 
-    /// The target's local note, whose regions are found once in a batch.
+    /// Returns the target's local note, whose regions are found once in a batch.
     fn draft(
         &mut self,
         target: CommitId,
@@ -171,16 +122,19 @@ impl Batch<'_> {
         }
         let commit = self.repo.commit(target)?;
         let draft = Draft::new(self.repo, &commit, self.config, operation, needed)?;
-        let is_news = is_first
+        let needs_model = is_first
             && operation != Operation::Recovered
             && draft.as_ref().is_some_and(Draft::deserves_model);
-        self.drafted.extend(is_news.then_some(target));
+        if needs_model {
+            self.drafted.insert(target);
+        }
         Ok(draft.map(|draft| draft.note))
     }
 }
 
+/// Copies one match into the note, with its source's acknowledgements and retractions.
 fn add(note: &mut Note, source: &Note, found: &Match) {
-    let (count, from) = (found.contexts.len(), found.source.short());
+    let (count, from) = (found.reasons.len(), found.source.short());
     log::debug!(
         "{}: {count} context(s) from {from} ({:?})",
         note.commit,
@@ -192,8 +146,8 @@ fn add(note: &mut Note, source: &Note, found: &Match) {
     note.retracted.extend(source.retracted.iter().cloned());
     note.acknowledged
         .extend(source.acknowledged.iter().cloned());
-    for context in &found.contexts {
-        attach::carry(source, note, context);
-        note.contexts.push(context.clone());
+    for reason in &found.reasons {
+        attach::carry(source, note, reason);
+        note.contexts.push(reason.clone());
     }
 }

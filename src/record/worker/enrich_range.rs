@@ -1,4 +1,7 @@
-//! The model's part of a backfill. Each note is stored as it arrives, so an interrupt wastes only the requests in flight.
+//! Has a model annotate a range of commits, for a backfill.
+//!
+//! A few requests run in parallel. Each note is stored as it arrives, so an interrupt wastes only
+//! the requests that are under way.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
@@ -11,11 +14,11 @@ use crate::record::provider::{Fault, FaultKind};
 use crate::store::config::Config;
 use crate::store::notes::Store;
 
-const IN_FLIGHT: usize = 4;
+const MAX_PARALLEL_REQUESTS: usize = 4;
 /// After this many outages in a row the run stops.
-const OUTAGES: usize = 3;
+const MAX_OUTAGES: usize = 3;
 
-/// The commits that no model has annotated yet.
+/// Returns the commits that no model has annotated yet.
 pub fn unenriched(repo: &Repo, config: &Config, commits: &[CommitId]) -> Result<Vec<CommitId>> {
     let notes = Store::new(repo, config.notes_ref()).snapshot()?;
     Ok(commits
@@ -29,6 +32,7 @@ pub fn unenriched(repo: &Repo, config: &Config, commits: &[CommitId]) -> Result<
         .collect())
 }
 
+/// Asks the model about each commit, and calls `tick` as each one is finished.
 pub fn enrich(
     repo: &Repo,
     config: &Config,
@@ -46,7 +50,7 @@ pub fn enrich(
         } else {
             ask(repo, config, model, commit, false)
         };
-        let is_hopeless = match &answer {
+        let must_stop = match &answer {
             Ok(Some(_)) => {
                 outages.store(0, Ordering::Relaxed);
                 false
@@ -54,11 +58,11 @@ pub fn enrich(
             Ok(None) => false,
             Err(fault) => match fault.kind {
                 FaultKind::Setup => true,
-                FaultKind::Transient => outages.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES,
+                FaultKind::Transient => outages.fetch_add(1, Ordering::Relaxed) + 1 >= MAX_OUTAGES,
                 FaultKind::Reply => false,
             },
         };
-        stopped.fetch_or(is_hopeless, Ordering::Relaxed);
+        stopped.fetch_or(must_stop, Ordering::Relaxed);
         // Stored by the thread that asked, so that replies never pile up in memory.
         match answer {
             Ok(Some((note, grounding))) => {
@@ -68,20 +72,26 @@ pub fn enrich(
             Err(fault) => Ok(Err(fault)),
         }
     };
-    in_parallel(repo, commits, IN_FLIGHT, work, |commit, answer| {
-        tick();
-        match answer? {
-            Ok(None) => {}
-            Ok(Some(grounding)) => {
-                tally.enriched += 1;
-                tally.grounded += usize::from(grounding.is_full());
+    in_parallel(
+        repo,
+        commits,
+        MAX_PARALLEL_REQUESTS,
+        work,
+        |commit, answer| {
+            tick();
+            match answer? {
+                Ok(None) => {}
+                Ok(Some(grounding)) => {
+                    tally.enriched += 1;
+                    tally.grounded += usize::from(grounding.is_full());
+                }
+                Err(Fault { error, .. }) => {
+                    tally.fail(error.during(format_args!("cannot enrich {}", commit.short())));
+                }
             }
-            Err(Fault { error, .. }) => {
-                tally.fail(error.during(format_args!("cannot enrich {}", commit.short())));
-            }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     if stopped.into_inner() {
         tally.faults.push(
             Error::new("stopped calling the model; the local notes are stored")
@@ -106,7 +116,7 @@ pub fn estimate(
         Ok(Question::new(repo, config, commit, stored, false)?
             .map(|question| (question.requests(), question.estimated_tokens())))
     };
-    in_parallel(repo, commits, IN_FLIGHT, work, |_, size| {
+    in_parallel(repo, commits, MAX_PARALLEL_REQUESTS, work, |_, size| {
         tick();
         let (requests, tokens) = size.ok().flatten().unwrap_or_default();
         tally.requests += requests;

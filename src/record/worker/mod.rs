@@ -1,111 +1,26 @@
-//! The worker: it turns queued jobs into notes, and exits when none is left.
+//! The worker turns queued jobs into notes, and exits when none is left.
+//!
+//! Work starts in one of four places: `local_lane` for the hooks' jobs, `recover` for commits that
+//! no hook saw, `model_lane` for queued calls to a model, and `enrich_range` for a backfill. All of
+//! them gather notes in a `Batch`, which stores them in one ref update.
+//!
+//! The methods of `Batch` are spread over files that each call only those after them: `jobs`,
+//! `arrived`, `retract`, `inherit`, `unseen`, `carry` and `batch`.
 
 mod arrived;
 mod batch;
 mod carry;
 pub mod enrich_range;
+mod inherit;
+mod jobs;
+mod local_lane;
 pub mod model_lane;
 mod recover;
+mod report;
 mod retract;
+mod unseen;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-use crate::error::{Error, Result};
-use crate::git::Repo;
-use crate::store::queue::{Job, Queue, failures};
-use crate::sys::files::{self, Lock};
 pub use batch::Batch;
+pub use local_lane::run_local_lane;
 pub use recover::{recover, recover_new};
-
-/// The most jobs that go into one ref update.
-const BATCH_JOBS: usize = 200;
-const TIMEOUT: Duration = Duration::from_secs(600);
-
-#[derive(Debug, Default)]
-pub struct Report {
-    pub done: usize,
-    /// Commits that got contexts by their content.
-    pub recovered: usize,
-    pub enriched: usize,
-    /// Why jobs were parked or parts of them passed over.
-    pub faults: Vec<Error>,
-}
-
-/// Empties the queue. If another worker is running, waits for it, or else leaves the work to it.
-pub fn run_local_lane(repo: &Repo, wait: bool) -> Result<Report> {
-    let queue = Queue::new(repo);
-    let mut report = Report::default();
-    // A hook that found the lock held counts on this look after its release.
-    while !queue.is_empty() {
-        let path = queue.worker_lock();
-        let Some(_lock) = (if wait {
-            Some(Lock::take(&path, TIMEOUT)?)
-        } else {
-            Lock::try_take(&path)?
-        }) else {
-            break;
-        };
-        loop {
-            let jobs = queue.jobs();
-            if jobs.is_empty() {
-                break;
-            }
-            for jobs in jobs.chunks(BATCH_JOBS) {
-                run_jobs(repo, jobs, &mut report)
-                    .inspect_err(|error| failures::record(repo, error))?;
-            }
-        }
-    }
-    Ok(report)
-}
-
-/// An error here is the store's, and leaves the jobs queued. A job's own fault parks only that job.
-fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
-    let queue = Queue::new(repo);
-    let mut park = |path: &PathBuf, error: Error| {
-        let error = error.hint("the job is kept; try it again with: git ultragit annotate --drain");
-        failures::record(repo, &error);
-        report.faults.push(error);
-        queue.park(path)
-    };
-    let (mut jobs, mut passed_over) = (Vec::new(), Vec::new());
-    for path in paths {
-        match Job::read(path) {
-            Ok(job) => jobs.extend(job.map(|job| (path, job))),
-            Err(error) => match queue.retire_if_cut_off(path, &error) {
-                Some(loss) => passed_over.push(loss),
-                None => park(path, error)?,
-            },
-        }
-    }
-    let mut done = 0;
-    for run in jobs.chunk_by(|a, b| a.1.config.notes_ref() == b.1.config.notes_ref()) {
-        let Some((_, first)) = run.first() else {
-            continue;
-        };
-        let mut batch = Batch::new(repo, &first.config)?;
-        let outcomes: Vec<_> = run.iter().map(|(_, job)| batch.apply(job)).collect();
-        let (refused, faults) = batch.store()?;
-        faults
-            .iter()
-            .for_each(|fault| failures::record(repo, fault));
-        passed_over.extend(faults);
-        for ((path, _), outcome) in run.iter().zip(outcomes) {
-            let stored = outcome.and_then(|commits| {
-                commits
-                    .iter()
-                    .find_map(|commit| refused.get(commit))
-                    .cloned()
-                    .map_or(Ok(()), Err)
-            });
-            match stored {
-                Ok(()) => done += usize::from(files::remove(path)?),
-                Err(error) => park(path, error)?,
-            }
-        }
-    }
-    report.done += done;
-    report.faults.extend(passed_over);
-    Ok(())
-}
+pub use report::Report;

@@ -1,10 +1,15 @@
-//! The model lane. It has its own lock, so a slow provider never delays a local note.
+//! The model lane asks a model about each commit that the local lane queued for one.
+//!
+//! It has a lock of its own, so a slow provider never delays a local note. A task that fails is
+//! postponed, and is tried again by a later run.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{Batch, Report};
+use super::batch::Batch;
+use super::local_lane::run_local_lane;
+use super::report::Report;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::note::Note;
@@ -12,28 +17,29 @@ use crate::record::annotate::model::{Grounding, Model, Question};
 use crate::record::provider::{self, Fault, FaultKind, Purpose};
 use crate::store::config::{Config, ProviderSetting};
 use crate::store::notes::Store;
-use crate::store::queue::failures;
 use crate::store::queue::model_queue::{ModelQueue, Task};
+use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
 use crate::sys::files::Lock;
 
-const TIMEOUT: Duration = Duration::from_secs(1800);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(1800);
 
 /// Which tasks a run takes, and what it does about a lane that is running.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Urgency {
-    /// Those that are due, unless the lane is running.
+    /// Takes the tasks that are due, unless the lane is running.
     Background,
-    /// Those that are due, after waiting for the lane.
+    /// Waits for the lane, and takes the tasks that are due.
     Wait,
-    /// All, after waiting for the lane.
+    /// Waits for the lane, and takes every task.
     Drain,
 }
 
+/// Tries each open task once. It stops early at a fault that the other tasks would meet too.
 pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Report) -> Result<()> {
-    let backlog = ModelQueue::new(repo);
+    let model_queue = ModelQueue::new(repo);
     let mut tried: Vec<(CommitId, Timestamp)> = Vec::new();
-    let open = |tried: &[(CommitId, Timestamp)]| {
+    let open_tasks = |tried: &[(CommitId, Timestamp)]| {
         let is_due = |task: &Task| {
             task.attempts == 0 || task.due <= Timestamp::now() || urgency == Urgency::Drain
         };
@@ -42,35 +48,35 @@ pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Rep
                 *commit == task.commit && (task.attempts > 0 || *due == task.due)
             })
         };
-        backlog
+        model_queue
             .jobs()
             .into_iter()
             .filter(|task| is_due(task) && is_new(task))
             .collect::<Vec<_>>()
     };
-    // A worker that found the lock held counts on this look after its release.
-    while !open(&tried).is_empty() {
-        let path = backlog.lock_path();
-        let Some(_lock) = (if urgency == Urgency::Background {
+    // Check the queue again after unlocking: a worker that saw the lock held left its tasks to this
+    // one.
+    while !open_tasks(&tried).is_empty() {
+        let path = model_queue.lock_path();
+        let lock = if urgency == Urgency::Background {
             Lock::try_take(&path)?
         } else {
-            Some(Lock::take(&path, TIMEOUT)?)
-        }) else {
-            break;
+            Some(Lock::take(&path, LOCK_TIMEOUT)?)
         };
-        for task in open(&tried) {
+        let Some(_lock) = lock else { break };
+        for task in open_tasks(&tried) {
             tried.push((task.commit, task.due));
-            if !backlog.holds(task.commit) {
+            if !model_queue.holds(task.commit) {
                 continue;
             }
             match run_task(repo, env, &task) {
                 Ok(is_enriched) => {
                     report.enriched += usize::from(is_enriched);
-                    backlog.finish(&task)?;
+                    model_queue.finish(&task)?;
                 }
-                Err(_) if !backlog.holds(task.commit) => {}
+                Err(_) if !model_queue.holds(task.commit) => {}
                 Err(Fault { kind, error }) => {
-                    let error = backlog.postpone(
+                    let error = model_queue.postpone(
                         &task,
                         error.during(format_args!("cannot enrich {}", task.commit.short())),
                     )?;
@@ -87,6 +93,7 @@ pub fn run_model_lane(repo: &Repo, env: &Env, urgency: Urgency, report: &mut Rep
     Ok(())
 }
 
+/// Returns whether a note was stored.
 fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fault> {
     let setup = |error| Fault {
         kind: FaultKind::Setup,
@@ -102,7 +109,7 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
         return Ok(false);
     }
     if let Some(fault) = loaded.faults.first() {
-        // It may be the setting that excludes a file.
+        // The broken setting may be the one that excludes a file.
         return Err(setup(
             fault
                 .clone()
@@ -128,11 +135,12 @@ fn run_task(repo: &Repo, env: &Env, task: &Task) -> std::result::Result<bool, Fa
     answer.map_or(Ok(false), |(note, _)| {
         store(repo, &config, task.commit, note)
             .map(|()| true)
-            .map_err(own_fault)
+            .map_err(commit_fault)
     })
 }
 
-/// The commit's enriched note, or `None` where there is nothing to ask. `force` goes past the filter.
+/// Asks the model for the commit's note, and returns `None` where there is nothing to ask. `force`
+/// asks even about a commit that the filter would skip.
 pub fn ask(
     repo: &Repo,
     config: &Config,
@@ -145,7 +153,7 @@ pub fn ask(
         .and_then(|notes| notes.get(commit));
     let question = stored
         .and_then(|stored| Question::new(repo, config, commit, stored, force))
-        .map_err(own_fault)?;
+        .map_err(commit_fault)?;
     question
         .map(|question| model.enrich(repo, config, question))
         .transpose()
@@ -153,9 +161,9 @@ pub fn ask(
 
 /// Stores an enriched note, and hands it on to any copies made in the meantime.
 pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Result<()> {
-    // Under the local lane's lock, or a rewrite being stored right now could miss it.
-    let queue = crate::store::queue::Queue::new(repo);
-    let lock = Lock::take(&queue.worker_lock(), TIMEOUT)?;
+    // This takes the local lane's lock, or a rewrite being stored right now could miss the note.
+    let queue = Queue::new(repo);
+    let lock = Lock::take(&queue.worker_lock(), LOCK_TIMEOUT)?;
     let mut batch = Batch::new(repo, config)?;
     batch.put(commit, note);
     batch.pass_on(commit);
@@ -165,13 +173,13 @@ pub fn store(repo: &Repo, config: &Config, commit: CommitId, note: Note) -> Resu
     }
     drop(lock);
     // A hook that found the lock held left its job to us.
-    super::run_local_lane(repo, false)?;
+    run_local_lane(repo, false)?;
     refused.into_values().try_for_each(Err)?;
     ModelQueue::new(repo).forget_failure(commit)
 }
 
-/// A fault of this commit, not of the provider.
-fn own_fault(error: Error) -> Fault {
+/// Marks a fault as this commit's and not the provider's, so that the other tasks go on.
+fn commit_fault(error: Error) -> Fault {
     Fault {
         kind: FaultKind::Reply,
         error,

@@ -1,13 +1,16 @@
-//! Taking a context back, from every note that holds it.
+//! Takes a reason back from every note that holds it.
+//!
+//! Each such note gains the reason's id in `retracted`, and the merge of notes then drops its text.
 
-use super::Batch;
+use super::batch::Batch;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::Note;
 use crate::store::index::Key;
 
 impl Batch<'_> {
-    /// Returns the commits whose notes held the context, and whether it was retracted before.
+    /// Retracts the reason with this id. Returns the commits whose notes held it, and whether it
+    /// was retracted before.
     pub fn retract(&mut self, id: &str) -> Result<(Vec<CommitId>, bool)> {
         let index = &self.start_search(0)?.index;
         let (mut holders, retractors) = (
@@ -30,7 +33,7 @@ impl Batch<'_> {
             self.notes
                 .reasons(*commit)
                 .iter()
-                .any(|context| context.id == id)
+                .any(|reason| reason.id == id)
         });
         for &commit in &holders {
             let mut note = Note::empty(commit);
@@ -38,7 +41,7 @@ impl Batch<'_> {
             self.put(commit, note);
         }
         if !holders.is_empty() {
-            // Cached readings quote the words.
+            // Cached readings may quote the reason.
             let _ = std::fs::remove_dir_all(self.repo.shared_state("cache"));
         }
         Ok((holders, was_retracted))

@@ -1,4 +1,7 @@
-//! Whether another commit has the lines that a context speaks for.
+//! Decides whether another commit has the lines that a reason speaks for.
+//!
+//! A `TracedReason` is a reason with its own lines, aligned to one target. Those that belong on the
+//! target become a `Match`, which is what the worker writes into the note.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -11,93 +14,96 @@ use crate::git::CommitId;
 use crate::note::{Operation, Reason};
 use crate::store::notes::Overlay;
 
-/// How many of a commit's ancestors are searched for a context that they already carry.
+/// How many of a commit's ancestors are searched for a reason that they already carry.
 const MAX_ANCESTORS: usize = 300;
 
-/// Contexts of one commit that belong on another.
+/// The reasons of one source that belong on the target.
 #[derive(Debug)]
 pub struct Match {
     pub source: CommitId,
     pub operation: Operation,
-    /// With their files narrowed to the new commit.
-    pub contexts: Vec<Reason>,
+    /// The reasons, each naming only the target's files that hold its change.
+    pub reasons: Vec<Reason>,
     /// Whether the two commits make the very same change.
     pub is_unchanged: bool,
 }
 
 impl Match {
-    /// Names a source, and brings only its acknowledgements and retractions.
-    pub(super) fn without_contexts(source: CommitId, operation: Operation) -> Self {
+    /// Makes a match that names a source, and brings only its acknowledgements and retractions.
+    pub(super) fn without_reasons(source: CommitId, operation: Operation) -> Self {
         Self {
             source,
             operation,
-            contexts: Vec::new(),
+            reasons: Vec::new(),
             is_unchanged: false,
         }
     }
 }
 
-/// A context on a source commit, seen from a target.
-pub struct Claim {
-    pub context: Reason,
+/// A reason on a source commit, with the lines that it speaks for.
+pub struct TracedReason {
+    pub reason: Reason,
     pub source: Rc<Fingerprint>,
-    /// Its lines, aligned to the target. Empty when its change is, or was cancelled out.
+    /// The reason's lines, aligned to the target. There are none if its change is empty or was
+    /// cancelled out.
     pub lines: LineCounts,
     /// The files that some of its lines have moved out of.
-    left: HashSet<FileKey>,
+    vacated_files: HashSet<FileKey>,
     alignment: Rc<Alignment>,
 }
 
 impl Matcher<'_> {
-    /// A source's contexts, each with its share of the source's lines.
-    pub(super) fn claims(
+    /// Returns the source's reasons, each with its own lines aligned to the target.
+    pub(super) fn traced_reasons(
         &self,
         notes: &Overlay<'_>,
         source: &Rc<Fingerprint>,
         target: &Fingerprint,
-    ) -> Vec<Claim> {
-        let shares = self.shares(notes, source);
-        if shares.is_empty() {
+    ) -> Vec<TracedReason> {
+        let owned_lines = self.owned_lines(notes, source);
+        if owned_lines.is_empty() {
             return Vec::new();
         }
         let alignment = Rc::new(Alignment::between(self.repo, source, target));
-        let claim = |(context, lines): (Reason, LineCounts)| Claim {
-            context,
+        let trace = |(reason, lines): (Reason, LineCounts)| TracedReason {
+            reason,
             source: Rc::clone(source),
             lines: alignment.apply(&lines),
-            left: alignment.files_left_by(&lines),
+            vacated_files: alignment.files_left_by(&lines),
             alignment: Rc::clone(&alignment),
         };
-        shares.into_iter().map(claim).collect()
+        owned_lines.into_iter().map(trace).collect()
     }
 
-    /// Whether a known rewrite kept or reworked the claim's change, and did not remove it.
-    pub(super) fn survives(&self, claim: &Claim, target: &Fingerprint) -> bool {
+    /// Whether a known rewrite kept or reworked the reason's change, and did not remove it.
+    pub(super) fn survives(&self, traced: &TracedReason, target: &Fingerprint) -> bool {
         let is_plain_and_kept =
-            claim.lines.strong().is_empty() && !claim.lines.within(&target.lines).is_empty();
-        if claim.lines.is_empty() || is_plain_and_kept || !claim.shared(target).is_empty() {
+            traced.lines.telling().is_empty() && !traced.lines.within(&target.lines).is_empty();
+        if traced.lines.is_empty() || is_plain_and_kept || !traced.shared(target).is_empty() {
             return true;
         }
-        // A line of its own that cancelled another's shows in reverse once the change is gone.
-        let original = CommitId::parse(&claim.context.origin)
+        // A line of the reason that cancelled another's shows in reverse once the change is gone.
+        let original = CommitId::parse(&traced.reason.origin)
             .and_then(|origin| self.fingerprint(origin).ok())
             .map(|origin| self.aligned(&origin, target))
             .unwrap_or_default();
         let novel = target
             .lines
-            .without(&claim.alignment.apply(&claim.source.lines))
-            .only(|line, mark| !original.0.contains_key(line) || original.agrees(line, mark));
+            .without(&traced.alignment.apply(&traced.source.lines))
+            .only(|line, stats| !original.0.contains_key(line) || original.agrees(line, stats));
         // Lines that were edited as they moved have no place to compare, only their new file.
-        let written = novel.only(|line, mark| {
-            mark.is_added() && !mark.is_weak && !target.moved.contains(&line.text)
+        let written = novel.only(|line, stats| {
+            stats.is_added() && !stats.is_weak && !target.moved.contains(&line.text)
         });
-        let moved = claim.lines.only(|_, mark| mark.is_moved && !mark.is_weak);
+        let moved = traced
+            .lines
+            .only(|_, stats| stats.is_moved && !stats.is_weak);
         if !moved.files().is_disjoint(&written.files()) {
             return true;
         }
-        let (own_files, novel_files) = (claim.lines.files(), novel.files());
-        claim.source.files.iter().any(|before| {
-            let key = claim.alignment.file(before.key);
+        let (own_files, novel_files) = (traced.lines.files(), novel.files());
+        traced.source.files.iter().any(|before| {
+            let key = traced.alignment.file(before.key);
             let Some(after) = target
                 .file(key)
                 .filter(|_| own_files.contains(&key) && novel_files.contains(&key))
@@ -105,9 +111,9 @@ impl Matcher<'_> {
                 return false;
             };
             // Lines that the new base already has were not replaced, whatever else is new.
-            let added = claim
+            let added = traced
                 .lines
-                .only(|line, mark| line.file == key && mark.count > 0 && !mark.is_weak);
+                .only(|line, stats| line.file == key && stats.count > 0 && !stats.is_weak);
             if !added.is_empty() && after.began_with(&added, self.repo) {
                 return false;
             }
@@ -126,31 +132,32 @@ impl Matcher<'_> {
                     })
                 })
             };
-            let mut places = before
+            let mut own_hunks = before
                 .hunks
                 .iter()
-                .filter(|(_, texts)| holds(&claim.lines, texts));
-            places.any(|(was, _)| {
-                after.hunks.iter().any(|(is, texts)| {
-                    was.start <= is.end && is.start <= was.end && holds(&novel, texts)
-                })
+                .filter(|hunk| holds(&traced.lines, &hunk.texts));
+            own_hunks.any(|own| {
+                after
+                    .hunks
+                    .iter()
+                    .any(|new| own.touches(new) && holds(&novel, &new.texts))
             })
         })
     }
 
-    /// The lines that the target's ancestors already carry under this context. Typing them
-    /// again, moving them, or reverting their revert does not bring the context along.
+    /// Returns the lines that the target's ancestors already carry under this reason. Typing them
+    /// again, moving them, or reverting their revert does not bring the reason along.
     pub(super) fn carried_before(
         &self,
         notes: &Overlay<'_>,
-        claim: &Claim,
+        traced: &TracedReason,
         target: &Fingerprint,
     ) -> LineCounts {
         let ancestors = self
             .repo
             .walk(
                 &target.commit.parents,
-                &[claim.source.commit.id],
+                &[traced.source.commit.id],
                 MAX_ANCESTORS,
             )
             .unwrap_or_default();
@@ -160,62 +167,64 @@ impl Matcher<'_> {
                 notes
                     .reasons(*id)
                     .iter()
-                    .any(|context| context.id == claim.context.id)
+                    .any(|reason| reason.id == traced.reason.id)
             })
             .collect();
         LineCounts(
             self.fingerprints(&carriers)
                 .iter()
                 .flat_map(|carrier| self.aligned(carrier, target).0)
-                .chain(claim.merely_moved_by(target).0)
+                .chain(traced.merely_moved_by(target).0)
                 .collect(),
         )
     }
 }
 
-impl Claim {
-    /// Its telling lines that the target has too.
+impl TracedReason {
+    /// Returns the reason's telling lines that the target has too.
     pub fn shared(&self, target: &Fingerprint) -> LineCounts {
         self.lines
-            .strong()
+            .telling()
             .within(&target.lines)
             .without(&self.merely_moved_by(target))
     }
 
-    /// Its telling lines that the target takes from one file to another, where the claim does not.
-    /// The target did not write those.
+    /// Returns the reason's telling lines that the target takes from one file to another, where the
+    /// source does not. The target did not write those.
     fn merely_moved_by(&self, target: &Fingerprint) -> LineCounts {
         if target.moved.is_empty() {
             return LineCounts::default();
         }
         let own = self.lines.texts();
-        self.lines.only(|line, mark| {
-            !mark.is_weak
+        self.lines.only(|line, stats| {
+            !stats.is_weak
                 && target.moved.contains(&line.text)
-                && !own.contains(&(line.text, !mark.is_added()))
+                && !own.contains(&(line.text, !stats.is_added()))
         })
     }
 
-    /// The context, speaking only of the target's files that hold its change.
+    /// Returns the reason, naming only those of the target's files that hold its change.
     pub fn narrowed(&self, target: &Fingerprint) -> Reason {
         let kept = self.shared(target);
         let holding = kept.files();
-        let named = self.context.files.iter();
+        let named = self.reason.files.iter();
         let keys = named
             .map(|file| self.alignment.file(hash(file)))
-            .filter(|key| !self.left.contains(key) || holding.contains(key) || holding.is_empty())
-            .chain(kept.only(|_, mark| mark.is_moved).files());
+            .filter(|key| {
+                !self.vacated_files.contains(key) || holding.contains(key) || holding.is_empty()
+            })
+            .chain(kept.only(|_, stats| stats.is_moved).files());
         let files = keys.filter_map(|key| target.file(key));
         Reason {
             files: files.map(|file| file.change.path.clone()).collect(),
-            ..self.context.clone()
+            ..self.reason.clone()
         }
     }
 }
 
-/// One match for each source of these claims. Several sources make a squash.
-pub fn matches(claims: &[Claim], target: &Fingerprint, operation: Operation) -> Vec<Match> {
-    let groups: Vec<&[Claim]> = claims
+/// Groups the reasons into one match for each source. Several sources make a squash.
+pub fn matches(reasons: &[TracedReason], target: &Fingerprint, operation: Operation) -> Vec<Match> {
+    let groups: Vec<&[TracedReason]> = reasons
         .chunk_by(|a, b| a.source.commit.id == b.source.commit.id)
         .collect();
     let operation = if groups.len() > 1 && operation != Operation::Recovered {
@@ -223,13 +232,13 @@ pub fn matches(claims: &[Claim], target: &Fingerprint, operation: Operation) -> 
     } else {
         operation
     };
-    let to_match = |claims: &[Claim]| {
-        let source = &claims.first()?.source;
-        let contexts = claims.iter().map(|claim| claim.narrowed(target)).collect();
+    let to_match = |group: &[TracedReason]| {
+        let source = &group.first()?.source;
+        let reasons = group.iter().map(|traced| traced.narrowed(target)).collect();
         Some(Match {
             source: source.commit.id,
             operation,
-            contexts,
+            reasons,
             is_unchanged: source.is_same_change(target),
         })
     };
