@@ -4,7 +4,7 @@
 //! has the same text in another file, where the source does not. A few found lines may be chance,
 //! such as a licence header, so each file's lines are judged together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::likeness::{DISTINCTIVE_LINES, OVER_HALF};
@@ -41,6 +41,8 @@ struct UnmatchedLines {
     files: HashMap<(u64, bool), Vec<FileKey>>,
     /// How many lines each file adds that are telling on either side.
     additions: HashMap<FileKey, usize>,
+    /// The texts, and whether they are added, that are telling in one of those files.
+    telling: HashSet<(u64, bool)>,
 }
 
 impl UnmatchedLines {
@@ -59,6 +61,9 @@ impl UnmatchedLines {
             if is_weak_in_source.is_some() {
                 let files = unmatched.files.entry((line.text, stats.is_added()));
                 files.or_default().push(line.file);
+                if !stats.is_weak {
+                    unmatched.telling.insert((line.text, stats.is_added()));
+                }
             }
             if stats.is_added() && (!stats.is_weak || is_weak_in_source == Some(&false)) {
                 *unmatched.additions.entry(line.file).or_default() += 1;
@@ -75,8 +80,13 @@ impl UnmatchedLines {
     /// Decides where the missing lines of one file went. Each line votes for the files that have
     /// it.
     fn moves_of(&self, missing: &[(Line, LineStats)], are_related: bool) -> Moves {
+        // A line that was repeated in its old file may be telling in its new one.
+        let is_telling = |(line, stats): &&(Line, LineStats)| {
+            !stats.is_weak || are_related && self.telling.contains(&(line.text, stats.is_added()))
+        };
+        let telling = || missing.iter().filter(is_telling);
         // Added lines are what a change wrote, so they decide where there are any.
-        let telling = || missing.iter().filter(|(_, stats)| !stats.is_weak);
+
         let adds = telling().any(|(_, stats)| stats.is_added());
         let deciding = || telling().filter(|(_, stats)| stats.is_added() == adds);
         let is_found =
@@ -160,6 +170,17 @@ mod tests {
             target.put(Line { file: 2, text }, LineStats::new(1, true));
         }
         assert_eq!(destinations(&source, &target, true), []);
+    }
+
+    #[test]
+    fn a_line_that_was_repeated_in_its_old_file_still_shows_a_move() {
+        let (mut source, target) = (adding(&[(1, &[1, 2])]), adding(&[(2, &[9, 2, 3])]));
+        source.put(Line { file: 1, text: 3 }, LineStats::new(1, true));
+        assert_eq!(destinations(&source, &target, false), []);
+        assert_eq!(
+            destinations(&source, &target, true),
+            [(1, 2), (2, 2), (3, 2)]
+        );
     }
 
     #[test]

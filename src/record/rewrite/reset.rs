@@ -4,7 +4,7 @@
 //! The hook's clues say which commits were abandoned, but not whether the new commit repeats them.
 //! So each abandoned chain is first tried as a squash, and then reason by reason.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::counts::{Line, LineCounts};
@@ -187,25 +187,35 @@ pub struct Recommit<'a> {
     target: &'a Fingerprint,
     /// The target's lines that no source has.
     novel: LineCounts,
-    /// The texts that the sources add more than once, in whatever file.
-    common: HashSet<u64>,
+    /// How often the sources write each text, in whatever file. Moving a line is not writing it.
+    times_written: HashMap<u64, usize>,
 }
 
 impl<'a> Recommit<'a> {
     pub fn new(matcher: &Matcher<'_>, chain: &[Rc<Fingerprint>], target: &'a Fingerprint) -> Self {
         let novel = matcher.novel(target, chain.iter().cloned());
-        let mut seen = HashSet::new();
-        let common = chain
-            .iter()
-            .flat_map(|source| &source.lines.0)
-            .filter(|(line, stats)| stats.count > 0 && !seen.insert(line.text))
-            .map(|(line, _)| line.text)
-            .collect();
+        let mut times_written = HashMap::new();
+        for source in chain {
+            for (line, stats) in &source.lines.0 {
+                if stats.is_added() && !source.moved.contains(&line.text) {
+                    *times_written.entry(line.text).or_default() += 1;
+                }
+            }
+        }
         Self {
             target,
             novel,
-            common,
+            times_written,
         }
+    }
+
+    /// Whether the chain writes this line of `source` somewhere else too, so that finding it in the
+    /// target says nothing about that source.
+    fn is_written_elsewhere(&self, line: &Line, source: &Fingerprint) -> bool {
+        let own = usize::from(!source.moved.contains(&line.text));
+        self.times_written
+            .get(&line.text)
+            .is_some_and(|times| *times > own)
     }
 
     /// Whether the target has any of the reason's lines that its ancestors do not already carry.
@@ -216,7 +226,9 @@ impl<'a> Recommit<'a> {
     /// Whether the target carries some of the reason's change, and does not just resemble it.
     pub fn supports(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
         let telling = |lines: &LineCounts| {
-            lines.only(|line: &Line, stats| !stats.is_weak && !self.common.contains(&line.text))
+            lines.only(|line: &Line, stats| {
+                !stats.is_weak && !self.is_written_elsewhere(line, &traced.source)
+            })
         };
         if telling(&traced.lines).is_empty() {
             // The reason's whole change is commonplace, so all of it must be there, and nothing new

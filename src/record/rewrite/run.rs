@@ -92,34 +92,47 @@ impl Matcher<'_> {
     /// Widens a run by the commits beside it that the target has in an edited form.
     ///
     /// Such a commit adds lines to a file in which the run leaves some of the target's unexplained.
-    /// It adds or removes one of those, or the target's message names it.
+    /// It also accounts for a difference between the two, by having a line that only the target has
+    /// or by removing one that only the run has; or else the target's message names it.
     pub(super) fn with_edited_neighbours(
         &self,
         chain: &[Rc<Fingerprint>],
         mut run: Range<usize>,
         target: &Fingerprint,
     ) -> Range<usize> {
-        let sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
+        let mut sum = self.sum(chain.get(run.clone()).unwrap_or_default(), target);
         let rest = target.lines.without(&sum).telling();
         let edited_files = rest.only(|_, stats| stats.is_added()).files();
-        let is_edited = |source: &Rc<Fingerprint>| {
+        let is_edited = |source: &Rc<Fingerprint>, surplus: &LineCounts| {
             let lines = self.aligned(source, target);
             let added = lines.only(|_, stats| stats.is_added() && !stats.is_weak);
             let is_named =
                 target.commit.message.lines().skip(1).any(|line| {
                     line.trim_start_matches(['*', '-', ' ']) == source.commit.subject()
                 });
+            let removes_surplus = lines
+                .0
+                .iter()
+                .any(|(line, stats)| !stats.is_added() && surplus.0.contains_key(line));
             !added.files().is_disjoint(&edited_files)
-                && (is_named || !lines.within(&rest).is_empty())
+                && (is_named || removes_surplus || !lines.within(&rest).is_empty())
         };
         if !edited_files.is_empty() {
             let before = chain.iter().take(run.start).rev();
-            run.start -= before.take_while(|source| is_edited(source)).count();
-            run.end += chain
-                .iter()
-                .skip(run.end)
-                .take_while(|source| is_edited(source))
+            let nothing = LineCounts::default();
+            run.start -= before
+                .take_while(|source| is_edited(source, &nothing))
                 .count();
+            for source in chain.iter().skip(run.end) {
+                let surplus = sum
+                    .without(&target.lines)
+                    .only(|_, stats| stats.is_added() && !stats.is_weak);
+                if !is_edited(source, &surplus) {
+                    break;
+                }
+                sum.add(&self.aligned(source, target));
+                run.end += 1;
+            }
         }
         run
     }

@@ -25,6 +25,10 @@ pub fn setting(name: &str, default: u64) -> u64 {
     text.map_or(default, |text| text.parse().expect(name))
 }
 
+fn all_steps() -> Vec<Step> {
+    [&BASIC_STEPS[..], &FURTHER_STEPS].concat()
+}
+
 fn play(seed: u64, steps: &[Step]) {
     let mut world = World::new(seed);
     world.begin();
@@ -40,14 +44,29 @@ fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
 #[test]
 fn reasons_stay_with_overwritten_lines_through_later_rewrites() {
     for seed in [340, 415, 483, 648] {
-        play(seed, &[&BASIC_STEPS[..], &FURTHER_STEPS].concat());
+        play(seed, &all_steps());
     }
+}
+
+#[test]
+fn an_unseen_amend_moves_an_edited_piece_whose_line_was_repeated() {
+    play(3017, &all_steps());
+}
+
+#[test]
+fn a_reviewer_replaces_the_only_line_of_an_overwriting_commit() {
+    play(3018, &all_steps());
+}
+
+#[test]
+fn a_split_parts_a_reasons_lines_from_the_commit_that_moved_them() {
+    play(3023, &all_steps());
 }
 
 #[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
-    let steps = [&BASIC_STEPS[..], &FURTHER_STEPS].concat();
+    let steps = all_steps();
     let failed: Vec<u64> = (first..first + count)
         .filter(|seed| panic::catch_unwind(|| play(*seed, &steps)).is_err())
         .collect();
