@@ -1,6 +1,7 @@
 //! For each parser, a function of bytes that panics when a promise is broken.
 //!
-//! `make fuzz` runs them under libFuzzer. `make test` runs them on their seeds and on mutations of those.
+//! `make fuzz` runs them under libFuzzer. `make test` runs them on their seeds and on mutations of
+//! those.
 
 mod commands;
 mod notes;

@@ -15,7 +15,8 @@ use crate::workflow::clients::{self, Act, Client, Payload};
 use crate::workflow::session_memory::SessionMemory;
 use crate::workflow::{self, Moment, Request};
 
-/// Past this many bytes no further event is told, so that one more stays under the 10,000 that clients pass on.
+/// Past this many bytes no further event is told, so that one more stays under the 10,000 that
+/// clients pass on.
 const ENOUGH: usize = 1900;
 const MAX_ACTS: usize = 20;
 

@@ -1,6 +1,12 @@
-//! Making text safe and fit for a terminal.
+//! Makes text safe for a terminal, and fits it to a width.
+//!
+//! Widths are counted in terminal columns, of which a Chinese character or an emoji takes two.
 
-/// Characters that move the cursor, start an escape or reorder what is shown.
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Whether the character moves the cursor, starts an escape or reorders what is shown.
 fn is_unsafe(c: char) -> bool {
     c.is_control() && c != '\n' && c != '\t'
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -11,7 +17,7 @@ pub fn plain(text: &str) -> String {
     if !text.contains(is_unsafe) {
         return text.to_owned();
     }
-    // Line by line, so that an unfinished escape cannot swallow the rest.
+    // Each line is stripped on its own, so that an unfinished escape cannot swallow the rest.
     let lines = text.split_inclusive('\n').map(|line| {
         let body = anstream::adapter::strip_str(line.trim_end_matches('\n'))
             .to_string()
@@ -25,7 +31,7 @@ pub fn plain(text: &str) -> String {
     lines.collect()
 }
 
-/// JSON may hold some of those characters raw; this spells them out and keeps the value.
+/// Escapes the unsafe characters that JSON may hold raw. The JSON's value stays the same.
 pub fn escape_in_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
@@ -38,31 +44,60 @@ pub fn escape_in_json(json: &str) -> String {
     escaped
 }
 
-/// Plain lines of about `width` characters, keeping the text's own breaks and indents.
+/// How many terminal columns a line of plain text takes.
+pub fn columns(text: &str) -> usize {
+    text.width()
+}
+
+/// Plain lines of at most `width` columns, keeping the text's own breaks and indents.
+///
+/// A longer word, such as a URL or a path, stays whole so that it can be copied.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for source in plain(text).trim_matches('\n').lines() {
-        let indent: String = source
-            .chars()
-            .take_while(|c| c.is_whitespace())
-            .take(width / 2)
-            .collect();
-        let (mut line, mut used) = (indent.clone(), indent.len());
-        for word in source.trim().split(' ') {
-            let length = word.chars().count();
-            if used > indent.len() && used + 1 + length > width {
-                lines.push(std::mem::replace(&mut line, indent.clone()));
-                used = indent.len();
-            } else if used > indent.len() {
-                line.push(' ');
-                used += 1;
-            }
-            line += word;
-            used += length;
-        }
-        lines.push(line);
+        let leading = source.chars().take_while(|c| c.is_whitespace());
+        let indent: String = leading.take(width / 2).collect();
+        let options = Options::new(width)
+            .initial_indent(&indent)
+            .subsequent_indent(&indent)
+            .break_words(false)
+            .word_separator(WordSeparator::Custom(find_words))
+            .word_splitter(WordSplitter::NoHyphenation);
+        lines.extend(
+            textwrap::wrap(source.trim(), options)
+                .into_iter()
+                .map(String::from),
+        );
     }
     lines
+}
+
+/// Splits a line after its spaces, and also before wide characters, because Chinese and Japanese
+/// are written without spaces.
+fn find_words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut words = Vec::new();
+    let (mut start, mut previous) = (0, None);
+    for (at, next) in line.char_indices() {
+        if previous.is_some_and(|previous| may_break_between(previous, next)) {
+            words.push(Word::from(&line[start..at]));
+            start = at;
+        }
+        previous = Some(next);
+    }
+    words.push(Word::from(&line[start..]));
+    Box::new(words.into_iter())
+}
+
+fn may_break_between(previous: char, next: char) -> bool {
+    /// Joins several emoji into one picture.
+    const JOINER: char = '\u{200d}';
+    /// By convention, no line starts with one of these.
+    const CLOSING_MARKS: &str = "、。，．：；！？）」』】";
+    if previous == ' ' {
+        return next != ' ';
+    }
+    let is_skin_tone = matches!(next, '\u{1f3fb}'..='\u{1f3ff}');
+    next.width() == Some(2) && previous != JOINER && !is_skin_tone && !CLOSING_MARKS.contains(next)
 }
 
 /// The lines of a text that holds one item on each, without any bullets that they were typed with.
@@ -74,12 +109,12 @@ pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// `1 commit`, `2 commits`.
+/// A number with its noun, such as `1 commit` or `2 commits`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `max_sessions (src/tls.rs)`, or just the file.
+/// Names some code, as `max_sessions (src/tls.rs)` or as just the file.
 pub fn place(file: &str, anchor: Option<&str>) -> String {
     one_line(&anchor.map_or_else(|| file.to_owned(), |anchor| format!("{anchor} ({file})")))
 }
@@ -92,7 +127,32 @@ pub fn span(start: u32, end: u32) -> String {
     }
 }
 
-/// Text from a note must not start a line of its own, where it could pass for ours.
+/// Joins the lines. Text from a note must not start a line, where it could pass for ours.
 pub fn one_line(text: &str) -> String {
     text.replace('\n', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrap;
+
+    #[test]
+    fn breaks_indents_and_long_words_are_kept() {
+        let lines = wrap("one two three\n\n  see src/well-named/file.rs now", 10);
+        let expected = [
+            "one two",
+            "three",
+            "",
+            "  see",
+            "  src/well-named/file.rs",
+            "  now",
+        ];
+        assert_eq!(lines, expected);
+    }
+
+    #[test]
+    fn wide_text_breaks_without_spaces_but_not_inside_an_emoji_or_before_a_full_stop() {
+        assert_eq!(wrap("接続を使う。次", 10), ["接続を使", "う。次"]);
+        assert_eq!(wrap("👩‍💻👍🏽", 2), ["👩‍💻", "👍🏽"]);
+    }
 }

@@ -7,8 +7,7 @@ use std::sync::mpsc;
 
 use serde::Serialize;
 
-use super::filter;
-use super::local::Draft;
+use super::local::{self, Draft};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::note::{Note, Operation};
@@ -148,14 +147,14 @@ pub fn run(
 fn draft(repo: &Repo, config: &Config, id: CommitId, dry_run: bool) -> Result<Option<Note>> {
     let commit = repo.commit(id)?;
     if dry_run {
-        let skipped = filter::by_commit(&commit).is_some()
-            || filter::by_files(repo.changes(&commit)?.as_deref(), config).is_some();
+        let skipped = local::is_skipped(repo, &commit, config)?;
         return Ok((!skipped).then(|| Note::empty(id)));
     }
     Ok(Draft::new(repo, &commit, config, Operation::Backfill, false)?.map(|draft| draft.note))
 }
 
-/// Runs `work` on each commit in threads, and `take` on each result here. An error from `take` stops all.
+/// Runs `work` on each commit in threads, and `take` on each result here. An error from `take`
+/// stops all.
 pub fn in_parallel<T: Send>(
     repo: &Repo,
     commits: &[CommitId],

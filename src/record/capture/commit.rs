@@ -34,7 +34,8 @@ pub struct Outcome {
 }
 
 impl Capture<'_> {
-    /// Calls `on_wait` if another call has the turn for long, and `refuses` if the change mixes concerns.
+    /// Calls `on_wait` if another call has the turn for long, and `refuses` if the change mixes
+    /// concerns.
     pub fn commit(
         &mut self,
         call: &Call<'_>,

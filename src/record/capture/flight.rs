@@ -1,4 +1,5 @@
-//! The record of a running `ultragit commit`, from which anyone can finish its work if it is killed.
+//! The record of a running `ultragit commit`, from which anyone can finish its work if it is
+//! killed.
 
 use std::path::PathBuf;
 
@@ -14,7 +15,8 @@ use crate::store::queue::failures;
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
 
-/// Tells hooks that a call is running. Words never travel this way: a hook's own commit would inherit them.
+/// Tells hooks that a call is running. Words never travel this way: a hook's own commit would
+/// inherit them.
 pub const TOKEN_VARIABLE: &str = "ULTRAGIT_COMMIT_TOKEN";
 const FOLDER: &str = "in-flight";
 

@@ -129,7 +129,8 @@ impl<'r> Capture<'r> {
     }
 }
 
-/// The commits of a list of revisions and ranges, given or in the environment, and why any were not found.
+/// The commits of a list of revisions and ranges, given or in the environment, and why any were not
+/// found.
 pub fn squash_sources(
     repo: &Repo,
     given: Option<String>,

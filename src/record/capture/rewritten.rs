@@ -69,7 +69,8 @@ impl Capture<'_> {
         (old != new && parents(old)? == parents(new)?).then_some((old, new))
     }
 
-    /// The rebase's own amends wait for its end, so that they cost no worker and an abort forgets them.
+    /// The rebase's own amends wait for its end, so that they cost no worker and an abort forgets
+    /// them.
     fn note_fold(&self, rebase: &State, old: CommitId, new: CommitId) -> Result<()> {
         let tree = |id: CommitId| self.repo.commit(id).map(|commit| commit.tree).ok();
         let is_empty = |id: CommitId| {

@@ -25,7 +25,8 @@ pub enum Kept {
     Dropped,
 }
 
-/// Runs `git commit`. Returns git's exit code, and where the words are or why they could not be saved.
+/// Runs `git commit`. Returns git's exit code, and where the words are or why they could not be
+/// saved.
 pub fn commit(
     repo: &UnopenedRepo,
     call: &Call<'_>,

@@ -4,3 +4,4 @@ pub mod dispatcher;
 pub mod examples;
 pub mod help;
 pub mod readme;
+mod wrapping;

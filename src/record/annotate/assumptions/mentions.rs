@@ -8,7 +8,8 @@ const LIMIT: usize = 50;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Mention<'a> {
     pub text: &'a str,
-    /// Whether it is written as code. A plain word counts only beside a file or type that defines it.
+    /// Whether it is written as code. A plain word counts only beside a file or type that defines
+    /// it.
     pub is_code: bool,
 }
 

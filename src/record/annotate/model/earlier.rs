@@ -37,7 +37,8 @@ impl<'r> Earlier<'r> {
         }
     }
 
-    /// Authors' words behind the changed lines and the definitions around them. The prompt can do without, so a fault gives none.
+    /// Authors' words behind the changed lines and the definitions around them. The prompt can do
+    /// without, so a fault gives none.
     pub fn reasons(&mut self, change: &Change, patch: &Patch, regions: &[&Region]) -> Vec<String> {
         let (Some((notes, index)), Some(&parent), Some(_)) =
             (&self.notes, self.commit.parents.first(), change.old)

@@ -149,7 +149,8 @@ fn rows<'a>(patch: &'a Patch, regions: &[&Region]) -> Vec<Row<'a>> {
     rows
 }
 
-/// A hunk in the middle of a private key shows neither of its ends, so keys are blanked in the whole file.
+/// A hunk in the middle of a private key shows neither of its ends, so keys are blanked in the
+/// whole file.
 fn lines_without_keys(text: &[u8]) -> Vec<&[u8]> {
     let mut inside = false;
     let lines = text.lines().map(|line| {

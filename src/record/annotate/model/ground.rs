@@ -44,7 +44,8 @@ struct Checker<'a> {
     grounding: Grounding,
 }
 
-/// Fills the local note in. What names no region of it, or nothing that has an `outline`, is dropped.
+/// Fills the local note in. What names no region of it, or nothing that has an `outline`, is
+/// dropped.
 pub fn apply(
     replies: &[Reply],
     note: &mut Note,

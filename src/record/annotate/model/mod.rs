@@ -96,7 +96,8 @@ impl Model {
             prompts,
         } = question;
         let schema = reply::schema();
-        // The chunks of a large commit are kept until all are in, so that a retry pays only for the rest.
+        // The chunks of a large commit are kept until all are in, so that a retry pays only for the
+        // rest.
         let kept = |prompt: &String| {
             repo.shared_state(&format!(
                 "cache/reply-{}.json",

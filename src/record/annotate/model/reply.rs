@@ -59,7 +59,8 @@ pub struct Place {
     pub anchor: String,
 }
 
-/// In the form that all providers accept: inline, closed, every field required, and `anyOf` for null.
+/// In the form that all providers accept: inline, closed, every field required, and `anyOf` for
+/// null.
 pub fn schema() -> Value {
     let strict = RecursiveTransform(|schema: &mut schemars::Schema| {
         for keyword in ["default", "title", "$schema"] {
