@@ -1,10 +1,10 @@
 //! The pre-commit hook, which is there only while `atomic` is on.
 
-use super::hooks::{install, lefthook_local, remove, route};
+use super::hooks::{lefthook_local, remove, route};
 use super::plan::Plan;
 use super::record::Record;
 use super::shims::PRE_COMMIT;
-use super::{Line, exclude, uninstall};
+use super::{Line, exclude, hook_program};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::sys::env::Env;
@@ -22,7 +22,7 @@ pub fn install(repo: &Repo, env: &Env, dry_run: bool) -> Result<Vec<Line>> {
             line.hint(format!("have it run: {}", PRE_COMMIT.call())),
         ]);
     }
-    let (program, _) = install::program(&mut plan, env);
+    let (program, _) = hook_program::find(&mut plan, env);
     route::install(&mut plan, &mut record, &[PRE_COMMIT], &program)?;
     record.save(&mut plan)?;
     plan.apply()
@@ -37,7 +37,7 @@ pub fn remove(repo: &Repo) -> Result<Vec<Line>> {
     route::leave_config(&mut plan, &mut record, is_ours)?;
     lefthook_local::remove_everywhere(&mut plan, &record, is_ours)?;
     let mut unlisted = Vec::new();
-    for folder in uninstall::hook_folders(repo, &record)? {
+    for folder in remove::hook_folders(repo, &record)? {
         remove::remove(&mut plan, &folder, is_ours, &[])?;
         unlisted.extend(folder.in_tree.map(|top| top.join(PRE_COMMIT.name)));
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Content, Plan, entries};
+use super::content::{Content, entries};
+use super::plan::Plan;
 use super::record::{Places, Record};
 use super::shims::{Folder, Obstacle};
 use super::{Level, Line, exclude, git_config};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::config_undo::Setting;
 use super::shims::config_hooks;
 use crate::error::{Error, Result};
 use crate::git::{ConfigEditor, Repo};
@@ -74,6 +75,14 @@ impl Draft {
         sections
             .into_iter()
             .try_for_each(|section| self.editor.remove_section(section))
+    }
+
+    /// Gives the key its previous values, unless the user has changed it since we set it.
+    pub fn take_back(&self, key: &str, setting: &Setting) -> Result<()> {
+        match self.editor.values(key)? == [setting.value.as_str()] {
+            true => self.editor.set_values(key, &setting.previous),
+            false => Ok(()),
+        }
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {

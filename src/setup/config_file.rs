@@ -1,10 +1,9 @@
 //! Rewriting the repository's config file under git's own lock.
 
-use std::fs;
-use std::io;
 use std::path::PathBuf;
+use std::{fs, io};
 
-use super::plan::{Content, changed_meanwhile};
+use super::content::{Content, changed_meanwhile};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::sys::files::{self, LockMarker};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::plan::{Content, Plan};
+use super::content::Content;
+use super::plan::Plan;
 use super::record::Record;
 use super::shims::script::{self, BEGIN, END};
 use crate::error::Result;

@@ -5,64 +5,18 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
 
+use super::Line;
 use super::config_draft::{Draft, OUR_REFSPEC};
-use super::plan::{Plan, Step};
+use super::config_undo::{Setting, Undo};
+use super::plan::Plan;
 use super::record::Record;
 use super::shims::config_hooks;
+use super::step::Step;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::sys::env::parse_bool;
 use crate::sys::files;
-
-/// A key that init set.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setting {
-    pub value: String,
-    /// What the file had for it; unset and empty differ.
-    pub previous: Vec<String>,
-}
-
-/// The way back to the file's very bytes, which holds while nobody else has edited it.
-/// It keeps only the stretch that differs, since a config can hold secrets.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Undo {
-    sha1: String,
-    start: usize,
-    end: usize,
-    original: Vec<u8>,
-}
-
-impl Undo {
-    fn between(before: &[u8], after: &[u8]) -> Self {
-        let is_same = |(a, b): &(&u8, &u8)| a == b;
-        let start = before.iter().zip(after).take_while(is_same).count();
-        let ends = before.iter().skip(start).rev();
-        let ends = ends.zip(after.iter().skip(start).rev());
-        let tail = ends.take_while(is_same).count();
-        let original = before.get(start..before.len() - tail);
-        Self {
-            sha1: sha1(after),
-            start,
-            end: after.len() - tail,
-            original: original.unwrap_or_default().to_vec(),
-        }
-    }
-
-    fn apply(&self, text: &[u8]) -> Option<Vec<u8>> {
-        let parts = [
-            text.get(..self.start)?,
-            &self.original,
-            text.get(self.end..)?,
-        ];
-        (sha1(text) == self.sha1).then(|| parts.concat())
-    }
-}
-
-fn sha1(bytes: &[u8]) -> String {
-    sha1_smol::Sha1::from(bytes).digest().to_string()
-}
 
 /// Changes to the config that become one step of a plan.
 pub struct Edit {
@@ -94,7 +48,7 @@ impl Edit {
         let current = self.draft.editor.values(key)?;
         if current == [value] {
             let message = format!("{key} is already {value}");
-            plan.say(super::Line::ok("config", message));
+            plan.say(Line::ok("config", message));
             return Ok(());
         }
         let previous = match record.settings.remove(key) {
@@ -137,7 +91,7 @@ impl Edit {
             }
             Some(command) if current == [command.as_str(), name] => {
                 let message = format!("The {name} hook is already installed");
-                plan.say(super::Line::ok(name, message));
+                plan.say(Line::ok(name, message));
             }
             Some(command) => {
                 self.draft.editor.set_values(&command_key, &[command])?;
@@ -209,7 +163,7 @@ pub fn restore(plan: &mut Plan, record: &Record) -> Result<()> {
     }
     if !left.is_empty() {
         let keys = left.join(", ");
-        let line = super::Line::info("config", format!("Your own settings stay: {keys}"));
+        let line = Line::info("config", format!("Your own settings stay: {keys}"));
         plan.say(line.hint("to drop them: git config --remove-section ultragit"));
     }
     Ok(())
@@ -255,13 +209,4 @@ fn read(plan: &Plan) -> Result<Vec<u8>> {
     }
     let path = plan.repo.common_dir().join("config");
     Ok(files::read(&path, 64 * files::MIB)?.unwrap_or_default())
-}
-
-impl Draft {
-    fn take_back(&self, key: &str, setting: &Setting) -> Result<()> {
-        match self.editor.values(key)? == [setting.value.as_str()] {
-            true => self.editor.set_values(key, &setting.previous),
-            false => Ok(()),
-        }
-    }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::hooks::{install, route};
-use super::plan::{Plan, Step};
+use super::hooks::{install, remove, route};
+use super::plan::Plan;
 use super::record::{Record, Sharing};
 use super::shims::{self, Folder, Hook, managers};
-use super::{Line, clients, consent, ephemeral, git_config, model, sync, uninstall};
+use super::step::Step;
+use super::{Line, clients, consent, ephemeral, git_config, hook_program, model, sync};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::provider::{self, Purpose};
@@ -67,7 +68,14 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
             record = Record::load(repo)?.unwrap_or(record);
         }
     }
-    lines.extend(sync::at_init(repo, env, &config, record, options));
+    lines.extend(sync::at_init(
+        repo,
+        env,
+        &config,
+        record,
+        options.dry_run,
+        options.no_publish,
+    ));
     lines.extend(model::announce(repo, env, &config, options.dry_run));
     Ok(Outcome {
         dry_run: options.dry_run,
@@ -113,9 +121,9 @@ fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options)
     record.no_hooks = false;
     // Somebody else's repository gets nothing from us unless the user says so.
     record.sharing.get_or_insert(Sharing::Fetch);
-    let (program, has_program) = install::program(plan, env);
+    let (program, has_program) = hook_program::find(plan, env);
     ephemeral::install(plan, record, &options.hooks, &program, private)?;
-    uninstall::remove_plain_hooks(plan, record)?;
+    remove::remove_everywhere(plan, record)?;
     route::leave_config(plan, record, |_| true)?;
     let found = managers::detect(repo.require_work_tree("init")?, &Folder::active(repo)?);
     for manager in found
@@ -161,7 +169,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
         let path = folder.path.join(shims::POST_COMMIT.name);
         return Ok(is_managed(&shims::POST_COMMIT) || install::is_wired_by_hand(&path));
     }
-    let (program, has_program) = install::program(plan, env);
+    let (program, has_program) = hook_program::find(plan, env);
     let left_out = route::install(plan, record, hooks, &program)?;
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }

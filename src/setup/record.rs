@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::git_config::{Setting, Undo};
+use super::config_undo::{Setting, Undo};
 use super::plan::Plan;
 use super::{Level, Line};
 use crate::error::Result;

@@ -7,11 +7,12 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use super::hooks::{lefthook_local, remove};
-use super::plan::{Content, Plan, Step, entries};
+use super::content::{Content, entries};
+use super::hooks::remove;
+use super::plan::Plan;
 use super::record::Record;
-use super::shims::Folder;
-use super::{Level, Line, clients, ephemeral, exclude, git_config};
+use super::step::Step;
+use super::{Level, Line, clients, ephemeral, git_config};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::refresh;
@@ -41,7 +42,7 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     finish_work(&mut plan, env, notes);
     repo.work_tree().into_iter().for_each(|top| plan.sweep(top));
     clients::remove(&mut plan)?;
-    remove_plain_hooks(&mut plan, &record)?;
+    remove::remove_everywhere(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;
     // First, so that git never looks for hooks in a folder that has gone.
     plan.first(|plan| git_config::restore(plan, &record))?;
@@ -57,26 +58,6 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
         was_installed,
         lines: plan.apply()?,
     })
-}
-
-/// Plans to take us out of every hooks folder but the private one.
-pub(super) fn remove_plain_hooks(plan: &mut Plan, record: &Record) -> Result<()> {
-    let repo = plan.repo;
-    for folder in hook_folders(repo, record)?
-        .iter()
-        .filter(|folder| !ephemeral::is_active(repo, folder))
-    {
-        remove::remove(plan, folder, |_| true, &[])?;
-    }
-    lefthook_local::remove_everywhere(plan, record, |_| true)?;
-    exclude::remove(plan, record)?;
-    record
-        .created
-        .paths(repo)
-        .iter()
-        .rev()
-        .for_each(|created| plan.prune(created));
-    Ok(())
 }
 
 fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
@@ -97,21 +78,6 @@ fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
         Ok(()) => {}
         Err(error) => plan.say(Line::from_error(Level::Warning, "queue", error)),
     }
-}
-
-pub(super) fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
-    let mut folders = vec![Folder::active(repo)?];
-    let recorded = record.hook_folders.paths(repo);
-    for path in recorded
-        .into_iter()
-        .chain([repo.common_dir().join("hooks")])
-    {
-        let folder = Folder::at(repo, &path)?;
-        if folders.iter().all(|known| known.path != folder.path) {
-            folders.push(folder);
-        }
-    }
-    Ok(folders)
 }
 
 fn remove_fetched(plan: &mut Plan) -> Result<()> {

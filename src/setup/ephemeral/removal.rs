@@ -1,12 +1,14 @@
 //! Taking the private hooks folder away again.
 
+use super::detect::{folder, has_traces, holds_stub};
+use super::install::{load_or_warn, rehome};
 use super::setting::{HOOKS_PATH, INCLUDE, INCLUDED, adopt_settings, displaced};
-use super::{folder, has_traces, holds_stub, load_or_warn, rehome};
 use crate::error::Result;
 use crate::setup::Line;
+use crate::setup::content::{Content, entries};
 use crate::setup::git_config::Edit;
 use crate::setup::parts::{self, Manifest};
-use crate::setup::plan::{Content, Plan, entries};
+use crate::setup::plan::Plan;
 use crate::setup::record::Record;
 
 /// Plans to remove the folder but for the user's parts. The record is left able to restore `core.hooksPath`.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{folder, holds_stub};
+use super::detect::{folder, holds_stub};
 use crate::error::Result;
 use crate::git::Repo;
-use crate::setup::git_config::Setting;
+use crate::setup::config_undo::Setting;
 use crate::setup::parts::Manifest;
 use crate::setup::record::Record;
 use crate::setup::shims::private::Displaced;

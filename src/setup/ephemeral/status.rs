@@ -1,7 +1,7 @@
 //! What `status` says about ephemeral mode.
 
+use super::detect::folder;
 use super::setting::{displaced, displaced_folder};
-use super::{REFRESH, folder};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::setup::Line;
@@ -45,7 +45,7 @@ pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {
                     repo.relative(&path).display()
                 ),
             )
-            .hint(REFRESH)
+            .hint("run: git ultragit init")
         }));
     }
     Ok(lines)

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::setup::plan::{Content, Plan, entries};
+use crate::setup::content::{Content, entries};
+use crate::setup::plan::Plan;
 use crate::setup::record::Record;
 use crate::setup::shims::{CHAINED, Folder, Hook, Obstacle, script};
 use crate::setup::{Level, Line, exclude};
-use crate::sys::env::Env;
-use crate::sys::{files, process};
+use crate::sys::files;
 
 pub const INSTALL: (&str, &str) = ("install", "Installed");
 
@@ -69,27 +69,6 @@ pub fn install(
         exclude::add(plan, record, &paths)?;
     }
     Ok(left_out)
-}
-
-/// The program that our blocks fall back on, and whether it is there.
-pub fn program(plan: &mut Plan, env: &Env) -> (PathBuf, bool) {
-    let found = process::find_verb("hook", env);
-    let has_program = found.is_some();
-    if !has_program {
-        let line = Line::warning(
-            "hooks",
-            "git-ultragit-hook is not beside this program or on PATH",
-        );
-        plan.say(line.hint("install Ultragit again, with all its programs"));
-    }
-    let beside = || {
-        process::own_folder()
-            .unwrap_or_default()
-            .join("git-ultragit-hook")
-    };
-    let program = found.unwrap_or_else(beside);
-    let program = std::path::absolute(&program).unwrap_or(program);
-    (program, has_program)
 }
 
 /// What the user can do about a hook that we may not write.

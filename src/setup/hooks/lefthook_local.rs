@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::install;
 use crate::error::Result;
-use crate::setup::plan::{Content, Plan};
+use crate::setup::content::Content;
+use crate::setup::plan::Plan;
 use crate::setup::record::Record;
 use crate::setup::shims::{Hook, lefthook};
 use crate::setup::{Line, exclude};

@@ -5,10 +5,14 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::install::own_frame;
+use super::lefthook_local;
 use crate::error::Result;
-use crate::setup::plan::{Content, Plan, entries};
+use crate::git::Repo;
+use crate::setup::content::{Content, entries};
+use crate::setup::plan::Plan;
+use crate::setup::record::Record;
 use crate::setup::shims::{CHAINED, Folder, script};
-use crate::setup::{Level, Line};
+use crate::setup::{Level, Line, ephemeral, exclude};
 
 const REMOVE: (&str, &str) = ("remove", "Removed");
 
@@ -112,4 +116,39 @@ fn put_back(plan: &mut Plan, from: &Path, to: &Path) -> Result<()> {
     plan.announce("hooks", ("restore", "Restored"), &what);
     plan.put(to, plan.read(from)?)?;
     plan.put(from, Content::Absent)
+}
+
+/// Plans to take us out of every hooks folder but the private one.
+pub fn remove_everywhere(plan: &mut Plan, record: &Record) -> Result<()> {
+    let repo = plan.repo;
+    for folder in hook_folders(repo, record)?
+        .iter()
+        .filter(|folder| !ephemeral::is_active(repo, folder))
+    {
+        remove(plan, folder, |_| true, &[])?;
+    }
+    lefthook_local::remove_everywhere(plan, record, |_| true)?;
+    exclude::remove(plan, record)?;
+    record
+        .created
+        .paths(repo)
+        .iter()
+        .rev()
+        .for_each(|created| plan.prune(created));
+    Ok(())
+}
+
+pub fn hook_folders(repo: &Repo, record: &Record) -> Result<Vec<Folder>> {
+    let mut folders = vec![Folder::active(repo)?];
+    let recorded = record.hook_folders.paths(repo);
+    for path in recorded
+        .into_iter()
+        .chain([repo.common_dir().join("hooks")])
+    {
+        let folder = Folder::at(repo, &path)?;
+        if folders.iter().all(|known| known.path != folder.path) {
+            folders.push(folder);
+        }
+    }
+    Ok(folders)
 }

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{CHAINED, Hook, PRE_PUSH};
+use super::{Hook, PRE_PUSH};
 use crate::error::{Error, Result};
 use crate::sys::files;
+
+/// The folder, among the hooks, that holds the ones we moved aside under their own names.
+pub const CHAINED: &str = "ultragit-chained";
 
 pub const BEGIN: &str = "# --- ultragit hook (added by ultragit init) ---";
 pub const END: &str = "# --- end ultragit hook ---";

@@ -1,10 +1,11 @@
 //! From what a client tells its hook to what the agent did.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{MAX_ACTS, shell};
+use super::act::{Act, MAX_ACTS};
+use super::shell;
 use crate::error::Result;
 use crate::sys::files;
 use crate::sys::process::shell_quote;
@@ -19,19 +20,6 @@ const PATCH_HEADERS: [&str; 4] = [
     "*** Delete File: ",
     "*** Move to: ",
 ];
-
-/// Each path is absolute, or relative to where the hook was started.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Act {
-    Started(PathBuf),
-    Read(PathBuf),
-    WillEdit(PathBuf),
-    Edited(PathBuf),
-    /// Pushed, or opened a pull request, from this folder.
-    Pushed(PathBuf),
-    /// Ran something in this folder, which may have left git stuck.
-    Ran(PathBuf),
-}
 
 /// The clients share one shape, and differ in their names for events, tools and arguments.
 pub struct Payload(Value);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::act::{Act, MAX_ACTS};
 use super::tokenize::{commands, without_documents};
-use super::{Act, MAX_ACTS};
 use crate::git::is_dry_run_push;
 
 /// Words that come before the program.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::Answer;
+use super::answer::Answer;
 use super::branch::{Branch, NamedRemote};
 use super::hosts::{self, Forge};
 use crate::git::CommitId;
