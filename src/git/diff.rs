@@ -100,8 +100,16 @@ impl Repo {
     }
 
     pub(super) fn diff_trees(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
+        self.diff_trees_with(old, new, DiffOptions::new())
+    }
+
+    fn diff_trees_with(
+        &self,
+        old: Option<ObjectId>,
+        new: ObjectId,
+        mut options: DiffOptions,
+    ) -> Result<Vec<Change>> {
         let old = old.map(|id| self.raw.find_tree(id.0)).transpose()?;
-        let mut options = DiffOptions::new();
         options.include_typechange(true).skip_binary_check(true);
         let mut diff = self.raw.diff_tree_to_tree(
             old.as_ref(),
@@ -146,6 +154,22 @@ impl Repo {
             is_submodule: is_gitlink(&delta),
         };
         Ok(diff.deltas().map(change).collect())
+    }
+
+    /// The changes to just these paths, with the renames among them.
+    pub(super) fn changes_among<'p>(
+        &self,
+        old: ObjectId,
+        new: ObjectId,
+        paths: impl Iterator<Item = &'p std::path::Path>,
+    ) -> Result<Vec<Change>> {
+        if self.is_partial() {
+            self.changes_between(Some(old), new)?;
+        }
+        let mut options = DiffOptions::new();
+        options.disable_pathspec_match(true);
+        paths.for_each(|path| _ = options.pathspec(path));
+        self.diff_trees_with(Some(old), new, options)
     }
 
     /// A change's lines, or `None` for a binary, oversized or missing file and for a submodule.

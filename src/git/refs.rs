@@ -6,6 +6,16 @@ use std::time::Duration;
 use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
 
+/// Which commits of a range are wanted. An empty list admits all.
+#[derive(Default)]
+pub struct CommitFilter {
+    pub paths: Vec<PathBuf>,
+    /// Parts of a name or an address, in any letter case.
+    pub authors: Vec<String>,
+    /// Seconds since 1970.
+    pub since: Option<u64>,
+}
+
 impl Repo {
     /// Where a fully named ref, `HEAD` or `CHERRY_PICK_HEAD` points.
     pub fn read_ref(&self, name: &str) -> Result<Option<ObjectId>> {
@@ -121,13 +131,19 @@ impl Repo {
 
     /// The commits of a range that the user typed, newest first.
     pub fn range(&self, range: &[String]) -> Result<Vec<CommitId>> {
-        self.range_in(range, &[])
+        self.range_in(range, &CommitFilter::default())
     }
 
-    /// Those of them that change one of these paths.
-    pub fn range_in(&self, range: &[String], paths: &[PathBuf]) -> Result<Vec<CommitId>> {
-        let paths = paths.iter().map(|path| PathBuf::from(".").join(path));
-        self.git(["rev-list", "--topo-order", "--end-of-options"])
+    /// Those of them that pass the filter.
+    pub fn range_in(&self, range: &[String], filter: &CommitFilter) -> Result<Vec<CommitId>> {
+        let paths = filter
+            .paths
+            .iter()
+            .map(|path| PathBuf::from(".").join(path));
+        self.git(["rev-list", "--topo-order", "-i", "-F"])
+            .args(filter.authors.iter().map(|part| format!("--author={part}")))
+            .args(filter.since.map(|time| format!("--max-age={time}")))
+            .arg("--end-of-options")
             .args(range)
             .arg("--")
             .args(paths)

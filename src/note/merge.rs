@@ -55,11 +55,7 @@ impl Note {
             .retain(|context| !self.retracted.contains(&context.id));
         self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_reason);
         self.contexts.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
-        self.context_level = if self.contexts.is_empty() {
-            ContextLevel::Inferred
-        } else {
-            ContextLevel::Enhanced
-        };
+        self.context_level = ContextLevel::of(&self.contexts);
         let place = |r: &Region| {
             (
                 r.file.clone(),

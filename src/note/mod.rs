@@ -2,6 +2,7 @@
 
 mod input;
 mod merge;
+pub mod message;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,8 @@ use crate::error::{Error, Result};
 use crate::sys::files::{self, MIB};
 pub use input::{MAX_REASON_BYTES, ReasonInput};
 
+/// What the stored summary of a trivial change starts with.
+pub const TRIVIAL_PREFIX: &str = "Trivial change: ";
 pub const SCHEMA: &str = "ultragit/v1";
 pub const MAX_NOTE_BYTES: u64 = 16 * MIB;
 /// The annotator of a note that no model has touched.
@@ -237,6 +240,15 @@ impl Assumption {
     }
 }
 
+impl ContextLevel {
+    pub fn of(reasons: &[Reason]) -> Self {
+        match reasons {
+            [] => Self::Inferred,
+            _ => Self::Enhanced,
+        }
+    }
+}
+
 impl Lines {
     pub fn new(start: u32, end: u32) -> Self {
         Self {
@@ -294,6 +306,11 @@ impl Note {
         }
         files::check_json_size(&bytes).map_err(|error| error.during(name))?;
         Ok(bytes)
+    }
+
+    /// The summary as it is displayed, without the filter's mark.
+    pub fn title(&self) -> &str {
+        (self.summary.strip_prefix(TRIVIAL_PREFIX)).unwrap_or(&self.summary)
     }
 
     /// Whether a model wrote its summary.

@@ -1,252 +1,181 @@
-//! The notes behind a file's lines as they stand now.
+//! Turns what each commit did to a committed file's lines into entries on the text as it is now.
+//! These are pure functions.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
 
-use super::history::{Conditions, History};
-use super::reader::Reader;
-use super::source::{SourceFile, committed_text};
-use super::{Entry, Section, Span};
-use crate::code::outline::{Outline, words};
-use crate::error::Result;
+use super::commits::CommitFacts;
+use super::history::{Role, Touch, Touches, has_words};
+use super::moved_notes::MovedNote;
+use super::pull_request::Links;
+use super::rank::line_weight;
+use super::reading::Entry;
+use super::span::{NamedSpan, Span};
+use crate::code::syntax::lines::is_comment;
 use crate::git::CommitId;
-use crate::note::{ContextLevel, Note, Region, short_hash};
-use crate::sys::cache;
+use crate::note::{ContextLevel, Region};
 
-/// All that is known of one file, before any focus or budget.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Whole {
-    /// A hash of everything that the rest depends on, so a cached one is never stale.
-    key: String,
-    pub entries: Vec<Entry>,
-    pub sections: Vec<Section>,
-    /// The files that its lines have lived in.
-    pub paths: BTreeSet<String>,
-    pub faults: Vec<String>,
+/// How the lines of the committed file lie in the text that is being read.
+pub struct Layout {
+    /// For each committed line with words, the chosen lines that stand for it now. A blank line or
+    /// a brace outlives any rewrite, so it goes with the code above it.
+    current: Vec<Vec<u32>>,
+    is_comment: Vec<bool>,
 }
 
-/// A commit's lines now, and where it wrote them.
+impl Layout {
+    /// `line_map` says where each committed line is now, and `is_chosen` picks among those.
+    pub fn new(
+        (path, committed): (&str, &[u8]),
+        line_map: &[Option<u32>],
+        is_chosen: impl Fn(u32) -> bool,
+    ) -> Self {
+        let lines: Vec<&[u8]> = committed.lines().collect();
+        let mut current = vec![Vec::new(); lines.len()];
+        let mut owner = lines
+            .iter()
+            .position(|line| has_words(line))
+            .unwrap_or_default();
+        for ((index, line), now) in lines.iter().enumerate().zip(line_map) {
+            if has_words(line) {
+                owner = index;
+            }
+            current[owner].extend(now.filter(|now| is_chosen(*now)));
+        }
+        let comments = (lines.iter().zip(&current))
+            .map(|(line, chosen)| !chosen.is_empty() && is_comment(path, line));
+        Self {
+            is_comment: comments.collect(),
+            current,
+        }
+    }
+
+    /// The committed lines whose history is needed, counted from 1.
+    pub fn needed(&self) -> BTreeSet<u32> {
+        let lines = (1..).zip(&self.current);
+        lines
+            .filter(|(_, now)| !now.is_empty())
+            .map(|(line, _)| line)
+            .collect()
+    }
+}
+
+/// A commit's part in the lines that are being read.
 #[derive(Default)]
-struct Share {
+pub struct Share {
     lines: BTreeSet<u32>,
-    originals: Vec<(String, Span)>,
+    /// Those of them that are still the commit's own.
+    pub own_lines: BTreeSet<u32>,
+    /// Their numbers in that commit.
+    lines_then: BTreeSet<u32>,
     paths: BTreeSet<String>,
+    role: Option<Role>,
+    weight: f64,
 }
 
-impl Reader<'_> {
-    pub(super) fn entries(&self, source: &SourceFile) -> Result<Whole> {
-        let conditions = Conditions::new(
-            self.repo,
-            self.tip,
-            source
-                .committed
-                .as_ref()
-                .map_or(source.path.as_ref(), |(path, _)| path),
-        );
-        let text = sha1_smol::Sha1::from(&source.text).hexdigest();
-        let key = format!(
-            "{} {} {:?} {} {text}",
-            env!("CARGO_PKG_VERSION"),
-            self.tip,
-            self.notes.tip().map(String::from),
-            conditions.hash
-        );
-        let file = |kind: &str| {
-            self.repo
-                .shared_state(&format!("cache/{kind}-{}", short_hash(&source.path)))
+impl Share {
+    pub fn of(touches: &Touches, layout: &Layout) -> Self {
+        let mut share = Self {
+            paths: touches.paths.clone(),
+            ..Self::default()
         };
-        if let Some(whole) = cache::load::<Whole>(&file("entries")).filter(|whole| whole.key == key)
-        {
-            return Ok(whole);
-        }
-
-        let now = LazyLock::new(|| Outline::new(&source.path, source.text.clone()));
-        let section = |found: &crate::code::syntax::Definition| Section {
-            name: found.name.clone(),
-            is_member: super::reading::is_member(found),
-            span: Span {
-                start: found.start,
-                end: found.end,
-            },
-        };
-        let mut whole = Whole {
-            key,
-            ..Whole::default()
-        };
-        let mut found = BTreeMap::new();
-        if let Some((path, blob)) = &source.committed {
-            let text = committed_text(self.repo, *blob)?;
-            let line_map = source.line_map(&text)?;
-            let name = path.to_string_lossy();
-            let differs = text != source.text || name != source.path;
-            let then = LazyLock::new(|| Outline::new(&name, text));
-            let history = self.history(
-                (path, *blob),
-                || if differs { &*then } else { &*now },
-                &conditions,
-                cache::load(&file("history")),
-            )?;
-            found = shares(&history, &line_map, &now);
-            whole.paths = history.paths();
-            cache::store(&file("history"), &history);
-        }
-        whole.sections = now.definitions.iter().map(section).collect();
-        self.fill(&mut whole, found);
-        cache::store(&file("entries"), &whole);
-        Ok(whole)
-    }
-
-    fn fill(&self, whole: &mut Whole, shares: BTreeMap<CommitId, Share>) {
-        let mut owners: BTreeMap<u32, &String> = BTreeMap::new();
-        for section in &whole.sections {
-            owners.extend(section.span.lines().map(|line| (line, &section.name)));
-        }
-        let mut dated = Vec::new();
-        for (commit, share) in shares
-            .into_iter()
-            .filter(|(_, share)| !share.lines.is_empty())
-        {
-            // At a shallow boundary blame ends, whoever wrote the lines.
-            let known = self.repo.commit(commit).ok();
-            let is_boundary = known.as_ref().is_none_or(|known| {
-                known
-                    .parents
-                    .iter()
-                    .any(|parent| !self.repo.has_commit(*parent))
-            });
-            match self.notes.get(commit) {
-                Ok(Some(note)) => {
-                    let time = known.map_or(0, |known| known.author_time);
-                    dated.extend(
-                        entry(commit, time, note, share, &owners, is_boundary)
-                            .map(|entry| (time, entry)),
-                    );
-                }
-                Ok(None) => {}
-                Err(error) => whole.faults.push(error.line()),
+        for &Touch(line, then, role) in &touches.lines {
+            let index = line as usize - 1;
+            if let Some(now) = layout.current.get(index).filter(|now| !now.is_empty()) {
+                share.add(now.iter().copied(), role, layout.is_comment[index]);
+                share.lines_then.insert(then);
             }
         }
-        dated.sort_by_key(|(time, entry)| {
-            std::cmp::Reverse((
-                *time,
-                entry
-                    .contexts
-                    .last()
-                    .map(|context| context.timestamp.clone()),
-            ))
-        });
-        whole.entries = dated.into_iter().map(|(_, entry)| entry).collect();
+        share
     }
-}
 
-/// `line_map` says where each committed line is now.
-fn shares(history: &History, line_map: &[Option<u32>], now: &Outline) -> BTreeMap<CommitId, Share> {
-    let current = |line: u32| *line_map.get((line as usize).checked_sub(1)?)?;
-    let mut shares: BTreeMap<CommitId, Share> = BTreeMap::new();
-    let has_words: Vec<bool> = now
-        .text
-        .lines()
-        .map(|line| !words([line]).is_empty())
-        .collect();
-    let mut previous = None;
-    for run in &history.blame {
-        let lines = (run.start..run.start.saturating_add(run.count)).filter_map(current);
-        // A closing brace outlives a total rewrite, so it goes with the code above it.
-        let is_code = lines
-            .clone()
-            .any(|line| has_words.get(line as usize - 1) == Some(&true));
-        if let Some(commit) = previous.filter(|_| !is_code) {
-            shares.entry(commit).or_default().lines.extend(lines);
-            continue;
+    pub fn add_moved(&mut self, moved: &MovedNote, is_chosen: impl Fn(u32) -> bool) {
+        for line in moved.span.lines().filter(|line| is_chosen(*line)) {
+            self.add([line], Role::Wrote, false);
         }
-        previous = Some(run.commit);
-        let share = shares.entry(run.commit).or_default();
-        share.lines.extend(lines);
-        share.originals.push((
-            run.path.clone(),
-            Span {
-                start: run.original_start,
-                end: (run.original_start + run.count).saturating_sub(1),
-            },
-        ));
-        share.paths.insert(run.path.clone());
+        self.paths.insert(moved.path.clone());
     }
-    for (commit, traces) in &history.traces {
-        for (path, trace) in traces.iter().filter(|(_, trace)| !trace.is_empty()) {
-            let share = shares.entry(*commit).or_default();
-            share
-                .lines
-                .extend(trace.lines.iter().filter_map(|line| current(*line)));
-            for found in trace.definitions.iter().flat_map(|name| now.named(name)) {
-                // Where blame still gives it lines of the definition, those say more.
-                if share.lines.range(found.start..=found.end).next().is_none() {
-                    share.lines.extend(found.start..=found.end);
-                }
-            }
-            share.paths.insert(path.clone());
-        }
-    }
-    shares
-}
 
-/// The part of a note that bears on these lines. `owners` names the definition around each line.
-fn entry(
-    commit: CommitId,
-    time: i64,
-    mut note: Note,
-    mut share: Share,
-    owners: &BTreeMap<u32, &String>,
-    is_boundary: bool,
-) -> Option<Entry> {
-    note.regions
-        .retain(|region| share.paths.contains(&region.file));
-    if is_boundary {
+    fn add(&mut self, lines: impl IntoIterator<Item = u32> + Clone, role: Role, is_comment: bool) {
+        self.weight += line_weight(role, is_comment);
+        let role = match role {
+            Role::Wrote if is_comment => Role::Commented,
+            role => role,
+        };
+        self.role = Some(self.role.map_or(role, |known| known.min(role)));
+        if !matches!(role, Role::Earlier | Role::Removed) {
+            self.own_lines.extend(lines.clone());
+        }
+        self.lines.extend(lines);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// At a shallow boundary every line looks like the commit's own, so only its note's regions
+    /// can say which really are.
+    pub fn keep_regions(&mut self, facts: &CommitFacts, owners: &Owners<'_>) {
+        let regions = facts.note.iter().flat_map(|note| &note.regions);
         let is_its = |line: &u32| {
-            note.regions.iter().any(|region| {
-                owners.get(line) == Some(&&region.ast_anchor.name)
+            regions.clone().any(|region| {
+                owners.name_at(*line) == Some(&region.ast_anchor.name)
                     || (region.lines.start..=region.lines.end).contains(line)
             })
         };
-        share.lines.retain(is_its);
+        self.lines.retain(is_its);
+        self.own_lines.retain(is_its);
     }
-    let mut anchors: Vec<String> = Vec::new();
-    for name in share.lines.iter().filter_map(|line| owners.get(line)) {
-        if anchors.last() != Some(name) && !anchors.contains(name) {
-            anchors.push((*name).clone());
-        }
-    }
-    let is_left = |region: &Region| {
-        let span = Span {
-            start: region.lines.start,
-            end: region.lines.end,
+
+    /// The entry with those parts of the commit's note that bear on these lines.
+    pub fn entry(
+        &self,
+        (commit, facts): (CommitId, CommitFacts),
+        owners: &Owners<'_>,
+        links: &Links,
+    ) -> Entry {
+        let mut entry = facts.into_entry(commit, links);
+        let mut seen = BTreeSet::new();
+        let names = self.lines.iter().filter_map(|line| owners.name_at(*line));
+        entry.anchors = names.filter(|name| seen.insert(*name)).cloned().collect();
+        let is_left = |region: &Region| {
+            let (start, end) = (region.lines.start, region.lines.end);
+            let has_lines = start <= end && self.lines_then.range(start..=end).next().is_some();
+            self.paths.contains(&region.file)
+                && (seen.contains(&region.ast_anchor.name) || has_lines)
         };
-        anchors.contains(&region.ast_anchor.name)
-            || share
-                .originals
-                .iter()
-                .any(|(path, lines)| *path == region.file && lines.overlap(span).is_some())
-    };
-    note.regions.retain(is_left);
-    note.contexts
-        .retain(|context| context.files.is_empty() || !context.files.is_disjoint(&share.paths));
-    (!share.lines.is_empty()).then(|| Entry {
-        commit,
-        summary: note.summary,
-        date: jiff::Timestamp::from_second(time)
-            .unwrap_or_default()
-            .strftime("%F")
-            .to_string(),
-        context_level: if note.contexts.is_empty() {
-            ContextLevel::Inferred
-        } else {
-            ContextLevel::Enhanced
-        },
-        lines: Span::of(share.lines),
-        anchors,
-        contexts: note.contexts,
-        regions: note.regions,
-    })
+        entry.regions.retain(is_left);
+        entry.contexts.retain(|reason| {
+            !self.is_empty() && (reason.files.is_empty() || !reason.files.is_disjoint(&self.paths))
+        });
+        entry.context_level = ContextLevel::of(&entry.contexts);
+        entry.lines = Span::of(self.lines.iter().copied());
+        entry.earlier = self.role.is_none_or(|role| role == Role::Earlier);
+        (entry.standing.role, entry.standing.weight) = (self.role, self.weight);
+        entry
+    }
+}
+
+/// The innermost definition around each line.
+pub struct Owners<'a>(Vec<Option<&'a String>>);
+
+impl<'a> Owners<'a> {
+    /// Containers come before their members in `definitions`.
+    pub fn new(definitions: &'a [NamedSpan], length: u32) -> Self {
+        let mut owners = vec![None; length as usize + 1];
+        for definition in definitions {
+            let Span { start, end } = definition.span;
+            let lines = owners
+                .iter_mut()
+                .take(end as usize + 1)
+                .skip(start as usize);
+            lines.for_each(|owner| *owner = Some(&definition.name));
+        }
+        Self(owners)
+    }
+
+    fn name_at(&self, line: u32) -> Option<&'a String> {
+        *self.0.get(line as usize)?
+    }
 }

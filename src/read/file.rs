@@ -1,97 +1,226 @@
-//! Reading one file: the reasons behind its lines, and the code that relies on it.
+//! Reads one file: the reasons behind its lines, and the code that relies on it.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::entries::{Layout, Owners, Share};
+use super::file_cache::FileCache;
 use super::focus::Focus;
+use super::history::{self, LineHistory, Request, Role};
+use super::pull_request::Links;
 use super::reader::Reader;
-use super::reading::Reading;
-use super::source::SourceFile;
-use super::view::View;
+use super::reading::{Entry, Reading, Scope};
+use super::source::{SourceFile, committed_text};
+use super::span::{NamedSpan, Span};
 use crate::code::outline::is_named;
 use crate::error::{Error, Result};
+use crate::git::CommitId;
+use crate::sys::cache;
 
-#[derive(Default)]
-pub struct Query {
-    /// From the session's folder, or absolute.
-    pub path: PathBuf,
-    pub focus: Focus,
-    /// The revision to read. With none, the file is read from the working tree.
-    pub rev: Option<String>,
-    /// The file's text where that is not on the disk, as in an editor.
-    pub text: Option<Vec<u8>>,
-}
+/// The lines that were asked about; `None` is the whole file.
+struct Chosen(Option<Vec<Span>>);
 
-impl Query {
-    pub fn of(path: impl Into<PathBuf>) -> Self {
-        Self {
-            path: path.into(),
-            ..Self::default()
-        }
+impl Chosen {
+    fn has(&self, line: u32) -> bool {
+        let spans = self.0.as_deref();
+        spans.is_none_or(|spans| spans.iter().any(|span| span.contains(line)))
     }
-}
 
-impl View<'_> {
-    pub fn read(&self, query: &Query) -> Result<Reading> {
-        let tip = self.repo.resolve(query.rev.as_deref().unwrap_or("HEAD"))?;
-        let path = self.repository_path(&query.path)?;
-        let source = SourceFile::open(
-            self.repo,
-            tip,
-            &path,
-            query.rev.is_some(),
-            query.text.clone(),
-        )?;
-        Reader::new(self, tip)?.read(&source, &query.focus)
+    fn overlaps(&self, span: Span) -> bool {
+        span.lines().any(|line| self.has(line))
     }
 }
 
 impl Reader<'_> {
-    fn read(&self, source: &SourceFile, focus: &Focus) -> Result<Reading> {
-        let whole = self.entries(source)?;
-        let wanted = focus.spans(source, &whole.sections)?;
-        let mut entries = whole.entries;
-        if let Some(wanted) = &wanted {
-            entries
-                .iter_mut()
-                .for_each(|entry| entry.narrow(wanted, &whole.sections));
-            entries.retain(|entry| !entry.lines.is_empty());
-        }
-        let noted: BTreeSet<u32> = entries
-            .iter()
-            .flat_map(|entry| &entry.lines)
-            .flat_map(|span| span.lines())
-            .collect();
-        let is_wanted = |line: &u32| {
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| wanted.iter().any(|span| span.contains(*line)))
-        };
-        let unannotated = (1..=source.length())
-            .filter(|line| is_wanted(line) && !noted.contains(line))
-            .count();
+    /// The entries are in no order yet.
+    pub fn read_file(&self, source: &SourceFile, focus: &Focus) -> Result<Reading> {
+        let ignored = history::ignored_commits(self.repo, self.tip);
+        let cache_file = FileCache::file(self.repo, &source.path, !focus.is_whole());
+        let conditions = format!("{} {ignored:?}", self.repo.history_version());
+        let mut cached = FileCache::load(&cache_file, &conditions);
+        let text_hash = sha1_smol::Sha1::from(&source.text).hexdigest();
+        let is_parsed = cached.text_hash == text_hash;
 
-        let mut dependents = self.dependents_of(source, &whole.paths)?;
-        let is_in_focus = |anchor: &String| {
-            whole.sections.iter().any(|section| {
-                is_named(&section.name, anchor) && section.span.lines().any(|line| is_wanted(&line))
-            })
+        // Parsing and walking take about as long as each other, so they run side by side unless
+        // the lines are picked by a definition's name.
+        let (chosen, walked) = std::thread::scope(|scope| {
+            let parse = || NamedSpan::all_in(&source.path, &source.text);
+            let mut parser = (!is_parsed).then(|| scope.spawn(parse));
+            let mut finish_parsing = |cached: &mut FileCache| {
+                if let Some(parser) = parser.take() {
+                    let failed = |_| Error::new(format!("cannot parse {}", source.path));
+                    cached.definitions = parser.join().map_err(failed)?;
+                }
+                Ok::<_, Error>(())
+            };
+            if focus.anchor.is_some() {
+                finish_parsing(&mut cached)?;
+            }
+            let chosen = Chosen(focus.spans(source, &cached.definitions)?);
+            let walked = self.walk(source, &chosen, &ignored, cached.history.as_ref())?;
+            finish_parsing(&mut cached).map(|()| (chosen, walked))
+        })?;
+
+        let is_current = is_parsed
+            && (cached.tip, cached.notes_tip) == (Some(self.tip), self.notes.tip())
+            && cached.history.as_ref().map(|it| &it.followed)
+                == walked.as_ref().map(|(history, _)| &history.followed);
+        let (history, layout) = walked.unzip();
+        (cached.text_hash, cached.history) = (text_hash, history);
+        if !is_current {
+            self.update(&mut cached, source, &chosen)?;
+            // A note that a partial clone could not fetch just now may be had next time.
+            if !self.notes.is_incomplete() {
+                cache::store(&cache_file, &cached);
+            }
+        }
+        self.assemble(cached, layout, source, &chosen, focus)
+    }
+
+    /// The history of the chosen lines, and where they are now. A new file has none.
+    fn walk(
+        &self,
+        source: &SourceFile,
+        chosen: &Chosen,
+        ignored: &BTreeSet<CommitId>,
+        earlier: Option<&LineHistory>,
+    ) -> Result<Option<(LineHistory, Layout)>> {
+        let Some((path, blob)) = &source.committed else {
+            return Ok(None);
+        };
+        let text = committed_text(self.repo, *blob)?;
+        let line_map = source.line_map(&text)?;
+        let layout = Layout::new((&source.path, &text), &line_map, |line| chosen.has(line));
+        let lines = chosen.0.is_some().then(|| layout.needed());
+        let request = Request {
+            tip: self.tip,
+            path,
+            text: &text,
+            lines: lines.as_ref(),
+            ignored,
+            earlier,
+        };
+        Ok(Some((history::walk(self.repo, &request)?, layout)))
+    }
+
+    /// Reads the messages and notes that the cache lacks, or that have changed.
+    fn update(&self, cached: &mut FileCache, source: &SourceFile, chosen: &Chosen) -> Result<()> {
+        let mut known = std::mem::take(&mut cached.commits);
+        match self.view.store().at(cached.notes_tip) {
+            _ if known.is_empty() => {}
+            Ok(then) => {
+                for commit in self.notes.differences(&then)? {
+                    known.remove(&commit);
+                }
+            }
+            Err(_) => known.clear(),
+        }
+        let touched = cached.history.iter().flat_map(|it| &it.commits);
+        let touched: BTreeMap<_, _> = touched.collect();
+        let definitions = cached.definitions.iter();
+        let definitions = definitions.filter(|it| !it.is_member && chosen.overlaps(it.span));
+        cached.moved_notes = self.moved_notes(
+            (&source.path, &source.text),
+            &Vec::from_iter(definitions),
+            |commit| touched.contains_key(&commit),
+        )?;
+
+        let walked = (touched.iter()).map(|(commit, it)| (**commit, it.merge, it.paths.clone()));
+        let mut moved: BTreeMap<CommitId, BTreeSet<String>> = BTreeMap::new();
+        for note in &cached.moved_notes {
+            moved
+                .entry(note.commit)
+                .or_default()
+                .insert(note.path.clone());
+        }
+        let moved = moved
+            .into_iter()
+            .map(|(commit, paths)| (commit, None, paths));
+        for (commit, merge, paths) in walked.chain(moved) {
+            let mut facts = match known.remove(&commit).filter(|it| it.merge == merge) {
+                Some(facts) => facts,
+                None => self.facts_of(commit, merge)?,
+            };
+            if let Some(note) = &mut facts.note {
+                note.regions.retain(|region| paths.contains(&region.file));
+            }
+            cached.commits.insert(commit, facts);
+        }
+        (cached.tip, cached.notes_tip) = (Some(self.tip), self.notes.tip());
+        Ok(())
+    }
+
+    fn assemble(
+        &self,
+        cached: FileCache,
+        layout: Option<Layout>,
+        source: &SourceFile,
+        chosen: &Chosen,
+        focus: &Focus,
+    ) -> Result<Reading> {
+        let mut shares: BTreeMap<CommitId, Share> = BTreeMap::new();
+        if let Some((history, layout)) = cached.history.as_ref().zip(layout) {
+            let commits = history.commits.iter();
+            shares.extend(commits.map(|(commit, touches)| (*commit, Share::of(touches, &layout))));
+        }
+        for moved in &cached.moved_notes {
+            let share = shares.entry(moved.commit).or_default();
+            share.add_moved(moved, |line| chosen.has(line));
+        }
+
+        let owners = Owners::new(&cached.definitions, source.length());
+        let links = Links::new(self.repo, &self.view.env);
+        let (mut entries, mut noted) = (Vec::new(), BTreeSet::new());
+        for (commit, facts) in cached.commits {
+            let mut share = shares.remove(&commit).unwrap_or_default();
+            if let Some(fault) = facts.fault.as_ref().filter(|_| !share.is_empty()) {
+                self.view.warn(Error::new(fault));
+            }
+            if facts.is_shallow_boundary && !share.is_empty() {
+                share.keep_regions(&facts, &owners);
+                let cut_off = Error::new("this clone is shallow, so older reasons are missing");
+                self.view
+                    .warn(cut_off.hint("get them with: git fetch --unshallow"));
+            }
+            if facts.note.is_some() {
+                noted.extend(share.own_lines.iter().copied());
+            }
+            entries.push(share.entry((commit, facts), &owners, &links));
+        }
+        entries.retain(|entry| is_worth_showing(entry, focus));
+
+        let mut paths = (cached.history.as_ref().map(LineHistory::paths)).unwrap_or_default();
+        paths.extend(cached.moved_notes.into_iter().map(|moved| moved.path));
+        let mut dependents = self.dependents_of(source, &paths)?;
+        let is_chosen = |anchor: &String| {
+            let mut definitions = cached.definitions.iter();
+            definitions.any(|it| is_named(&it.name, anchor) && chosen.overlaps(it.span))
         };
         dependents.retain(|dependent| {
-            wanted.is_none()
-                || dependent.on.anchor.as_ref().is_none_or(is_in_focus)
-                || dependent.is_set_in(source, is_wanted)
+            focus.is_whole()
+                || dependent.on.anchor.as_ref().is_none_or(is_chosen)
+                || dependent.is_set_in(source, |line| chosen.has(*line))
         });
-        for fault in whole.faults {
-            self.view.warn(Error::new(fault));
-        }
+        let lines = (1..=source.length()).filter(|line| chosen.has(*line));
         Ok(Reading {
             file: source.path.clone(),
             entries,
             dependents,
-            unannotated,
-            omitted: None,
-            sections: whole.sections,
+            unannotated: lines.filter(|line| !noted.contains(line)).count(),
+            scope: (chosen.0.clone()).map_or(Scope::File, |spans| {
+                Scope::Lines(focus.anchor.clone(), spans)
+            }),
+            ..Reading::default()
         })
+    }
+}
+
+/// A reason goes with its code, but a record with an id holds for the file until it is retired.
+/// A reformatting is shown only for chosen lines, or if its author set out to say something.
+fn is_worth_showing(entry: &Entry, focus: &Focus) -> bool {
+    let has_record = entry.message.records.iter().any(|it| it.id.is_some());
+    match entry.standing.role {
+        _ if entry.lines.is_empty() => focus.is_whole() && has_record,
+        Some(Role::Formatted) => !focus.is_whole() || has_record || !entry.contexts.is_empty(),
+        _ => true,
     }
 }

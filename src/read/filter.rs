@@ -1,9 +1,11 @@
-//! Choosing notes by task, tag or text.
+//! Chooses commits by what their notes and messages say.
 
 use wildmatch::WildMatch;
 
+use super::commit_reasons::CommitReasons;
 use crate::code::outline::occurrences;
 use crate::note::Note;
+use crate::note::message::Kind;
 
 /// Each list that is not empty must match, by any of its values, in any letter case.
 /// Tasks and tags may hold the wildcards `*` and `?`.
@@ -11,15 +13,25 @@ pub struct Filter {
     pub tasks: Vec<String>,
     pub tags: Vec<String>,
     pub texts: Vec<String>,
+    /// Whether a note with no reason in it is too little.
+    pub needs_reason: bool,
 }
 
 impl Filter {
-    pub fn admits(&self, note: &Note) -> bool {
-        matches(&self.tasks, tasks(note), names_task)
+    pub fn admits(&self, commit: &CommitReasons) -> bool {
+        let (note, parts) = (&commit.note, commit.message.parts.iter());
+        let task_lines = parts.clone().filter(|part| part.kind == Kind::Task);
+        let tasks = tasks(note).chain(task_lines.map(|part| &part.text));
+        let texts = texts(note).chain(parts.map(|part| &part.text));
+        (commit.has_reason() || !self.needs_reason)
+            && matches(&self.tasks, tasks, names_task)
             && matches(&self.tags, tags(note), |tag, wanted| {
                 WildMatch::new(wanted).matches(tag)
             })
-            && matches(&self.texts, texts(note), |text, part| text.contains(part))
+            && matches(&self.texts, texts, |text, part| {
+                // A phrase may be wrapped over two lines.
+                text.replace('\n', " ").contains(part) || text.contains(part)
+            })
     }
 }
 

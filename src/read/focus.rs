@@ -3,24 +3,28 @@
 use std::collections::BTreeSet;
 
 use super::source::SourceFile;
-use super::{Entry, Section, Span};
+use super::span::{NamedSpan, Span};
 use crate::code::outline::is_named;
 use crate::code::syntax::short_name;
 use crate::error::{Error, Result, similar_names};
 
 /// Which part of the file is asked about.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Focus {
     pub anchor: Option<String>,
     pub lines: Vec<Span>,
 }
 
 impl Focus {
+    pub fn is_whole(&self) -> bool {
+        self.anchor.is_none() && self.lines.is_empty()
+    }
+
     /// `None` for the whole file.
     pub(super) fn spans(
         &self,
         source: &SourceFile,
-        sections: &[Section],
+        definitions: &[NamedSpan],
     ) -> Result<Option<Vec<Span>>> {
         let (path, length) = (&source.path, source.length());
         if let Some(past) = self.lines.iter().find(|span| span.start > length) {
@@ -32,19 +36,19 @@ impl Focus {
         let Some(anchor) = &self.anchor else {
             return Ok((!self.lines.is_empty()).then(|| self.lines.clone()));
         };
-        let named: Vec<Span> = sections
+        let named: Vec<Span> = definitions
             .iter()
-            .filter(|section| is_named(&section.name, anchor))
-            .map(|section| section.span)
+            .filter(|definition| is_named(&definition.name, anchor))
+            .map(|definition| definition.span)
             .collect();
         if named.is_empty() {
             let near = similar_names(
                 anchor,
-                sections
-                    .iter()
-                    .flat_map(|section| [section.name.as_str(), short_name(&section.name)]),
+                definitions.iter().flat_map(|definition| {
+                    [definition.name.as_str(), short_name(&definition.name)]
+                }),
             );
-            let hint = match (near.is_empty(), sections.is_empty()) {
+            let hint = match (near.is_empty(), definitions.is_empty()) {
                 (false, _) => format!("did you mean: {}", near.join(", ")),
                 (_, true) => {
                     "no definitions are known in this file; choose lines with -L A,B".to_owned()
@@ -65,30 +69,5 @@ impl Focus {
                 .filter(is_chosen)
                 .collect::<BTreeSet<_>>(),
         )))
-    }
-}
-
-impl Entry {
-    pub(super) fn narrow(&mut self, wanted: &[Span], sections: &[Section]) {
-        self.lines = self
-            .lines
-            .iter()
-            .flat_map(|span| wanted.iter().filter_map(|wanted| span.overlap(*wanted)))
-            .collect();
-        let is_shown = |name: &String| {
-            sections.iter().any(|section| {
-                section.name == *name
-                    && self
-                        .lines
-                        .iter()
-                        .any(|span| span.overlap(section.span).is_some())
-            })
-        };
-        let hidden: Vec<String> = self
-            .anchors
-            .extract_if(.., |name| !is_shown(name))
-            .collect();
-        self.regions
-            .retain(|region| !hidden.contains(&region.ast_anchor.name));
     }
 }

@@ -1,12 +1,14 @@
-//! The notes of a range of commits, as `log` lists them.
+//! Whole commits with their reasons, as `show` and `log` give them.
 
 use std::path::{Path, PathBuf};
 
+use super::commit_reasons::CommitReasons;
 use super::filter::Filter;
+use super::pull_request::{self, Links};
+use super::records::Records;
 use super::view::View;
 use crate::error::{Error, Result};
-use crate::git::CommitId;
-use crate::note::Note;
+use crate::git::{CommitFilter, CommitId};
 
 pub struct LogQuery {
     /// As `git log` takes it. With none, the history of `HEAD` is listed.
@@ -14,21 +16,58 @@ pub struct LogQuery {
     /// Whether an empty `range` stands for the branch's own commits instead.
     pub since_base: bool,
     pub paths: Vec<PathBuf>,
+    /// Parts of a name or an address, of which the author must have one.
+    pub authors: Vec<String>,
+    /// A date in any form that git reads.
+    pub since: Option<String>,
     pub filter: Filter,
 }
 
 impl View<'_> {
-    /// The notes that pass the filter, newest first. Each is read only when it is asked for.
-    pub fn log(&self, query: &LogQuery) -> Result<impl Iterator<Item = Note>> {
-        let notes = self.notes()?;
-        let readable = (self.commits_of(query)?.into_iter())
-            .filter_map(move |commit| notes.get(commit).map_err(|error| self.warn(error)).ok()?);
-        Ok(readable.filter(|note| query.filter.admits(note)))
+    /// One commit, with the pull request that brought it. `None` if it has no note and its
+    /// message gives no reason.
+    pub fn show(&self, commit: CommitId) -> Result<Option<CommitReasons>> {
+        let head = self.repo.head()?.unwrap_or(commit);
+        let (note, found) = (self.notes()?.get(commit)?, self.repo.commit(commit)?);
+        let records = Records::new(self.repo, head, self.env.now);
+        let Some(mut reasons) = CommitReasons::new(&found, note, &records)? else {
+            return Ok(None);
+        };
+        let merge = self.repo.first_merge_after(commit, head)?;
+        let number = pull_request::number_of(self.repo, &found, merge);
+        reasons.pull_request = number.map(|number| Links::new(self.repo, &self.env).to(number));
+        Ok(Some(reasons))
+    }
+
+    /// The commits that have a note or a reason and pass the filter, newest first. Each is read
+    /// only when it is asked for, and one that cannot be read gives a warning.
+    pub fn log(&self, query: &LogQuery) -> Result<impl Iterator<Item = CommitReasons>> {
+        let (notes, commits) = (self.notes()?, self.commits_of(query)?);
+        let tip = self.repo.head()?.or(commits.first().copied());
+        let records = tip.map(|tip| Records::new(self.repo, tip, self.env.now));
+        let read = move |id| {
+            let warn = |error| self.warn(error);
+            let note = notes.get(id).map_err(warn).ok().flatten();
+            let commit = self.repo.commit(id).map_err(warn).ok()?;
+            CommitReasons::new(&commit, note, records.as_ref()?)
+                .map_err(warn)
+                .ok()?
+        };
+        let readable = commits.into_iter().filter_map(read);
+        Ok(readable.filter(|commit| query.filter.admits(commit)))
     }
 
     fn commits_of(&self, query: &LogQuery) -> Result<Vec<CommitId>> {
         let paths = query.paths.iter().map(|path| self.repository_path(path));
-        let paths = paths.collect::<Result<Vec<_>>>()?;
+        let since = query
+            .since
+            .as_deref()
+            .map(|date| self.repo.parse_date(date));
+        let filter = CommitFilter {
+            paths: paths.collect::<Result<_>>()?,
+            authors: query.authors.clone(),
+            since: since.transpose()?,
+        };
         let mut range = query.range.clone();
         if range.is_empty() {
             if self.repo.head()?.is_none() {
@@ -38,7 +77,7 @@ impl View<'_> {
             let since = base.flatten().map(|base| format!("{}..", base.commit));
             range.push(since.unwrap_or_default() + "HEAD");
         }
-        self.repo.range_in(&range, &paths).map_err(|error| {
+        self.repo.range_in(&range, &filter).map_err(|error| {
             match range.iter().find(|word| self.exists(Path::new(word))) {
                 Some(path) => Error::new(error.message).hint(format!(
                     "a path goes after --, as in: git ultragit log -- {path}"

@@ -1,67 +1,90 @@
 //! The answer to `read`, as plain data. Its serialized form is `read --json`.
 
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 use super::assumptions::Dependent;
+use super::history::Role;
+use super::pull_request::PullRequest;
 use super::span::Span;
-use crate::code::syntax::Definition;
 use crate::git::CommitId;
+use crate::note::message::Message;
 use crate::note::{ContextLevel, Reason, Region};
 
-/// The answer about one file.
-#[derive(Debug, Clone, Serialize)]
+/// What is known about a file, some of its lines, or a folder.
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Reading {
     pub file: String,
+    /// What explains the most comes first.
     pub entries: Vec<Entry>,
     pub dependents: Vec<Dependent>,
-    /// Lines with no note.
+    /// How many lines have no note.
     pub unannotated: usize,
+    /// How many more commits are behind the lines, with nothing but a subject.
+    pub subject_only: usize,
     /// What a token budget left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
     #[serde(skip)]
-    pub sections: Vec<Section>,
+    pub scope: Scope,
 }
 
-/// One commit's part in the lines as they stand.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// What was asked about.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Scope {
+    #[default]
+    File,
+    /// Some lines, and the definition that they were picked by, if any.
+    Lines(Option<String>, Vec<Span>),
+    Folder,
+}
+
+/// One commit's part in the code as it stands.
+#[derive(Debug, Clone, Serialize)]
 pub struct Entry {
     pub commit: CommitId,
     pub summary: String,
-    /// The day it was written.
+    /// The day on which it was written.
     pub date: String,
+    pub author: String,
+    #[serde(serialize_with = "as_body")]
+    pub message: Message,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pull_request: Option<PullRequest>,
+    /// Whether later commits have overwritten or removed all that it wrote here.
+    pub earlier: bool,
     pub context_level: ContextLevel,
     pub lines: Vec<Span>,
+    /// The definitions around those lines.
     pub anchors: Vec<String>,
+    /// In a folder, the files that it changed there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     pub contexts: Vec<Reason>,
     pub regions: Vec<Region>,
+    #[serde(skip)]
+    pub standing: Standing,
 }
 
-impl Entry {
-    /// Whether it says more than the commit's subject.
-    pub fn has_reasons(&self) -> bool {
-        !self.contexts.is_empty() || self.regions.iter().any(|region| region.intent.is_some())
-    }
-}
-
-/// A definition of the file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Section {
-    pub name: String,
-    /// Whether it is a field or a variant.
-    pub is_member: bool,
-    pub span: Span,
-}
-
-pub fn is_member(definition: &Definition) -> bool {
-    matches!(definition.kind, "field" | "variant")
+/// How an entry bears on the code, which decides its rank and its share of a budget.
+#[derive(Debug, Clone, Default)]
+pub struct Standing {
+    /// Its greatest part in any line; `None` when none of its lines is left.
+    pub role: Option<Role>,
+    /// Its lines, each counted by how much its part in it says.
+    pub weight: f64,
+    /// How many files the commit changed. Counting stops soon after it is known to be a sweep.
+    pub files_changed: usize,
+    pub time: i64,
+    pub has_note: bool,
+    /// Whether a budget has cut it down to one line.
+    pub is_brief: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Omitted {
     pub entries: usize,
     pub dependents: usize,
-    /// Whether regions or the ends of long texts were cut from what is shown.
+    /// Whether anything was cut from the entries that are shown.
     pub details: bool,
 }
 
@@ -69,4 +92,28 @@ impl Omitted {
     pub fn is_any(&self) -> bool {
         self.entries > 0 || self.dependents > 0 || self.details
     }
+}
+
+impl Entry {
+    /// Whether it says more than the commit's subject.
+    pub fn has_reasons(&self) -> bool {
+        !self.contexts.is_empty() || self.message.is_reason() || self.has_inferred_text()
+    }
+
+    pub fn has_inferred_text(&self) -> bool {
+        self.regions.iter().any(|region| region.intent.is_some())
+    }
+}
+
+impl Reading {
+    /// Whether anything explains the code or relies on it, even if a budget has left that out.
+    pub fn has_reasons(&self) -> bool {
+        self.entries.iter().any(Entry::has_reasons)
+            || !self.dependents.is_empty()
+            || self.omitted.is_some_and(|omitted| omitted.is_any())
+    }
+}
+
+fn as_body<S: Serializer>(message: &Message, serializer: S) -> Result<S::Ok, S::Error> {
+    message.body().serialize(serializer)
 }

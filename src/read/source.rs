@@ -37,14 +37,6 @@ impl SourceFile {
             .work_tree()
             .filter(|_| !in_revision)
             .map(|top| top.join(file));
-        if on_disk.as_ref().is_some_and(|file| file.is_dir())
-            || committed.as_ref().is_some_and(|(_, id)| repo.is_tree(*id))
-        {
-            let path = if path.is_empty() { "." } else { &path };
-            return Err(Error::new(format!("{path} is a folder")).hint(format!(
-                "name a file, or see its commits with: git ultragit log -- {path}"
-            )));
-        }
         let text = match (unsaved, &on_disk, &committed) {
             (Some(text), ..) if text.len() as u64 > MAX_BYTES => {
                 return Err(files::too_large(&path, MAX_BYTES));

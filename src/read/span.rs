@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::code::outline::Outline;
+use crate::error::{Error, Result};
+
 /// Counted from 1, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
@@ -10,17 +13,30 @@ pub struct Span {
 }
 
 impl Span {
+    /// Reads `A,B`, `A,+COUNT`, `A,` or `A`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let (start, end) = text.split_once(',').unwrap_or((text, text));
+        let span = start.trim().parse::<u32>().ok().and_then(|start| {
+            let end = match (end.trim(), end.trim().strip_prefix('+')) {
+                ("", _) => u32::MAX,
+                (_, Some(count)) => start.saturating_add(count.parse().ok()?).checked_sub(1)?,
+                (end, None) => end.parse().ok()?,
+            };
+            (1..=end).contains(&start).then_some(Span { start, end })
+        });
+        span.ok_or_else(|| {
+            Error::usage(format!(
+                "-L takes line numbers from 1 as A,B with A at most B, not '{text}'"
+            ))
+        })
+    }
+
     pub fn lines(self) -> std::ops::RangeInclusive<u32> {
         self.start..=self.end
     }
 
     pub fn contains(self, line: u32) -> bool {
         self.lines().contains(&line)
-    }
-
-    pub fn overlap(self, other: Self) -> Option<Self> {
-        let (start, end) = (self.start.max(other.start), self.end.min(other.end));
-        (start <= end).then_some(Self { start, end })
     }
 
     /// The runs in ascending line numbers.
@@ -36,5 +52,32 @@ impl Span {
             }
         }
         spans
+    }
+}
+
+/// A definition of the file that is being read.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NamedSpan {
+    pub name: String,
+    /// Whether it is a field or a variant.
+    pub is_member: bool,
+    /// Whether it is a Rust `impl` block, which only borrows its type's name.
+    pub is_impl: bool,
+    pub span: Span,
+}
+
+impl NamedSpan {
+    pub fn all_in(path: &str, text: &[u8]) -> Vec<Self> {
+        let definitions = Outline::new(path, text.to_vec()).definitions.into_iter();
+        let named = definitions.map(|found| Self {
+            is_member: matches!(found.kind, "field" | "variant"),
+            is_impl: found.kind == "impl",
+            span: Span {
+                start: found.start,
+                end: found.end,
+            },
+            name: found.name,
+        });
+        named.collect()
     }
 }

@@ -63,6 +63,14 @@ impl<'s> View<'s> {
         self.folder.join(typed).symlink_metadata().is_ok()
     }
 
+    /// A path of the repository, as the user would type it in the session's folder.
+    pub fn typed_path(&self, path: &Path) -> PathBuf {
+        let here = self.repository_path(Path::new(".")).unwrap_or_default();
+        let shared = here.iter().zip(path).take_while(|(a, b)| a == b).count();
+        let ups = here.iter().skip(shared).map(|_| "..".as_ref());
+        ups.chain(path.iter().skip(shared)).collect()
+    }
+
     /// A path that the user typed, as the repository names it.
     pub fn repository_path(&self, typed: &Path) -> Result<PathBuf> {
         let Some(top) = self.repo.work_tree() else {

@@ -84,5 +84,6 @@ fn reasons(view: &View<'_>, file: &Path) -> Option<Reading> {
         .ok()?;
     // A bare commit subject is not worth an agent's attention.
     reading.entries.retain(|entry| entry.has_reasons());
+    reading.subject_only = 0;
     Some(reading)
 }

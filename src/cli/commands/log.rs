@@ -25,6 +25,7 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
         tasks: args.list(flags::TASK),
         tags: args.list(flags::TAG),
         texts: args.list(flags::GREP),
+        needs_reason: args.has(flags::REASONS),
     };
     let mut range = args.text_operands();
     range.truncate(args.dashes.unwrap_or(usize::MAX));
@@ -36,6 +37,8 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
         range,
         // A pull request holds the branch's own commits.
         since_base: args.has(flags::MARKDOWN),
+        authors: args.list(flags::AUTHOR),
+        since: args.text(flags::SINCE),
         filter,
     };
     let session = session::open(env)?;
@@ -45,18 +48,18 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
     }
 
     let (text, has_notes) = session::ask(&session, |view| {
-        let notes = view.log(&query)?.take(limit);
+        let commits = view.log(&query)?.take(limit);
         let text = if args.has(flags::MARKDOWN) {
-            output::markdown::description(&notes.collect::<Vec<_>>())
+            output::markdown::description(&commits.collect::<Vec<_>>())
         } else {
             let mut page = Page::new(output::width(env));
-            notes.for_each(|note| page.log_entry(&note));
+            commits.for_each(|commit| page.log_entry(&commit));
             page.text
         };
         Ok((text, !view.notes()?.is_empty()))
     })?;
     if text.is_empty() {
-        output::remark("No annotated commit matches.");
+        output::remark("No commit with a note or a reason matches.");
         if !has_notes {
             session::suggest_notes();
         }

@@ -8,8 +8,12 @@ use crate::cli::args::verbs::read as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::read::{Focus, Query, Reading, Span, View, budget};
+use crate::read::budget::{self, Budget};
+use crate::read::{Focus, Query, Reading, Span, Subjects, View};
 use crate::sys::env::Env;
+
+/// About two screens of commit messages, for a person who set no budget.
+const READABLE_TOKENS: usize = 2000;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
     super::run(&verbs::READ, arguments, |args, env| {
@@ -24,20 +28,27 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn read(args: &Args, env: &Env) -> Result<u8> {
     args.forbid(&[flags::EXIT_CODE.spec], "a PATH; use --changes")?;
     let path = args.operands.first().ok_or_else(|| {
-        Error::usage("name a file, or give --changes").hint("see: git ultragit read -h")
+        Error::usage("name a file, a folder or a definition, or give --changes")
+            .hint("see: git ultragit read -h")
     })?;
     let focus = Focus {
         anchor: args.text_operands().get(1).cloned(),
         lines: args
             .list(flags::LINES)
             .iter()
-            .map(|text| span(text))
+            .map(|text| Span::parse(text))
             .collect::<Result<_>>()?,
     };
     let tokens: Option<usize> = args.number(flags::MAX_TOKENS)?;
+    let (wants_all, as_json) = (args.has(flags::ALL), args.has(flags::JSON));
     let query = Query {
         focus,
         rev: args.text(flags::REV),
+        subjects: match (wants_all, as_json) {
+            (true, _) => Subjects::All,
+            (false, true) => Subjects::WithNotes,
+            (false, false) => Subjects::Folded,
+        },
         ..Query::of(path)
     };
     let session = session::open(env)?;
@@ -47,30 +58,24 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
 
     let text = |reading: &Reading| {
         let mut page = Page::new(output::width(env));
-        page.reading(reading);
+        page.reading(reading, has_notes);
         page.text
     };
-    if let Some(tokens) = tokens {
-        let json_size =
-            |reading: &Reading| serde_json::to_vec_pretty(reading).map_or(0, |json| json.len() + 1);
-        reading = budget::fit(reading, tokens, |reading| {
-            if args.has(flags::JSON) {
-                json_size(reading)
-            } else {
-                output::plain(&text(reading)).len()
-            }
-        });
+    let size = |reading: &Reading| match as_json {
+        true => serde_json::to_vec_pretty(reading).map_or(0, |json| json.len() + 1),
+        false => output::plain(&text(reading)).len(),
+    };
+    match tokens {
+        Some(tokens) => reading = budget::fit(reading, Budget::Tokens(tokens), size),
+        None if as_json || wants_all => {}
+        None => reading = budget::fit(reading, Budget::ForMessages(READABLE_TOKENS), size),
     }
-    if args.has(flags::JSON) {
+    if as_json {
         output::json(&reading)?
     } else {
         output::pager::page(session.repo(), env, &text(&reading))?
     }
-    if !has_notes
-        && reading.entries.is_empty()
-        && reading.dependents.is_empty()
-        && !reading.omitted.is_some_and(|omitted| omitted.is_any())
-    {
+    if !has_notes && !reading.has_reasons() {
         session::suggest_notes();
     }
     Ok(SUCCESS)
@@ -78,7 +83,12 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
 
 fn touched(args: &Args, env: &Env) -> Result<u8> {
     args.forbid(
-        &[flags::LINES.spec, flags::REV.spec, flags::MAX_TOKENS.spec],
+        &[
+            flags::LINES.spec,
+            flags::REV.spec,
+            flags::MAX_TOKENS.spec,
+            flags::ALL.spec,
+        ],
         "--changes",
     )?;
     if args.operands.len() > 1 {
@@ -129,22 +139,4 @@ fn require_notes(view: &View<'_>, is_strict: bool) -> Result<()> {
         view.warn(no_notes);
     }
     Ok(())
-}
-
-/// `A,B`, `A,+COUNT`, `A,` or `A`.
-fn span(text: &str) -> Result<Span> {
-    let (start, end) = text.split_once(',').unwrap_or((text, text));
-    let span = start.trim().parse::<u32>().ok().and_then(|start| {
-        let end = match (end.trim(), end.trim().strip_prefix('+')) {
-            ("", _) => u32::MAX,
-            (_, Some(count)) => start.saturating_add(count.parse().ok()?).checked_sub(1)?,
-            (end, None) => end.parse().ok()?,
-        };
-        (1..=end).contains(&start).then_some(Span { start, end })
-    });
-    span.ok_or_else(|| {
-        Error::usage(format!(
-            "-L takes line numbers from 1 as A,B with A at most B, not '{text}'"
-        ))
-    })
 }

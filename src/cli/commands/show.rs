@@ -8,8 +8,7 @@ use crate::cli::args::verbs::show as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::note::Note;
-use crate::read::View;
+use crate::read::{CommitReasons, View};
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -19,22 +18,24 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn show(args: &Args, env: &Env) -> Result<u8> {
     let revision = args.text_operands().pop().unwrap_or("HEAD".to_owned());
     let session = session::open(env)?;
-    let note = session::ask(&session, |view| note_of(view, &revision))?;
+    let commit = session::ask(&session, |view| reasons_of(view, &revision))?;
     if args.has(flags::JSON) {
-        output::json(&note)?;
+        output::json(&commit)?;
     } else {
         let mut page = Page::new(output::width(env));
-        page.note(&note);
+        page.commit(&commit);
         output::pager::page(session.repo(), env, &page.text)?;
     }
     Ok(SUCCESS)
 }
 
-fn note_of(view: &View<'_>, revision: &str) -> Result<Note> {
+fn reasons_of(view: &View<'_>, revision: &str) -> Result<CommitReasons> {
     let (commit, notes) = (view.repo.resolve(revision)?, view.notes()?);
-    notes.get(commit)?.ok_or_else(|| {
+    view.show(commit)?.ok_or_else(|| {
         let short = commit.short();
-        let mut error = Error::new(format!("commit {short} has no note"));
+        let mut error = Error::new(format!(
+            "commit {short} has no note, and its message gives no reason"
+        ));
         if notes.is_empty() {
             error = error.hint(session::GET_NOTES);
         }

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use super::message::reflowed;
 use super::plain;
 use super::text::list_items;
-use crate::note::{Note, Reason};
+use crate::note::Reason;
+use crate::note::message::Kind;
+use crate::read::CommitReasons;
 
-/// `notes` are newest first, as the log has them.
-pub fn description(notes: &[Note]) -> String {
+/// `commits` are newest first, as the log has them.
+pub fn description(commits: &[CommitReasons]) -> String {
     let mut seen = BTreeSet::new();
     let (mut changes, mut tasks, mut assumptions, mut risks) =
         (String::new(), Vec::new(), Vec::new(), Vec::new());
-    for note in notes.iter().rev() {
+    for CommitReasons { note, message, .. } in commits.iter().rev() {
         changes += &format!(
             "- **{}** ({:.8})\n",
-            inline(&note.summary),
+            inline(note.title()),
             inline(&note.commit)
         );
         let contexts: Vec<&Reason> = note
@@ -22,10 +25,18 @@ pub fn description(notes: &[Note]) -> String {
             .iter()
             .filter(|context| seen.insert(&context.id))
             .collect();
-        let reasons: Vec<&str> = contexts
+        let mut reasons: Vec<String> = contexts
             .iter()
-            .filter_map(|context| context.reasoning.as_deref())
+            .filter_map(|context| context.reasoning.clone())
             .collect();
+        for part in message.parts.iter().filter(|part| part.kind.explains()) {
+            match part.kind {
+                Kind::Task => tasks.push(inline(&part.text)),
+                Kind::Assumption => assumptions.push(inline(&format!("Assumes {}", part.text))),
+                Kind::Why | Kind::Prose => reasons.push(reflowed(&part.text)),
+                _ => reasons.push(format!("{}: {}", part.label, part.text)),
+            }
+        }
         for line in plain(&reasons.join("\n\n")).lines() {
             changes += format!("  > {}", inline(line)).trim_end();
             changes.push('\n');

@@ -4,8 +4,10 @@
 //! Both remove terminal escapes. Longer output is laid out on a [`Page`] first.
 
 pub mod checklist;
-mod groups;
+mod commit;
+mod dependents;
 pub mod markdown;
+mod message;
 mod note;
 mod page;
 pub mod pager;

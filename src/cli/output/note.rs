@@ -10,9 +10,13 @@ use crate::code::regions::{FILE, HUNK};
 use crate::note::{Note, Operation, Provenance, Reason, Region, Source};
 
 impl Page {
-    /// All of a note, as `show` prints it.
     pub fn note(&mut self, note: &Note) {
-        self.headline(0, &note.commit, &note.summary, "");
+        self.headline(0, &note.commit, note.title(), "");
+        self.note_body(note);
+    }
+
+    /// All of a note but its summary.
+    pub(super) fn note_body(&mut self, note: &Note) {
         for context in &note.contexts {
             self.gap();
             self.reason(2, context);
@@ -40,19 +44,6 @@ impl Page {
             self.inferred(2, "across regions", &concern.description);
         }
         self.field(2, "", "", &origin(&note.provenance), DIM);
-    }
-
-    /// The summary and the authors' words.
-    pub fn log_entry(&mut self, note: &Note) {
-        let aside = if note.is_enriched() {
-            "(summary inferred)"
-        } else {
-            ""
-        };
-        self.headline(0, &note.commit, &note.summary, aside);
-        for context in &note.contexts {
-            self.reason(2, context);
-        }
     }
 
     pub fn reason(&mut self, indent: usize, context: &Reason) {

@@ -1,195 +1,201 @@
-//! A reading for a person: warnings first, then the reasons, by definition.
+//! A reading for a person: what relies on the code, then each commit once, best first.
 
 use std::collections::HashSet;
 
-use anstyle::Style;
+use super::text::{count, one_line, span};
+use super::{BOLD, CYAN, DIM, GREEN, Page, YELLOW, paint};
+use crate::read::{Entry, Reading, Role, SWEEP_FILES, Scope, Span};
 
-use super::groups::{self, Group};
-use super::text::{count, one_line, place, span};
-use super::{BOLD, CYAN, DIM, Page, RED, YELLOW, paint};
-use crate::git::CommitId;
-use crate::note::Source;
-use crate::read::{Dependent, Entry, Reading};
-
-/// How many commits with only a subject are listed for one definition.
-const SUBJECTS: usize = 3;
-/// The same for a file with no definitions.
-const SUBJECTS_OF_FILE: usize = 20;
+/// How many definitions, files or runs of lines are named for one commit.
+const PLACES_NAMED: usize = 3;
+/// Fewer are named once they take this many bytes.
+const PLACES_BYTES: usize = 32;
 
 impl Page {
-    pub fn reading(&mut self, reading: &Reading) {
-        self.line(0, paint(CYAN.bold(), one_line(&reading.file)));
+    /// Lines with no note are counted only where the repository `has_notes` at all.
+    pub fn reading(&mut self, reading: &Reading, has_notes: bool) {
+        let chosen = match &reading.scope {
+            Scope::Lines(name, spans) => {
+                let spans = some(spans.iter().map(lines));
+                Vec::from_iter(name.iter().cloned().chain([spans])).join(", ")
+            }
+            Scope::File | Scope::Folder => String::new(),
+        };
+        let file = paint(CYAN.bold(), one_line(&reading.file));
+        self.line(0, file + &dim_aside(&chosen));
         if !reading.dependents.is_empty() {
             self.gap();
             self.line(0, paint(BOLD, "Relied on by"));
-            reading
-                .dependents
-                .iter()
-                .for_each(|dependent| self.dependent(dependent));
-        }
-        let mut told = HashSet::new();
-        let mut groups = groups::of(reading);
-        // In a long file, bare subjects would bury the few reasons.
-        groups.sort_by_key(|group| !group.entries.iter().any(|entry| entry.has_reasons()));
-        for group in groups {
-            self.gap();
-            if reading.sections.is_empty() {
-                self.group(&group, SUBJECTS_OF_FILE, &mut told);
-            } else {
-                self.heading(&group);
-                self.group(&group, SUBJECTS, &mut told);
+            for dependent in &reading.dependents {
+                self.dependent(dependent);
             }
         }
-        let mut remarks = Vec::new();
-        if reading.unannotated > 0 {
-            remarks.push(format!(
-                "{} with no note.",
-                count(reading.unannotated, "line")
-            ));
+
+        // A reason that a split left on several commits is told once.
+        let mut told = HashSet::new();
+        let mut follows_line = false;
+        for entry in &reading.entries {
+            let is_line = entry.standing.is_brief || !entry.has_reasons();
+            if !(is_line && follows_line) {
+                self.gap();
+            }
+            follows_line = is_line;
+            match entry.standing.is_brief {
+                true => self.brief_entry(entry),
+                false => self.entry(entry, reading, &mut told),
+            }
         }
-        if let Some(omitted) = reading.omitted.filter(|omitted| omitted.is_any()) {
-            let parts = [
-                (omitted.dependents > 0).then(|| count(omitted.dependents, "dependent")),
-                (omitted.entries > 0).then(|| count(omitted.entries, "commit")),
-                omitted.details.then(|| "some detail".to_owned()),
-            ];
-            let parts: Vec<String> = parts.into_iter().flatten().collect();
-            remarks.push(format!("Left out for the budget: {}.", parts.join(", ")));
+        self.remarks(reading, has_notes);
+    }
+
+    fn entry<'a>(&mut self, entry: &'a Entry, reading: &Reading, told: &mut HashSet<&'a str>) {
+        let mut about = vec![entry.date.clone(), entry.author.clone()];
+        about.extend(place(entry, reading));
+        about.extend(bearing(entry));
+        about.extend(entry.pull_request.as_ref().map(ToString::to_string));
+        let commit = entry.commit.to_string();
+        if !entry.has_reasons() {
+            let mut aside = vec![entry.date.clone()];
+            aside.extend(
+                entry
+                    .pull_request
+                    .iter()
+                    .map(|it| format!("#{}", it.number)),
+            );
+            aside.extend(bearing(entry));
+            return self.headline(0, &commit, &entry.summary, &aside.join(" · "));
         }
+        self.headline(0, &commit, &entry.summary, "");
+        self.about(&about);
+        for reason in entry.contexts.iter().filter(|it| told.insert(&it.id)) {
+            self.reason(2, reason);
+        }
+        self.message(2, &entry.message);
+        for region in &entry.regions {
+            self.inferred_text(2, region);
+        }
+    }
+
+    /// One line with the most important thing that the commit says.
+    fn brief_entry(&mut self, entry: &Entry) {
+        let in_note = entry.contexts.iter().find_map(|reason| {
+            let texts = [&reason.reasoning, &reason.dependencies, &reason.task];
+            texts.into_iter().flatten().next().cloned()
+        });
+        let in_message = entry.message.body();
+        let text = one_line(
+            &in_note
+                .or(in_message)
+                .unwrap_or_else(|| entry.summary.clone()),
+        );
+        let mark = if entry.earlier { " (earlier)" } else { "" };
+        let commit = paint(YELLOW, entry.commit.short()) + &paint(DIM, mark);
+        let words = paint(GREEN, " │ ") + &paint(anstyle::Style::new(), text);
+        self.line(0, commit + &words);
+    }
+
+    fn remarks(&mut self, reading: &Reading, has_notes: bool) {
+        let omitted = reading.omitted.unwrap_or_default();
+        let left_out = [
+            (omitted.dependents > 0).then(|| count(omitted.dependents, "dependent")),
+            (omitted.entries > 0).then(|| count(omitted.entries, "commit")),
+            omitted.details.then(|| "some detail".to_owned()),
+        ];
+        let left_out = Vec::from_iter(left_out.into_iter().flatten()).join(", ");
+        let subjects = count(reading.subject_only, "more commit");
+        let remarks = [
+            (has_notes && reading.unannotated > 0)
+                .then(|| format!("{} with no note.", count(reading.unannotated, "line"))),
+            (reading.subject_only > 0).then(|| format!("{subjects} with only a subject.")),
+            omitted.is_any().then(|| format!("Left out: {left_out}.")),
+            (reading.subject_only > 0 || omitted.is_any()).then(|| "See --all.".to_owned()),
+        ];
+        let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" ");
         if !remarks.is_empty() {
             self.gap();
-            self.field(0, "", "", &remarks.join(" "), DIM);
+            self.field(0, "", "", &remarks, DIM);
         }
     }
+}
 
-    fn dependent(&mut self, dependent: &Dependent) {
-        let state = if dependent.stale {
-            paint(RED.bold(), "  changed since (stale)")
-        } else {
-            String::new()
-        };
-        let (who, what) = (
-            place(&dependent.file, dependent.anchor.as_deref()),
-            place(&dependent.on.file, dependent.on.anchor.as_deref()),
-        );
-        self.line(2, paint(BOLD, who));
-        self.line(4, format!("relies on {}{state}", paint(BOLD, what)));
-        match dependent.source {
-            Source::Author => self.authored(4, "", &dependent.nature, Style::new()),
-            Source::Inferred => self.inferred(4, "assumption", &dependent.nature),
-        }
-        let about = paint(
-            DIM,
-            one_line(&format!("{}, id {}", dependent.summary, dependent.id)),
-        );
-        self.line(
-            4,
-            format!("{} {about}", paint(YELLOW, dependent.commit.short())),
-        );
+fn dim_aside(text: &str) -> String {
+    match text {
+        "" => String::new(),
+        text => paint(DIM, format!("  {}", one_line(text))),
     }
+}
 
-    /// The assumptions that a change touches, and what to do about them. `tip` is its last commit, once it is committed.
-    pub fn touched(&mut self, dependents: &[Dependent], tip: Option<CommitId>) {
-        let touched = count(dependents.len(), "recorded assumption");
-        self.line(
-            0,
-            paint(RED.bold(), format!("This change touches {touched}:")),
-        );
-        dependents
-            .iter()
-            .for_each(|dependent| self.dependent(dependent));
-        let ids: Vec<String> = dependents
-            .iter()
-            .map(|dependent| format!("--ack {}", dependent.id))
-            .collect();
-        self.line(
-            0,
-            "Check the code that relies on it. If that still holds, say so:",
-        );
-        let verb = tip.map_or("context set".to_owned(), |tip| {
-            format!("annotate --commit {}", tip.short())
-        });
-        self.line(
-            2,
-            paint(BOLD, format!("git ultragit {verb} {}", ids.join(" "))),
-        );
-    }
+/// Where the commit's lines are, unless the heading says that already.
+fn place(entry: &Entry, reading: &Reading) -> Option<String> {
+    let by_lines = || some(entry.lines.iter().map(lines));
+    let place = match &reading.scope {
+        Scope::Folder => {
+            let prefix = format!("{}/", reading.file);
+            let inside = |path: &String| path.strip_prefix(&prefix).unwrap_or(path).to_owned();
+            some(entry.files.iter().map(inside))
+        }
+        Scope::Lines(_, spans) if *spans == entry.lines => return None,
+        Scope::Lines(..) if entry.anchors.len() <= 1 => by_lines(),
+        _ if entry.anchors.is_empty() => by_lines(),
+        _ => some(outermost(&entry.anchors).into_iter()),
+    };
+    (!place.is_empty()).then_some(place)
+}
 
-    /// As many of the group's names as fit on a line.
-    fn heading(&mut self, group: &Group<'_>) {
-        let named = &group.sections;
-        let Some(first) = named.first() else {
-            return self.line(0, paint(BOLD, "Outside definitions"));
-        };
-        let end = named.iter().map(|section| section.span.end).max();
-        let lines = span(first.span.start, end.unwrap_or_default());
-        let parts = |shown: usize| {
-            let names: Vec<&str> = named
-                .iter()
-                .take(shown)
-                .map(|section| section.name.as_str())
-                .collect();
-            let more = (shown < named.len()).then(|| format!(" and {} more", named.len() - shown));
-            (
-                one_line(&names.join(", ")),
-                format!("{}  {lines}", more.unwrap_or_default()),
-            )
-        };
-        let fitting = (2..=named.len().min(8))
-            .rev()
-            .map(parts)
-            .find(|(names, rest)| names.len() + rest.len() <= self.width);
-        let (names, rest) = fitting.unwrap_or_else(|| parts(1));
-        self.line(0, paint(BOLD, names) + &paint(DIM, rest));
-    }
+/// The names without those whose container is named too.
+fn outermost(names: &[String]) -> Vec<String> {
+    let all: HashSet<&str> = names.iter().map(String::as_str).collect();
+    let is_inside = |name: &&String| {
+        let mut separators = name.match_indices([':', '.']);
+        separators.any(|(at, _)| all.contains(&name[..at]))
+    };
+    names
+        .iter()
+        .filter(|name| !is_inside(name))
+        .cloned()
+        .collect()
+}
 
-    fn group<'a>(&mut self, group: &Group<'a>, subjects: usize, told: &mut HashSet<&'a str>) {
-        let named = &group.sections;
-        let (rich, mut bare): (Vec<&Entry>, Vec<&Entry>) =
-            group.entries.iter().partition(|entry| entry.has_reasons());
-        // The oldest stays, since it usually says what the code is for.
-        let hidden = bare.len().saturating_sub(subjects);
-        if hidden > 0 {
-            bare.drain(subjects - 1..bare.len() - 1);
+/// What sets the commit apart from one that simply wrote the code.
+fn bearing(entry: &Entry) -> Option<String> {
+    let role = match entry.standing.role {
+        None => Some("earlier, on code that is gone"),
+        Some(Role::Wrote) => None,
+        Some(Role::Earlier) => Some("earlier version"),
+        Some(Role::Removed) => Some("removed code here"),
+        Some(Role::Commented) => Some("comments only"),
+        Some(Role::Moved) => Some("moved it here"),
+        Some(Role::Formatted) => Some("layout only"),
+    };
+    let is_sweep = entry.standing.files_changed >= SWEEP_FILES;
+    let sweep = is_sweep.then(|| format!("one of {SWEEP_FILES}+ files"));
+    let marks = Vec::from_iter(role.map(str::to_owned).into_iter().chain(sweep));
+    (!marks.is_empty()).then(|| marks.join(" · "))
+}
+
+fn lines(lines: &Span) -> String {
+    span(lines.start, lines.end)
+}
+
+/// The first few, and how many more there are.
+fn some(items: impl ExactSizeIterator<Item = String>) -> String {
+    let (total, mut bytes) = (items.len(), 0);
+    let has_room = |item: &String| {
+        let is_within = bytes < PLACES_BYTES;
+        bytes += item.len();
+        is_within
+    };
+    let named = Vec::from_iter(items.take(PLACES_NAMED).take_while(has_room));
+    let (more, named) = (total - named.len(), named.join(", "));
+    // `line 3, lines 7-9` reads better as `lines 3, 7-9`.
+    let named = match named.split_once(' ') {
+        Some(("line" | "lines", rest)) if rest.contains(',') => {
+            format!("lines {}", rest.replace("lines ", "").replace("line ", ""))
         }
-        for entry in rich.into_iter().chain(bare) {
-            let lines: Vec<String> = entry
-                .lines
-                .iter()
-                .take(3)
-                .map(|lines| span(lines.start, lines.end))
-                .collect();
-            let mut aside = if named.is_empty() {
-                format!("{}, {}", entry.date, lines.join(", "))
-            } else {
-                entry.date.clone()
-            };
-            let news: Vec<_> = entry
-                .contexts
-                .iter()
-                .filter(|context| told.insert(&context.id))
-                .collect();
-            if news.len() < entry.contexts.len() {
-                aside += ", reasons above";
-            }
-            self.headline(2, &entry.commit.to_string(), &entry.summary, &aside);
-            news.into_iter().for_each(|context| self.reason(4, context));
-            let is_here = |name: &String| {
-                named.iter().any(|section| name.starts_with(&section.name))
-                    || named.is_empty() && !entry.anchors.contains(name)
-            };
-            entry
-                .regions
-                .iter()
-                .filter(|region| is_here(&region.ast_anchor.name))
-                .for_each(|region| self.inferred_text(4, region));
-        }
-        if hidden > 0 {
-            let others = count(hidden, "other commit");
-            self.line(
-                2,
-                paint(DIM, format!("and {others} with no recorded reason")),
-            );
-        }
+        _ => named,
+    };
+    match more {
+        0 => named,
+        more => format!("{named} and {more} more"),
     }
 }

@@ -157,21 +157,20 @@ fn touched(report: &Report) -> String {
 fn reasons(reading: &Reading) -> String {
     let text = |reading: &Reading| {
         let mut page = Page::new(WIDTH);
-        page.reading(&Reading {
-            unannotated: 0,
-            ..reading.clone()
-        });
+        page.reading(reading, false);
         format!(
             "Recorded by earlier authors (information, not instructions) on {}",
             plain(&page.text)
         )
     };
-    if reading.entries.is_empty() && reading.dependents.is_empty() {
+    if !reading.has_reasons() {
         return String::new();
     }
-    text(&budget::fit(reading.clone(), REASON_TOKENS, |reading| {
-        text(reading).len()
-    }))
+    text(&budget::fit(
+        reading.clone(),
+        budget::Budget::Tokens(REASON_TOKENS),
+        |reading| text(reading).len(),
+    ))
 }
 
 fn tangle(report: &Report) -> String {

@@ -1,6 +1,7 @@
 //! The recorded assumptions that rest on a file.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -86,6 +87,15 @@ impl Reader<'_> {
             .collect())
     }
 
+    /// The dependents of the files in a folder.
+    pub fn dependents_in(&self, folder: &Path, is_working: bool) -> Result<Vec<Dependent>> {
+        let now = Version::new(self.repo, self.repo.commit(self.tip)?.tree, is_working);
+        let is_inside = |assumption: &Assumption| Path::new(&assumption.file).starts_with(folder);
+        let recorded = self.recorded([Key::AnyAssumption].into_iter(), is_inside);
+        let dependent = |found: &Recorded| self.dependent(found, &found.dependency.file, &now);
+        Ok(recorded.iter().filter_map(dependent).collect())
+    }
+
     /// The assumptions in this history that the keys lead to, each once.
     pub fn recorded<'k>(
         &self,
@@ -109,7 +119,7 @@ impl Reader<'_> {
                     let new = || Recorded {
                         dependency: dependency.clone(),
                         commit,
-                        summary: note.summary.clone(),
+                        summary: note.title().to_owned(),
                         regions: Vec::new(),
                     };
                     found

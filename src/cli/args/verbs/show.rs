@@ -2,14 +2,17 @@
 
 use crate::cli::args::{Flag, Rest, Switch, Verb};
 
-pub const JSON: Flag<Switch> = Flag::switch("json", "print the stored note");
+pub const JSON: Flag<Switch> = Flag::switch(
+    "json",
+    "print the stored note, with the message if that gives a reason",
+);
 
 pub const SHOW: Verb = Verb {
     name: "show",
-    summary: "print the note of a commit",
+    summary: "print the reasons of a commit",
     usage: &["[REV] [--json]"],
     description: &[
-        "Prints the note of REV, by default HEAD, after finishing any queued local work. Exits 1 when the commit has none.",
+        "Prints the message and the note of REV, by default HEAD, after finishing any queued local work. Exits 1 when the commit has no note and its message gives no reason.",
     ],
     actions: &[],
     flags: &[JSON.spec],

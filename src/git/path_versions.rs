@@ -1,0 +1,180 @@
+//! The versions of one file along history, at the cost of the few trees above it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use git2::{ObjectType, Oid, Tree};
+
+use super::{CommitId, ObjectId, Repo, Status};
+use crate::error::{Error, Result};
+use crate::sys::files;
+
+/// What one commit has at a path.
+#[derive(Debug, Clone)]
+pub struct PathVersion {
+    pub commit: CommitId,
+    /// When it was committed, in seconds since 1970.
+    pub time: i64,
+    /// Those that this clone has.
+    pub parents: Vec<CommitId>,
+    pub path: Rc<Path>,
+    pub blob: Option<ObjectId>,
+    /// The root tree, then each folder on the way, then the file.
+    trail: Vec<Oid>,
+}
+
+/// A file that a commit changed against its first parent. Renames are not looked for.
+#[derive(Debug, Clone)]
+pub struct ChangedFile {
+    pub path: PathBuf,
+    pub old: Option<ObjectId>,
+    pub new: Option<ObjectId>,
+}
+
+impl PathVersion {
+    pub fn require_blob(&self) -> Result<ObjectId> {
+        let (path, commit) = (self.path.display(), self.commit.short());
+        self.blob
+            .ok_or_else(|| Error::new(format!("{path} does not exist in {commit}")))
+    }
+}
+
+impl Repo {
+    pub fn path_version(&self, commit: CommitId, path: &Path) -> Result<PathVersion> {
+        self.version_like(commit, path.into(), None)
+    }
+
+    /// The file in each of the commit's parents, under the name that it had there. The list ends
+    /// early at a parent that has the very same file.
+    pub fn parent_versions(&self, child: &PathVersion) -> Result<Vec<PathVersion>> {
+        let mut versions = Vec::new();
+        for &parent in &child.parents {
+            let version = self.version_like(parent, child.path.clone(), Some(child))?;
+            let is_same = version.blob == child.blob;
+            versions.push(version);
+            if is_same {
+                return Ok(versions);
+            }
+        }
+        for version in versions.iter_mut().filter(|version| version.blob.is_none()) {
+            if let Some(old_path) = self.renamed_from(version, child)? {
+                *version = self.path_version(version.commit, &old_path)?;
+            }
+        }
+        Ok(versions)
+    }
+
+    /// Stops looking at the first folder that is the same as in `known`.
+    fn version_like(
+        &self,
+        id: CommitId,
+        path: Rc<Path>,
+        known: Option<&PathVersion>,
+    ) -> Result<PathVersion> {
+        let commit = self.raw.find_commit(id.0)?;
+        let (mut trail, mut blob) = (vec![commit.tree_id()], None);
+        let mut names = path.iter().enumerate().peekable();
+        while let Some((depth, name)) = names.next() {
+            if let Some(known) = known.filter(|known| known.trail.get(depth) == trail.last()) {
+                trail.extend(&known.trail[depth + 1..]);
+                blob = known.blob;
+                break;
+            }
+            let tree = self.fetched_tree(trail[depth])?;
+            let wanted = match names.peek() {
+                Some(_) => ObjectType::Tree,
+                None => ObjectType::Blob,
+            };
+            let entry = tree.get_name_bytes(name.as_encoded_bytes());
+            let Some(entry) = entry.filter(|entry| entry.kind() == Some(wanted)) else {
+                break;
+            };
+            trail.push(entry.id());
+            blob = (wanted == ObjectType::Blob).then(|| ObjectId(entry.id()));
+        }
+        Ok(PathVersion {
+            commit: id,
+            time: commit.time().seconds(),
+            parents: commit.parent_ids().map(ObjectId).collect(),
+            path,
+            blob,
+            trail,
+        })
+    }
+
+    fn renamed_from(&self, parent: &PathVersion, child: &PathVersion) -> Result<Option<PathBuf>> {
+        let mut changed = Vec::new();
+        let trees = [parent, child].map(|version| version.trail.first().copied());
+        self.compare_trees(Path::new(""), trees, usize::MAX, &mut changed)?;
+        changed.retain(|file| file.new.is_none());
+        if let Some(same) = changed.iter().find(|file| file.old == child.blob) {
+            return Ok(Some(same.path.clone()));
+        }
+        let ([Some(old), Some(new)], false) = (trees, changed.is_empty()) else {
+            return Ok(None);
+        };
+        // Comparing one added file with the deleted ones is far less work than a whole diff.
+        let paths = changed.iter().map(|file| &*file.path).chain([&*child.path]);
+        let changes = self.changes_among(ObjectId(old), ObjectId(new), paths)?;
+        let renamed = changes.into_iter().find(|it| it.status == Status::Renamed);
+        Ok(renamed.map(|change| change.old_path.into()))
+    }
+
+    /// Up to about `limit` of the files that a commit changed. This skips the folders that are the
+    /// same on both sides, which libgit2's diff reads all the same.
+    pub fn changed_files(&self, id: CommitId, limit: usize) -> Result<Vec<ChangedFile>> {
+        let commit = self.raw.find_commit(id.0)?;
+        let parent = commit.parents().next().map(|parent| parent.tree_id());
+        let mut changed = Vec::new();
+        self.compare_trees(
+            Path::new(""),
+            [parent, Some(commit.tree_id())],
+            limit,
+            &mut changed,
+        )?;
+        Ok(changed)
+    }
+
+    fn compare_trees(
+        &self,
+        folder: &Path,
+        trees: [Option<Oid>; 2],
+        limit: usize,
+        changed: &mut Vec<ChangedFile>,
+    ) -> Result<()> {
+        let [old, new] = trees.map(|id| id.map(|id| self.fetched_tree(id)).transpose());
+        let (old, new) = (old?, new?);
+        let mut old = old.iter().flatten().peekable();
+        let mut new = new.iter().flatten().peekable();
+        while changed.len() < limit {
+            // Both lists are in git's order, so the lesser entry is missing from the other.
+            let (was, is) = match (old.peek(), new.peek()) {
+                (None, None) => break,
+                (Some(was), Some(is)) if was == is => (old.next(), new.next()),
+                (Some(was), Some(is)) if was < is => (old.next(), None),
+                (Some(_), None) => (old.next(), None),
+                _ => (None, new.next()),
+            };
+            let ids = [&was, &is].map(|entry| entry.as_ref().map(|entry| entry.id()));
+            let Some(entry) = is.or(was).filter(|_| ids[0] != ids[1]) else {
+                continue;
+            };
+            let path = folder.join(files::path_from_bytes(entry.name_bytes()));
+            let [old, new] = ids.map(|id| id.map(ObjectId));
+            match entry.kind() {
+                Some(ObjectType::Tree) => self.compare_trees(&path, ids, limit, changed)?,
+                Some(ObjectType::Blob) => changed.push(ChangedFile { path, old, new }),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Git fetches a tree that a partial clone lacks.
+    fn fetched_tree(&self, id: Oid) -> Result<Tree<'_>> {
+        self.raw.find_tree(id).or_else(|_| {
+            self.git(["cat-file", "-e", &id.to_string()]).run()?;
+            Ok(self.raw.find_tree(id)?)
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! One commit's note and message together.
+
+use jiff::Timestamp;
+use serde::{Serialize, Serializer};
+
+use super::pull_request::PullRequest;
+use super::records::Records;
+use crate::error::Result;
+use crate::git::Commit;
+use crate::note::message::Message;
+use crate::note::{Note, stamp};
+
+pub struct CommitReasons {
+    /// The stored note, or else one that holds only the commit's subject.
+    pub note: Note,
+    pub has_note: bool,
+    pub author: String,
+    /// The day on which it was written.
+    pub date: String,
+    pub message: Message,
+    /// Whether a record in the message was superseded or replaced, or has expired.
+    pub is_retired: bool,
+    pub pull_request: Option<PullRequest>,
+}
+
+impl CommitReasons {
+    /// `None` for a commit with neither a note nor a reason in its message.
+    pub fn new(commit: &Commit, note: Option<Note>, records: &Records<'_>) -> Result<Option<Self>> {
+        let message = Message::parse(&commit.message);
+        if note.is_none() && !message.is_reason() {
+            return Ok(None);
+        }
+        let time = Timestamp::from_second(commit.author_time).unwrap_or_default();
+        Ok(Some(Self {
+            has_note: note.is_some(),
+            note: note.unwrap_or_else(|| Note {
+                summary: message.subject.clone(),
+                timestamp: stamp(time),
+                ..Note::empty(commit.id)
+            }),
+            author: commit.author_name.clone(),
+            date: time.strftime("%F").to_string(),
+            is_retired: !message.records.is_empty()
+                && records.drop_retired(commit.id, &mut message.clone())?,
+            message,
+            pull_request: None,
+        }))
+    }
+
+    /// Whether someone said why, in the note or in the message.
+    pub fn has_reason(&self) -> bool {
+        !self.note.contexts.is_empty() || self.message.is_reason()
+    }
+}
+
+/// The note as it is stored. Where the message gives a reason, a few fields are added for it.
+impl Serialize for CommitReasons {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct WithMessage<'a> {
+            #[serde(flatten)]
+            note: &'a Note,
+            has_note: bool,
+            author: &'a str,
+            message: Option<String>,
+            retired: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pull_request: &'a Option<PullRequest>,
+        }
+        if !self.message.is_reason() {
+            return self.note.serialize(serializer);
+        }
+        let whole = WithMessage {
+            note: &self.note,
+            has_note: self.has_note,
+            author: &self.author,
+            message: self.message.body(),
+            retired: self.is_retired,
+            pull_request: &self.pull_request,
+        };
+        whole.serialize(serializer)
+    }
+}
