@@ -5,3 +5,4 @@ pub mod concerns;
 pub mod outline;
 pub mod regions;
 pub mod syntax;
+pub mod tokens;

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::syntax::lines::is_comment;
 use super::syntax::{self, Definition, Language};
+use super::tokens::{Difference, Watched};
 use crate::git::{MAX_FILE_BYTES, ObjectId, Repo};
 use crate::note::short_hash;
 
@@ -42,6 +43,45 @@ impl Outline {
             path,
             text.unwrap_or_else(|| blob.to_string().into_bytes()),
         ))
+    }
+
+    /// Everything in the file that an assumption can watch.
+    pub fn targets(&self) -> &[Definition] {
+        &self.definitions
+    }
+
+    /// The target that `anchor` names, or the whole file. `None` when there is no such target.
+    pub fn watch(&self, anchor: Option<&str>) -> Option<Watched> {
+        let digest = self.digest(anchor)?;
+        let found = anchor.and_then(|anchor| self.named(anchor).first().copied());
+        let whole = (1, self.text.lines().count().max(1) as u32);
+        let lines = found.map_or(whole, |found| (found.start, found.end));
+        let code = self.lines(lines.0, lines.1);
+        let code = bstr::join(" ", code.filter(|line| !is_comment(&self.path, line)));
+        let name = anchor.map_or("", syntax::short_name);
+        Some(Watched {
+            digest,
+            lines,
+            value: code.to_str_lossy().trim().chars().take(60).collect(),
+            shape: short_hash(&squeeze(&code).replace(name, "")),
+            outside_names: Vec::new(),
+        })
+    }
+
+    /// How the target `anchor` differs from `later_anchor` in a `later` version.
+    /// `None` when they are the same, or when one is missing.
+    pub fn difference(
+        &self,
+        anchor: Option<&str>,
+        later: &Self,
+        later_anchor: Option<&str>,
+    ) -> Option<Difference> {
+        let (before, after) = (self.watch(anchor)?, later.watch(later_anchor)?);
+        (before.digest != after.digest).then_some(Difference {
+            before: before.value,
+            after: after.value,
+            line: after.lines.0,
+        })
     }
 
     /// The definitions that an anchor names: exactly, or else by their last segments.

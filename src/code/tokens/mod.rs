@@ -1,0 +1,5 @@
+//! Whether a target has changed, judged by its syntax tokens.
+
+mod watched;
+
+pub use watched::{Difference, Watched};
