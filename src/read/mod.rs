@@ -28,7 +28,10 @@ mod span;
 mod view;
 mod written;
 
-pub use assumptions::Dependent;
+pub use assumptions::{
+    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Target, Unwatched,
+    Waived,
+};
 pub use commit_reasons::CommitReasons;
 pub use filter::Filter;
 pub use focus::Focus;

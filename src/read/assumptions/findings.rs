@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::locate::Version;
-use super::recorded::Dependent;
 use super::recorded::has_moved;
+use super::report::{AssumptionState, Changes, CheckReport, CheckRequest, Dependent};
 use crate::code::syntax::short_name;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
@@ -38,6 +38,51 @@ fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
 }
 
 impl View<'_> {
+    /// Finds the assumptions whose targets these changes touch.
+    pub fn check(&self, request: &CheckRequest) -> Result<CheckReport> {
+        let head = || self.repo.resolve("HEAD");
+        let (base, tip) = match &request.changes {
+            Changes::Range(range) => ends(self.repo, range)?,
+            Changes::Commit(commit) => ends(self.repo, &commit.to_string())?,
+            Changes::Branch => match self.config.fork_point(self.repo) {
+                Some(base) => ends(self.repo, &format!("{base}..HEAD"))?,
+                None => (Some(head()?), head()?),
+            },
+            Changes::Staged | Changes::Uncommitted => (Some(head()?), head()?),
+        };
+        let reader = Reader::new(self, tip)?;
+        let mut findings = reader.touched_since(base)?;
+        if !matches!(request.changes, Changes::Range(_) | Changes::Commit(_)) {
+            findings.extend(self.findings_in_work(&self.repo.uncommitted_files()?)?);
+        }
+        let recorded = reader.recorded([Key::AnyAssumption].into_iter(), |_| true);
+        Ok(CheckReport {
+            findings,
+            waived: Vec::new(),
+            watched: recorded.len(),
+            has_notes: reader.notes.tip().is_some(),
+            base,
+            tip,
+        })
+    }
+
+    /// Every assumption in force at a revision, or with none in the working tree.
+    pub fn assumptions(&self, rev: Option<&str>) -> Result<Vec<AssumptionState>> {
+        let reader = Reader::new(self, self.repo.resolve(rev.unwrap_or("HEAD"))?)?;
+        let dependents = reader.dependents_in("".as_ref(), rev.is_none())?;
+        let state = |dependent: Dependent| match dependent.stale {
+            true => AssumptionState::Changed(dependent),
+            false => AssumptionState::Unchanged(dependent),
+        };
+        Ok(dependents.into_iter().map(state).collect())
+    }
+
+    /// The files in which a change after this commit can be a finding.
+    pub fn watched_files(&self, commit: CommitId) -> Result<BTreeSet<String>> {
+        let dependents = Reader::new(self, commit)?.dependents_in("".as_ref(), false)?;
+        Ok(dependents.into_iter().map(|it| it.on.file).collect())
+    }
+
     /// The findings of a range of commits, and its last commit.
     pub fn findings_in(&self, range: &str) -> Result<(Vec<Dependent>, CommitId)> {
         let (base, tip) = ends(self.repo, range)?;

@@ -3,5 +3,9 @@
 mod findings;
 mod locate;
 mod recorded;
+mod report;
 
-pub use recorded::Dependent;
+pub use report::{
+    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Target, Unwatched,
+    Waived,
+};

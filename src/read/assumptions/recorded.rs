@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use bstr::ByteSlice;
-use serde::Serialize;
 
 use super::locate::Version;
+use super::report::{Dependent, Target};
 use crate::code::outline::{Outline, assignment};
 use crate::code::syntax::short_name;
 use crate::error::Result;
@@ -15,28 +15,6 @@ use crate::note::{Assumption, Region, Source};
 use crate::read::reader::Reader;
 use crate::read::source::SourceFile;
 use crate::store::index::Key;
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Dependent {
-    /// What `--ack` takes.
-    pub id: String,
-    pub commit: CommitId,
-    pub summary: String,
-    /// The code at risk, where it is now.
-    pub file: String,
-    pub anchor: Option<String>,
-    pub on: Target,
-    pub nature: String,
-    pub source: Source,
-    /// Whether the thing relied on has changed since, with nobody acknowledging it.
-    pub stale: bool,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Target {
-    pub file: String,
-    pub anchor: Option<String>,
-}
 
 /// An assumption as a note has it.
 pub struct Recorded {
@@ -156,7 +134,15 @@ impl Reader<'_> {
             on: Target {
                 file: path.to_owned(),
                 anchor: dependency.anchor.clone(),
+                lines: None,
             },
+            lines: None,
+            author: (self.repo.commit(recorded.commit).ok()?).author_name,
+            reason: None,
+            change: None,
+            before: None,
+            after: None,
+            changed_by: None,
             nature: dependency.nature.clone(),
             source: if dependency.context.is_some() {
                 Source::Author
