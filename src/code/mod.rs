@@ -5,4 +5,5 @@ pub mod concerns;
 pub mod outline;
 pub mod regions;
 pub mod syntax;
+pub mod targets;
 pub mod tokens;
