@@ -19,6 +19,7 @@ const VERBS: &[(&str, Main)] = &[
     ("absorb", commands::absorb::main),
     ("annotate", commands::annotate::main),
     ("auth", commands::auth::main),
+    ("check", commands::check::main),
     ("commit", commands::commit::main),
     ("config", commands::config::main),
     ("context", commands::context::main),

@@ -7,6 +7,7 @@ pub mod absorb;
 pub mod annotate;
 pub mod auth;
 mod capture;
+pub mod check;
 mod client;
 pub mod commit;
 pub mod config;

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use super::{FINDINGS, SUCCESS, session};
 use crate::cli::args::verbs::read as flags;
 use crate::cli::args::{Args, verbs};
+use crate::cli::output::findings::Format;
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
 use crate::read::budget::{self, Budget};
-use crate::read::{Focus, Query, Reading, Span, Subjects, View};
+use crate::read::{Changes, CheckRequest, Focus, Query, Reading, Span, Subjects, View};
 use crate::sys::env::Env;
 
 /// About two screens of commit messages, for a person who set no budget.
@@ -96,36 +97,19 @@ fn touched(args: &Args, env: &Env) -> Result<u8> {
             "--changes takes one RANGE, such as main..HEAD",
         ));
     }
-    let (dependents, tip) = session::ask(&session::open(env)?, |view| {
-        let found = match args.text_operands().pop() {
-            Some(range) => view
-                .findings_in(&range)
-                .map(|(found, tip)| (found, Some(tip)))?,
-            None => {
-                view.repo.require_work_tree("read --changes")?;
-                view.repo.resolve("HEAD")?;
-                (
-                    view.findings_in_work(&view.repo.uncommitted_files()?)?,
-                    None,
-                )
-            }
-        };
-        require_notes(view, args.has(flags::EXIT_CODE)).map(|()| found)
+    let range = args.text_operands().pop();
+    let request = CheckRequest::of(range.clone().map_or(Changes::Uncommitted, Changes::Range));
+    let report = session::ask(&session::open(env)?, |view| {
+        let report = view.check(&request)?;
+        require_notes(view, args.has(flags::EXIT_CODE)).map(|()| report)
     })?;
-    if args.has(flags::JSON) {
-        output::json(&serde_json::json!({"dependents": dependents}))?;
-    } else if dependents.is_empty() {
-        output::line("This change touches no recorded assumption.")?;
-    } else {
-        let mut page = Page::new(output::width(env));
-        page.touched(&dependents, tip);
-        output::print(&page.text)?;
-    }
-    Ok(if args.has(flags::EXIT_CODE) && !dependents.is_empty() {
-        FINDINGS
-    } else {
-        SUCCESS
-    })
+    let format = match args.has(flags::JSON) {
+        true => Format::Json,
+        false => Format::Text,
+    };
+    let fails = args.has(flags::EXIT_CODE) && !report.findings.is_empty();
+    super::check::print(&report.into(), format, range.is_some(), env)?;
+    Ok(if fails { FINDINGS } else { SUCCESS })
 }
 
 /// A check against no notes would always pass, so it warns, or fails where the exit code counts.

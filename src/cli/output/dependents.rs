@@ -1,10 +1,9 @@
-//! The code that relies on a file, and the findings of a change.
+//! The code that relies on a file.
 
 use anstyle::Style;
 
-use super::text::{count, one_line, place};
+use super::text::{one_line, place};
 use super::{BOLD, DIM, Page, RED, YELLOW, paint};
-use crate::git::CommitId;
 use crate::note::Source;
 use crate::read::Dependent;
 
@@ -32,33 +31,6 @@ impl Page {
         self.line(
             4,
             format!("{} {about}", paint(YELLOW, dependent.commit.short())),
-        );
-    }
-
-    /// The assumptions that a change touches, and what to do about them. `tip` is its last commit, once it is committed.
-    pub fn touched(&mut self, dependents: &[Dependent], tip: Option<CommitId>) {
-        let touched = count(dependents.len(), "recorded assumption");
-        self.line(
-            0,
-            paint(RED.bold(), format!("This change touches {touched}:")),
-        );
-        dependents
-            .iter()
-            .for_each(|dependent| self.dependent(dependent));
-        let ids: Vec<String> = dependents
-            .iter()
-            .map(|dependent| format!("--ack {}", dependent.id))
-            .collect();
-        self.line(
-            0,
-            "Check the code that relies on it. If that still holds, say so:",
-        );
-        let verb = tip.map_or("context set".to_owned(), |tip| {
-            format!("annotate --commit {}", tip.short())
-        });
-        self.line(
-            2,
-            paint(BOLD, format!("git ultragit {verb} {}", ids.join(" "))),
         );
     }
 }

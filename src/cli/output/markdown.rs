@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::markup::inline;
 use super::message::reflowed;
 use super::plain;
 use super::text::list_items;
@@ -82,20 +83,4 @@ pub fn description(commits: &[CommitReasons]) -> String {
         .map(|(title, body)| format!("## {title}\n\n{body}"))
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-/// One line that stays text: no HTML, image, link, heading or mention.
-fn inline(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in plain(text).trim().chars() {
-        match c {
-            '\n' => escaped.push(' '),
-            '<' => escaped += "&lt;",
-            '@' => escaped += "@&#8203;",
-            '\\' | '[' | ']' | '*' | '`' | '|' => escaped.extend(['\\', c]),
-            '#' | '-' | '=' | '~' if escaped.is_empty() => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }

@@ -6,7 +6,9 @@
 pub mod checklist;
 mod commit;
 mod dependents;
+pub mod findings;
 pub mod markdown;
+mod markup;
 mod message;
 mod note;
 mod page;
@@ -20,6 +22,7 @@ pub mod workflow;
 pub use page::Page;
 pub use style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint};
 pub use terminal::{
-    check, error, hook_warning, json, json_list, line, print, progress, remark, warn, width,
+    check, error, hook_warning, json, json_list, line, print, print_remarks, progress, remark,
+    warn, width,
 };
 pub use text::plain;

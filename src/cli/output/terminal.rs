@@ -66,7 +66,12 @@ fn to_json(value: &impl Serialize) -> Result<String> {
 
 /// A line on stderr. Nobody can be told if that fails.
 fn to_stderr(label: &str, text: &str) {
-    let _ = anstream::stderr().write_all(format!("{label}{}\n", plain(text)).as_bytes());
+    print_remarks(&text::inert_in_logs(&format!("{label}{}\n", plain(text))));
+}
+
+/// As [`print`], on stderr.
+pub fn print_remarks(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub fn remark(text: impl Display) {

@@ -41,7 +41,23 @@ pub fn escape_in_json(json: &str) -> String {
             escaped.push(c);
         }
     }
+    // See `inert_in_logs`. In JSON these can only stand inside a string.
     escaped
+        .replace("##[", r"##\u005b")
+        .replace("##vso[", r"##vso\u005b")
+}
+
+/// Breaks up what a CI runner would take for a command of the job's: `::` at the start of a line,
+/// and `##[` or `##vso[` anywhere in one.
+pub fn inert_in_logs(text: &str) -> String {
+    let lines = text.split_inclusive('\n').map(|line| {
+        let line = line.replace("##[", "## [").replace("##vso[", "##vso [");
+        match plain(&line).trim_start().starts_with("::") {
+            true => line.replacen("::", ": :", 1),
+            false => line,
+        }
+    });
+    lines.collect()
 }
 
 /// How many terminal columns a line of plain text takes.

@@ -146,10 +146,10 @@ fn stuck(state: &State, recovery: &Recovery) -> String {
 fn touched(report: &Report) -> String {
     let mut page = Page::new(WIDTH);
     if let Some(shown) = report.touched.chunks(LISTED).next() {
-        page.touched(shown, None);
+        page.touched(shown);
     }
     if report.touched.len() > LISTED {
-        page.line(0, "For the others: git ultragit read --changes");
+        page.line(0, "For the others: git ultragit check");
     }
     page.text
 }

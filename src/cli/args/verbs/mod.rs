@@ -5,6 +5,7 @@
 pub mod absorb;
 pub mod annotate;
 pub mod auth;
+pub mod check;
 pub mod commit;
 pub mod config;
 pub mod context;
@@ -25,6 +26,7 @@ use super::Verb;
 pub use absorb::ABSORB;
 pub use annotate::ANNOTATE;
 pub use auth::AUTH;
+pub use check::CHECK;
 pub use commit::COMMIT;
 pub use config::CONFIG;
 pub use context::CONTEXT;
@@ -42,8 +44,8 @@ pub use workflow::WORKFLOW;
 
 /// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW, &ABSORB, &STATUS,
-    &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW, &ABSORB,
+    &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";
