@@ -30,10 +30,6 @@ type Clean = fn(&Case) -> bool;
 const NATURAL: Clean = |case| !case.is_tangled;
 const MATCHED: Clean = |case| case.is_matched;
 
-fn ln_1p(x: f64) -> f64 {
-    x.ln_1p()
-}
-
 /// The lowest threshold whose false alarms, averaged over the projects, stay within `allowed`.
 fn threshold(projects: &[&[Case]], measure: Measure<'_>, clean: Clean, allowed: f64) -> f64 {
     let mut scores = Vec::new();

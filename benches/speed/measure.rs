@@ -1,5 +1,7 @@
 //! Times commands, and interleaves the sides so that the machine's noise hits them all.
 
+#![allow(unsafe_code, reason = "it asks libc for the memory that a child used")]
+
 use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

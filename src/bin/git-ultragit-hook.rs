@@ -1,3 +1,5 @@
+#![allow(unsafe_code, reason = "an `extern` block names a library to link")]
+
 // The unwinder that the standard library would load from libgcc_s at each start.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[link(name = "gcc_eh", kind = "static")]

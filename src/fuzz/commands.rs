@@ -5,14 +5,14 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{Target, is_within};
+use super::target::{Target, is_within};
 use crate::cli::args::Args;
 use crate::cli::args::verbs::{self, COMMIT};
 use crate::record::capture::rewritten::read_pairs;
 use crate::setup::shims::{CAPTURE, script};
 use crate::sys::files;
 use crate::sys::process::shell_quote;
-use crate::workflow::clients::tokenize::{commands, without_documents};
+use crate::workflow::clients::tokenize::{commands, without_here_documents};
 
 /// One argument to a line.
 pub const ARGUMENTS: Target = Target {
@@ -119,7 +119,7 @@ pub const SHELL_COMMAND: Target = Target {
 
 fn shell_command(bytes: &[u8]) {
     let script = bytes.to_str_lossy();
-    let kept = without_documents(&script);
+    let kept = without_here_documents(&script);
     assert!(is_within(kept.chars(), script.chars()));
     for words in commands(&kept) {
         let quoted: Vec<String> = words.iter().map(|word| shell_quote(word)).collect();

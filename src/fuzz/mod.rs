@@ -7,15 +7,11 @@ mod commands;
 mod notes;
 mod replies;
 mod saved;
+mod target;
 #[cfg(test)]
 mod tests;
 
-pub struct Target {
-    pub name: &'static str,
-    pub check: fn(&[u8]),
-    /// Good inputs to start from, and those that once failed.
-    pub seeds: &'static [&'static str],
-}
+pub use target::Target;
 
 pub const TARGETS: &[Target] = &[
     commands::ARGUMENTS,
@@ -32,12 +28,3 @@ pub const TARGETS: &[Target] = &[
     replies::RESPONSE,
     replies::ANSWER,
 ];
-
-/// Whether `part` is `whole` with some items left out.
-fn is_within<T: PartialEq>(
-    part: impl IntoIterator<Item = T>,
-    whole: impl IntoIterator<Item = T>,
-) -> bool {
-    let mut whole = whole.into_iter();
-    part.into_iter().all(|item| whole.any(|next| next == item))
-}

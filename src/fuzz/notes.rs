@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::{Target, is_within};
+use super::target::{Target, is_within};
 use crate::note::Note;
 use crate::sys::redact::redact;
 

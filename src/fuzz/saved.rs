@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
-use super::{Target, is_within};
+use super::target::{Target, is_within};
 use crate::store::config::{Key, shared, shared_edit};
 use crate::store::pending::{PendingFile, format};
 use crate::sys::files;

@@ -1,5 +1,6 @@
 //! Making trees and commits for the user, without touching the index or the working tree.
 
+use super::program::Git;
 use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
 use crate::sys::files;
@@ -109,7 +110,7 @@ impl Repo {
         parent: Option<CommitId>,
         sign: bool,
         encoding: &str,
-    ) -> super::Git {
+    ) -> Git {
         let sign = sign
             || self
                 .git(["config", "--type=bool", "commit.gpgSign"])
@@ -141,7 +142,7 @@ impl Repo {
     }
 }
 
-fn finish(commit_tree: super::Git) -> Result<CommitId> {
+fn finish(commit_tree: Git) -> Result<CommitId> {
     commit_tree
         .ids()?
         .pop()

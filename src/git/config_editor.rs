@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::Git;
+use super::program::Git;
+
 use crate::error::Result;
 
 pub struct ConfigEditor {

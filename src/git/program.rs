@@ -1,43 +1,43 @@
 //! Running the git program.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, Output};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{CommitId, Repo, failure};
+use super::{CommitId, failure};
 use crate::error::Result;
 use crate::sys::process;
 
 /// One call of git whose output we read.
-pub struct Git {
+pub(super) struct Git {
     command: Command,
     input: Vec<u8>,
     timeout: Option<Duration>,
 }
 
 /// Git as the user would run it: their folder, terminal, language and environment.
-pub fn user_git() -> Command {
+pub(super) fn user_git() -> Command {
     Command::new("git")
 }
 
-impl Repo {
-    /// Git on this repository, run from the top of the working tree.
-    pub fn git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Git {
-        let mut git = Git::anywhere(args).env("GIT_DIR", self.git_dir());
-        match self.work_tree() {
+impl Git {
+    /// Prepares git for one repository. It runs from the top of the working tree, if there is one.
+    pub fn in_repository(
+        git_dir: &Path,
+        work_tree: Option<&Path>,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Self {
+        let mut git = Self::anywhere(args).env("GIT_DIR", git_dir);
+        match work_tree {
             Some(top) => git.command.current_dir(top).env("GIT_WORK_TREE", top),
-            None => git
-                .command
-                .current_dir(self.git_dir())
-                .env_remove("GIT_WORK_TREE"),
+            None => git.command.current_dir(git_dir).env_remove("GIT_WORK_TREE"),
         };
         git
     }
-}
 
-impl Git {
     /// Git in the current folder, which need not be a repository.
     pub fn anywhere(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let mut command = user_git();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{CommitId, Git, ObjectId, Repo};
+use super::program::Git;
+use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
 use crate::sys::redact::redact;
 

@@ -1,13 +1,14 @@
 //! Opening a repository, and where its folders are.
 
 use std::cell::OnceCell;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
 use bstr::ByteSlice;
 use git2::RepositoryOpenFlags as Open;
 
-use super::{Git, shared};
+use super::program::Git;
+use super::{libgit2, shared_mode};
 use crate::error::{Cause, Error, Result};
 use crate::sys::env::Env;
 use crate::sys::files::{self, SharedMode};
@@ -43,7 +44,7 @@ impl Repo {
 
     /// The repository that git would use if it were started in `folder`.
     pub fn discover_in(folder: &Path, env: &Env) -> Result<Self> {
-        configure_libgit2();
+        libgit2::configure();
         let ceilings = env.path("GIT_CEILING_DIRECTORIES").unwrap_or_default();
         let quick = match env.path("GIT_DIR") {
             _ if env.is_set("GIT_WORK_TREE") => None,
@@ -87,8 +88,7 @@ impl Repo {
                 error
             }
         })?;
-        // SAFETY: no other thread uses libgit2 before a repository is open.
-        unsafe { git2::opts::set_verify_owner_validation(false)? };
+        libgit2::trust_any_owner()?;
         Self::new(open_git_dir(&git_dir)?, ask("--show-toplevel").ok(), env)
     }
 
@@ -102,12 +102,12 @@ impl Repo {
             git_dir: tidy(raw.path()),
             work_tree: work_tree.as_deref().map(tidy),
             ref_store: ref_store(&config, &common_dir, env),
-            shared_mode: shared::mode_by_libgit2(&config),
+            shared_mode: shared_mode::mode_by_libgit2(&config),
             common_dir,
         };
         let mut repo = Self::at(raw, location)?;
-        if shared::is_overridden(env) {
-            repo.location.shared_mode = shared::mode_by_git(repo.git(["config"]));
+        if shared_mode::is_overridden(env) {
+            repo.location.shared_mode = shared_mode::mode_by_git(repo.git(["config"]));
         }
         if let Some(mode) = repo.location.shared_mode {
             files::register_shared_folder(repo.common_dir(), mode);
@@ -123,6 +123,11 @@ impl Repo {
             raw,
             location,
         })
+    }
+
+    /// Prepares a call of the git program on this repository.
+    pub(super) fn git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Git {
+        Git::in_repository(self.git_dir(), self.work_tree(), args)
     }
 
     /// libgit2 reads the objects of every repository, but refs only as files in the git folder.
@@ -198,28 +203,4 @@ fn open_git_dir(git_dir: &Path) -> Result<git2::Repository> {
     git2::Repository::open_ext(git_dir, Open::NO_SEARCH | Open::NO_DOTGIT, [""; 0]).map_err(
         |cause| Error::from(cause).during(format_args!("cannot open {}", git_dir.display())),
     )
-}
-
-fn configure_libgit2() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        git2::opts::strict_hash_verification(false);
-        git2::opts::strict_object_creation(false);
-        // SAFETY: this runs once, before any repository is open. A refusal leaves the default.
-        unsafe {
-            let _ = git2::opts::set_extensions(&[
-                "refstorage",
-                "partialclone",
-                "relativeworktrees",
-                "preciousobjects",
-                "submodulepathconfig",
-                "noop-v1",
-            ]);
-            // The defaults let mapped packs and cached objects grow to gigabytes.
-            let _ = git2::opts::set_mwindow_size(16 << 20);
-            let _ = git2::opts::set_mwindow_mapped_limit(48 << 20);
-            let _ = git2::opts::set_cache_max_size(16 << 20);
-            let _ = git2::opts::set_cache_object_limit(git2::ObjectType::Tree, 1 << 20);
-        }
-    });
 }

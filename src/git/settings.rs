@@ -2,7 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::{Git, Repo};
+use super::Repo;
+use super::program::Git;
 use crate::error::Result;
 use crate::sys::env::Env;
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::{CommitId, Git, shared};
+use super::program::Git;
+use super::{CommitId, shared_mode};
 use crate::sys::files;
 
 /// The little that can be learned about the current repository through the git program alone.
@@ -17,7 +18,7 @@ impl UnopenedRepo {
     pub fn discover() -> Option<Self> {
         let ask = Git::anywhere(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
         let common_dir = files::path_from_bytes(ask.run().ok()?.trim_end_with(|c| c == '\n'));
-        if let Some(mode) = shared::mode_by_git(Git::anywhere(["config"])) {
+        if let Some(mode) = shared_mode::mode_by_git(Git::anywhere(["config"])) {
             files::register_shared_folder(&common_dir, mode);
         }
         Some(Self { common_dir })

@@ -1,4 +1,7 @@
-//! An author's words before they have a commit.
+//! A reason as its author gave it, before it has a commit.
+//!
+//! It comes from flags, the environment or the pending file. [`ReasonInput::checked`] makes it fit
+//! to store, and [`ReasonInput::to_reason`] gives it its id once the commit is known.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -23,7 +26,7 @@ pub struct ReasonInput {
 }
 
 impl ReasonInput {
-    /// Whether there is text to make a context of.
+    /// Tells whether any field has text. An input may hold only acknowledgements.
     pub fn has_text(&self) -> bool {
         self.texts().next().is_some()
     }
@@ -40,7 +43,8 @@ impl ReasonInput {
             .chain(&self.tags)
     }
 
-    /// Fit to be stored: within the limit, with no blank field and no credential.
+    /// Drops blank fields and repeated tags, and redacts credentials. It fails if the input is too
+    /// large.
     pub fn checked(mut self) -> Result<Self> {
         if self
             .texts()
@@ -62,7 +66,7 @@ impl ReasonInput {
         Ok(self)
     }
 
-    /// Each field that these words have replaces the earlier one.
+    /// Combines two inputs. Each field that this one has replaces that of `earlier`.
     pub fn override_fields(self, earlier: Self) -> Self {
         Self {
             task: self.task.or(earlier.task),
@@ -78,7 +82,7 @@ impl ReasonInput {
         }
     }
 
-    /// As [`Self::override_fields`], but two different reasonings are both kept.
+    /// Works like [`Self::override_fields`], but keeps both reasonings if they differ.
     pub fn merge_keeping_both(mut self, earlier: Self) -> Self {
         if let (Some(first), Some(second)) = (&earlier.reasoning, &self.reasoning)
             && first != second
@@ -88,8 +92,8 @@ impl ReasonInput {
         self.override_fields(earlier)
     }
 
-    /// The context for a commit. The same words give the same id, so storing them twice
-    /// adds nothing; `is_taken` rules out ids that were retracted.
+    /// Makes the reason for the commit `origin`. The same text gives the same id, so storing it
+    /// twice adds nothing. `is_taken` rules out ids that were retracted.
     pub fn to_reason(&self, origin: &str, is_taken: impl Fn(&str) -> bool) -> Reason {
         let mut id = String::new();
         while id.is_empty() || is_taken(&id) {

@@ -1,8 +1,8 @@
-//! Merging two notes of one commit: commutative, associative and idempotent.
+//! Merges two notes of one commit. The merge is commutative, associative and idempotent.
 //!
-//! Every write is such a merge, which is why no race, retry or sync loses a word.
-//! What authors said, and where, is united. Inferred text is one annotator's
-//! account, so the better account wins whole: a model's, then the later.
+//! Every write is such a merge, which is why no race, retry or sync loses a reason. The result has
+//! the reasons and regions of both notes. Inferred text is not mixed: it all comes from one note,
+//! which is the one that a model wrote, or else the later one.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{ContextLevel, LOCAL, Note, Reason, Region, Unknown};
 
 impl Note {
-    /// One note for all that a blob holds.
+    /// Merges all the notes of one blob into one.
     pub fn merge_all(notes: impl IntoIterator<Item = Self>) -> Option<Self> {
         reduce_in_pairs(
             notes.into_iter().map(Self::normalized).collect(),
@@ -49,14 +49,14 @@ impl Note {
         note.normalized()
     }
 
-    /// In its one order, with nothing twice and nothing retracted.
+    /// Sorts the note's lists, and removes duplicates and retracted reasons.
     pub fn normalized(mut self) -> Self {
         self.contexts
             .retain(|context| !self.retracted.contains(&context.id));
         self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_reason);
         self.contexts.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
         self.context_level = ContextLevel::of(&self.contexts);
-        let place = |r: &Region| {
+        let position = |r: &Region| {
             (
                 r.file.clone(),
                 r.lines.start,
@@ -65,7 +65,7 @@ impl Note {
                 r.ast_anchor.kind.clone(),
             )
         };
-        self.regions = fold_by(self.regions, place, merge_region);
+        self.regions = fold_by(self.regions, position, merge_region);
         for region in &mut self.regions {
             region.semantic_dependencies.retain(|dependency| {
                 dependency
@@ -73,13 +73,14 @@ impl Note {
                     .as_ref()
                     .is_none_or(|id| !self.retracted.contains(id))
             });
-            make_set(&mut region.semantic_dependencies);
-            make_set(&mut region.constraints);
+            sort_and_dedup(&mut region.semantic_dependencies);
+            sort_and_dedup(&mut region.constraints);
         }
-        make_set(&mut self.cross_cutting);
+        sort_and_dedup(&mut self.cross_cutting);
         self
     }
 
+    /// Orders notes by whose inferred text wins a merge.
     fn rank(&self) -> (bool, &str, &str, &str) {
         (
             self.is_enriched(),
@@ -89,7 +90,7 @@ impl Note {
         )
     }
 
-    /// Leaves the authors' words, the regions' places, and unknown fields.
+    /// Removes all inferred text. The reasons, the regions' positions and unknown fields stay.
     pub fn forget_inferred(&mut self) {
         self.summary.clear();
         self.timestamp.clear();
@@ -141,14 +142,14 @@ fn unite(ours: &mut Unknown, theirs: Unknown) {
     for (name, value) in theirs {
         if ours
             .get(&name)
-            .is_none_or(|own| spelling(own) < spelling(&value))
+            .is_none_or(|own| to_json(own) < to_json(&value))
         {
             ours.insert(name, value);
         }
     }
 }
 
-/// One item for each key, in order of key.
+/// Merges the items that share a key, and returns the results in the order of their keys.
 fn fold_by<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K, merge: impl Fn(&mut T, T)) -> Vec<T> {
     let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
     for item in items {
@@ -167,7 +168,8 @@ fn fold_by<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K, merge: impl Fn(&mut 
         .collect()
 }
 
-/// A merge costs the size of both sides, so merging one by one would take quadratic time.
+/// Merges items in a balanced tree. A merge costs the size of both sides, so merging one by one
+/// would take quadratic time.
 fn reduce_in_pairs<T>(items: Vec<T>, merge: impl Fn(T, T) -> T) -> Option<T> {
     let mut waiting = VecDeque::from(items);
     loop {
@@ -178,11 +180,11 @@ fn reduce_in_pairs<T>(items: Vec<T>, merge: impl Fn(T, T) -> T) -> Option<T> {
     }
 }
 
-fn make_set<T: Serialize>(items: &mut Vec<T>) {
-    *items = fold_by(std::mem::take(items), spelling, |_, _| {});
+fn sort_and_dedup<T: Serialize>(items: &mut Vec<T>) {
+    *items = fold_by(std::mem::take(items), to_json, |_, _| {});
 }
 
-fn spelling(value: &impl Serialize) -> String {
+fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 

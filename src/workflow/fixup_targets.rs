@@ -1,4 +1,7 @@
-//! A branch's own commits, and which of them each changed line belongs to.
+//! Finds the commit of the current branch that each changed hunk corrects.
+//!
+//! A hunk is a fixup of a commit if that commit alone last changed its lines. [`Stack`] holds the
+//! branch's commits, and blames lines by diffing them in memory.
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -12,9 +15,10 @@ use crate::note::Lines;
 
 const MAX_COMMITS: usize = 200;
 
+/// The commits that the current branch adds to its base.
 pub struct Stack<'r> {
     repo: &'r Repo,
-    /// Newest first, back to the base or to a merge.
+    /// The commits, newest first, back to the base or to a merge.
     pub commits: Vec<Commit>,
     /// The merge at which `commits` end, where the branch goes on beyond them.
     pub merge: Option<Commit>,
@@ -61,8 +65,8 @@ impl<'r> Stack<'r> {
         })
     }
 
-    /// For each line, the branch's commit that last changed it, looking past the merge.
-    /// It serves only to explain, so it is empty where there is no merge or git cannot tell.
+    /// Returns for each line the branch's commit that last changed it, looking past the merge. The
+    /// result only serves to explain, so it is empty if there is no merge or git cannot tell.
     pub fn blame_past_merge(&self, path: &str) -> Vec<Option<CommitId>> {
         let Some(merge) = &self.merge else {
             return Vec::new();
@@ -74,7 +78,7 @@ impl<'r> Stack<'r> {
             .collect()
     }
 
-    /// Those that no remote-tracking branch reaches.
+    /// Returns the commits that no remote-tracking branch reaches.
     pub fn unpushed(&self) -> Result<HashSet<CommitId>> {
         let head: Vec<CommitId> = self
             .commits
@@ -89,7 +93,8 @@ impl<'r> Stack<'r> {
             .collect())
     }
 
-    /// The one commit behind each hunk of a patch against the newest, where there is just one.
+    /// Returns the fixup for each hunk of a patch against the newest commit, or `None` for a hunk
+    /// that has no single target.
     pub fn fixups(&self, path: &str, patch: &Patch) -> Vec<Option<Fixup>> {
         let owners = self.blame(path, &patch.old);
         let fixup = |hunk: &Hunk| {
@@ -104,11 +109,12 @@ impl<'r> Stack<'r> {
         patch.hunks.iter().map(fixup).collect()
     }
 
-    /// For each line, the index of the commit that last changed it. A branch is short, so this beats running git.
+    /// Returns for each line the index of the commit that last changed it. A branch is short, so
+    /// this is faster than running git.
     fn blame(&self, path: &str, text: &[u8]) -> Vec<Option<usize>> {
         let count = text.lines().count();
         let mut owners = vec![None; count];
-        // Where each line that has no owner yet is, in the version being looked at.
+        // Each line that has no owner yet is paired with its position in the version at hand.
         let mut open: Vec<(usize, usize)> = (0..count).map(|line| (line, line)).collect();
         let (mut path, mut text) = (path.to_owned(), text.to_vec());
         for (index, commit) in self.commits.iter().enumerate() {
@@ -141,7 +147,8 @@ impl<'r> Stack<'r> {
         owners
     }
 
-    /// The file before the commit, following a rename; `None` when the commit leaves it alone.
+    /// Returns the file's blob before the commit, and follows a rename in `path`. The result is
+    /// `None` if the commit leaves the file alone, and `Some(None)` if it adds the file.
     fn version_before(&self, commit: &Commit, path: &mut String) -> Option<Option<ObjectId>> {
         let parent = commit
             .parents
@@ -165,7 +172,8 @@ impl<'r> Stack<'r> {
     }
 }
 
-/// Changed lines must all be one commit's. New lines go to the one commit of the branch beside them.
+/// Chooses a hunk's target. Changed lines must all come from one commit. Added lines go to the
+/// commit that owns the lines beside them, if there is only one.
 pub fn target<T: Copy + Eq + Hash>(owners: &[Option<T>], hunk: &Hunk) -> Option<T> {
     let candidates: HashSet<Option<T>> = if hunk.old.is_empty() {
         let beside = hunk.old.start.saturating_sub(1)..=hunk.old.start;
@@ -182,7 +190,7 @@ pub fn target<T: Copy + Eq + Hash>(owners: &[Option<T>], hunk: &Hunk) -> Option<
     }
 }
 
-/// A hunk's new lines; for a removal, the line before the gap.
+/// Returns a hunk's new lines, or for a removal the line before the gap.
 pub fn lines_of(hunk: &Hunk) -> Lines {
     let end = hunk.new.end.max(1) as u32;
     Lines::new((hunk.new.start as u32 + 1).min(end), end)

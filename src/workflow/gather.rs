@@ -1,4 +1,4 @@
-//! Gathering the report for one event: the guidance, then the state of the repository.
+//! Gathers the report for one event: the guidance, then the state of the repository.
 
 use std::path::Path;
 
@@ -16,7 +16,9 @@ pub fn report(view: &View<'_>, request: &Request) -> Result<Report> {
         &request.event,
         &mut warnings,
     )?;
-    warnings.into_iter().for_each(|warning| view.warn(warning));
+    for warning in warnings {
+        view.warn(warning);
+    }
     let head = repo.head()?;
     let location = repo.location();
     // In a large tree git status is most of the time, so the rest runs beside it.
@@ -76,7 +78,8 @@ pub fn report(view: &View<'_>, request: &Request) -> Result<Report> {
     Ok(report)
 }
 
-/// What was recorded about a file. A new, binary or outside file has nothing to tell.
+/// Reads what was recorded about a file. A file that is new, binary or outside the repository gives
+/// `None`.
 fn reasons(view: &View<'_>, file: &Path) -> Option<Reading> {
     let mut reading = view
         .read(&Query::of(file))

@@ -1,4 +1,4 @@
-//! The project's guidance for a moment, from AGENTS.md, and our own text where there is none.
+//! Finds the guidance for an event in the project's AGENTS.md, or else uses built-in text.
 
 use std::path::Path;
 
@@ -8,17 +8,18 @@ use crate::sys::files::{self, MIB};
 
 const FILE: &str = "AGENTS.md";
 
+/// A point in an agent's work. Clients have different names for the same moment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
     Start,
     PreEdit,
     PostEdit,
     PostPush,
-    /// One that only the project's AGENTS.md knows.
+    /// A section that only the project's AGENTS.md defines.
     Other,
 }
 
-/// Each moment's names, sections before events, and its built-in text.
+/// Each row has a moment, its section and event names, and its built-in text.
 const MOMENTS: [(Moment, &[&str], &str); 4] = [
     (
         Moment::Start,
@@ -42,7 +43,7 @@ const MOMENTS: [(Moment, &[&str], &str); 4] = [
     ),
 ];
 
-/// The moment that an event or section names, and the guidance for it.
+/// Returns the moment that an event or section names, and the guidance for it.
 pub fn find(top: &Path, name: &str, warnings: &mut Vec<Error>) -> Result<(Moment, String)> {
     let sections = sections(
         &read(top)
@@ -88,7 +89,8 @@ pub fn find(top: &Path, name: &str, warnings: &mut Vec<Error>) -> Result<(Moment
 }
 
 fn read(top: &Path) -> Result<String> {
-    // It is often a link to another client's file, but must not lead out of the repository.
+    // AGENTS.md is often a link to another client's file, but the link must not leave the
+    // repository.
     let is_inside = |path: &std::path::PathBuf| {
         path.is_file()
             && path

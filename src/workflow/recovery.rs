@@ -1,4 +1,4 @@
-//! The way out of an operation that has stopped, in commands that open no editor.
+//! Suggests commands to get out of a stopped merge, rebase or pick. None of them opens an editor.
 
 use serde::Serialize;
 
@@ -11,12 +11,12 @@ const MAX_NAMED: usize = 20;
 #[derive(Debug, Serialize)]
 pub struct Recovery {
     pub conflicts: Vec<String>,
-    /// To go on, once the files are as they should be.
+    /// These commands continue, once the conflicts are resolved.
     #[serde(rename = "continue")]
     pub go_on: Vec<String>,
-    /// To leave this commit out; a merge has none.
+    /// These commands leave the current commit out. A merge has none.
     pub skip: Vec<String>,
-    /// To go back to before the operation.
+    /// These commands restore the state from before the operation.
     pub abort: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ impl Recovery {
             .filter(|file| file.is_conflicted())
             .map(|file| file.file.clone())
             .collect();
-        // From the top, so that the command works in any folder.
+        // The paths start at the top of the working tree, so that the command works in any folder.
         let paths: Vec<String> = conflicts
             .iter()
             .map(|path| shell_quote(&format!(":(top,literal){path}")))

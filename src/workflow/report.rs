@@ -15,7 +15,7 @@ pub struct Request {
     /// An event, or the name of a section.
     pub event: String,
     pub file: Option<PathBuf>,
-    /// Who is listening, so that nothing is repeated to them.
+    /// The agent's session, so that nothing is repeated to it.
     pub session: Option<String>,
 }
 
@@ -26,7 +26,7 @@ pub struct Report {
     pub moment: Moment,
     pub guidance: String,
     pub state: State,
-    /// Empty unless there are several.
+    /// The concerns of the uncommitted change, if it has more than one.
     pub concerns: Vec<Concern>,
     pub fixups: Vec<Fixup>,
     pub reasons: Option<Reading>,
@@ -41,7 +41,7 @@ pub struct State {
     pub base: Option<String>,
     pub operation: Option<&'static str>,
     pub changes: Vec<DirtyFile>,
-    /// Since the base, newest first.
+    /// The commits since the base, newest first.
     pub commits: Vec<Summary>,
     pub pr: Option<u64>,
 }

@@ -1,8 +1,8 @@
-//! The `### name` parts of `## Workflow` in a Markdown text.
+//! Finds the `### name` sections under `## Workflow` in Markdown, outside code fences.
 
 use crate::sys::files;
 
-/// Each section's title in lowercase, and its text.
+/// Returns each section's title in lowercase, and its text.
 pub fn sections(markdown: &str) -> Vec<(String, String)> {
     let markdown = files::with_lf(markdown);
     let (mut sections, mut fence) = (Vec::<(String, String)>::new(), None::<&str>);
@@ -27,11 +27,12 @@ pub fn sections(markdown: &str) -> Vec<(String, String)> {
                 sections.push((title, String::new()));
                 in_section = true;
             }
-            _ => sections
-                .last_mut()
-                .filter(|_| in_section)
-                .into_iter()
-                .for_each(|(_, text)| text.extend([line.trim_end(), "\n"])),
+            _ if in_section => {
+                if let Some((_, text)) = sections.last_mut() {
+                    text.extend([line.trim_end(), "\n"]);
+                }
+            }
+            _ => {}
         }
     }
     sections

@@ -1,4 +1,6 @@
-//! What a listener has just been told, so that it is not told again.
+//! Remembers what each agent session was recently told, so that the same text is not repeated.
+//!
+//! Only a hash of each text is kept, in `told.json`, and it expires after [`MEMORY_SECONDS`].
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,20 +10,20 @@ use crate::note::short_hash;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-/// After this long an agent may have lost it from its context.
+/// After this long a text is said again, since the agent may have lost it from its context.
 const MEMORY_SECONDS: i64 = 20 * 60;
 
 pub struct SessionMemory {
     path: PathBuf,
     now: i64,
-    /// By listener and topic: a hash of the text, and when it was said.
+    /// Maps a listener and topic to the hash of the last text and the time when it was said.
     said: BTreeMap<String, (String, i64)>,
     listener: String,
     is_changed: bool,
 }
 
 impl SessionMemory {
-    /// With `afresh`, the listener remembers nothing.
+    /// Loads the memory. With `afresh`, this listener's entries are forgotten.
     pub fn load(repo: &Repo, env: &Env, listener: &str, afresh: bool) -> Self {
         let (path, now, listener) = (
             repo.worktree_state("told.json"),
@@ -42,7 +44,7 @@ impl SessionMemory {
         }
     }
 
-    /// Whether this differs from the last text on the topic. It then counts as said.
+    /// Tells whether `text` differs from the last text on the topic, and records it as said.
     pub fn is_news(&mut self, topic: &str, text: &str) -> bool {
         let (key, hash) = (format!("{} {topic}", self.listener), short_hash(text));
         let is_news = self
@@ -56,7 +58,7 @@ impl SessionMemory {
         is_news
     }
 
-    /// Where nothing can be written, things are said again.
+    /// Saves the memory. A failure is ignored, since it only means that texts are repeated.
     pub fn save(self) {
         if self.is_changed {
             let _ = files::write_compact_json(&self.path, &self.said);

@@ -236,7 +236,6 @@ fn imports_point_down() {
 }
 
 #[test]
-#[ignore = "some folders still have cycles"]
 fn no_folder_has_a_cycle_of_imports() {
     let cycles = cycles(&imports(&our_files()));
     assert!(cycles.is_empty(), "{cycles:#?}");

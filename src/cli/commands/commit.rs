@@ -58,12 +58,12 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
             fault.message
         ));
     }
-    if outcome.words_recorded && first_reason::needs_sync_notice(&repo) {
+    if outcome.reason_recorded && first_reason::needs_sync_notice(&repo) {
         output::remark(
             "[ultragit] git push leaves this reason behind. After a push, send it with: git ultragit sync",
         );
     }
-    if outcome.words_dropped {
+    if outcome.reason_dropped {
         output::remark(
             "[ultragit] Your context was not recorded. Give it again with the next commit, or with: git ultragit annotate --commit REV",
         );

@@ -10,7 +10,7 @@ use crate::sys::env::Env;
 pub fn page(repo: &Repo, env: &Env, text: &str) -> Result<()> {
     let pager = std::io::stdout()
         .is_terminal()
-        .then(|| repo.git(["var", "GIT_PAGER"]).text().ok())
+        .then(|| repo.pager())
         .flatten();
     let Some(pager) = pager.filter(|pager| !pager.is_empty() && pager != "cat") else {
         return super::print(text);

@@ -43,28 +43,11 @@ pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
     cache.commits
 }
 
-/// Empty when git fails or is slow: the other signals do without.
+/// Returns the hashed paths of each commit in `range`. The result is empty when git fails or is
+/// slow, since the other signals work without history.
 fn log(repo: &Repo, range: &str) -> Vec<Vec<u32>> {
-    let listing = repo
-        .git(["log", "--no-merges", "--no-renames", "--no-show-signature"])
-        // A first commit holds everything, and so links nothing.
-        .args(["--min-parents=1", "--name-only", "-z", "--format=%x01"])
-        .args([&format!("-{HISTORY_DEPTH}"), range, "--"])
-        .env("GIT_NO_LAZY_FETCH", "1")
-        .unattended(TIMEOUT)
-        .run()
-        .unwrap_or_default();
-    let paths = |commit: &[u8]| {
-        let paths = commit.split(|byte| *byte == 0).map(<[u8]>::trim_ascii);
-        paths
-            .filter(|path| !path.is_empty())
-            .take(SWEEP + 1)
-            .map(hash)
-            .collect()
-    };
-    listing
-        .split(|byte| *byte == 1)
-        .skip(1)
-        .map(paths)
-        .collect()
+    let hash_paths =
+        |paths: &mut dyn Iterator<Item = &[u8]>| paths.take(SWEEP + 1).map(hash).collect();
+    repo.map_changed_paths(range, HISTORY_DEPTH, TIMEOUT, hash_paths)
+        .unwrap_or_default()
 }

@@ -1,7 +1,9 @@
 //! The evidence that two files' changes belong together, and that two groups do not.
 
+// `f64::ln_1p` would load a shared library at the start of every hook.
+use libm::log1p as ln_1p;
+
 use super::edit::{Edit, Set, hash};
-use super::ln_1p;
 use super::role::{Role, pieces};
 
 pub const LINK_SIGNALS: usize = 38;

@@ -3,6 +3,8 @@
 //! Tree-sitter has no limit on memory, so it is given an allocator that counts. Its progress
 //! callback reads the count and the clock, and stops a parse that is over either budget.
 
+#![allow(unsafe_code, reason = "it replaces tree-sitter's allocator")]
+
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::ops::ControlFlow;

@@ -1,9 +1,11 @@
-//! `atomic = warn|block`: whether the commit about to be made mixes concerns.
+//! Checks whether the commit that is about to be made mixes concerns, for `atomic = warn|block`.
+//!
+//! The pre-commit hook checks the index that git gives it. `git ultragit commit` cannot count on
+//! hooks, so it asks git for a dry run and stages the listed files in a copy of the index.
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
@@ -11,14 +13,15 @@ use super::Capture;
 use super::rebase::State;
 use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
-use crate::git::{Change, CommitId, Git, ObjectId};
+use crate::git::{Change, CommitId, ObjectId, UserCommit};
 use crate::store::config::AtomicMode;
 use crate::sys::env::parse_bool;
 use crate::sys::{files, process};
 
-const OVERRIDE: &str = "ULTRAGIT_ATOMIC";
-const INDEX: &str = "GIT_INDEX_FILE";
+const OVERRIDE_VARIABLE: &str = "ULTRAGIT_ATOMIC";
+const INDEX_VARIABLE: &str = "GIT_INDEX_FILE";
 
+/// A change that mixes concerns, with the commands that would split it.
 pub struct Tangle {
     pub concerns: Vec<Concern>,
     pub commands: Vec<String>,
@@ -27,45 +30,46 @@ pub struct Tangle {
 
 /// What `git commit`'s arguments say about the check.
 #[derive(Default)]
-struct Request {
-    /// An amend or a fixup, whose staged change is no commit of its own; or `--no-verify`.
+struct CommitOptions {
+    /// This is set for `--no-verify`, and for an amend or fixup, whose staged change is not a
+    /// commit of its own.
     is_exempt: bool,
     is_interactive: bool,
 }
 
-impl Request {
-    fn read(words: impl IntoIterator<Item = String>) -> Self {
+impl CommitOptions {
+    fn read(arguments: impl IntoIterator<Item = String>) -> Self {
         let is_fixup = |text: &str| {
             ["fixup!", "squash!", "amend!"]
                 .iter()
                 .any(|mark| text.starts_with(mark))
         };
-        let mut request = Self::default();
-        let mut words = words.into_iter();
-        while let Some(word) = words.next().filter(|word| word != "--") {
-            if let Some(option) = word.strip_prefix("--") {
+        let mut options = Self::default();
+        let mut arguments = arguments.into_iter();
+        while let Some(argument) = arguments.next().filter(|argument| argument != "--") {
+            if let Some(option) = argument.strip_prefix("--") {
                 let (name, value) = option.split_once('=').unwrap_or((option, ""));
                 // Git accepts any unambiguous abbreviation.
-                let is = |options: &[&str]| {
-                    name.len() > 1 && options.iter().any(|option| option.starts_with(name))
+                let is = |names: &[&str]| {
+                    name.len() > 1 && names.iter().any(|option| option.starts_with(name))
                 };
-                request.is_exempt |=
+                options.is_exempt |=
                     is(&["amend", "fixup", "squash", "no-verify"]) || is_fixup(value);
-                request.is_interactive |= is(&["patch", "interactive"]);
+                options.is_interactive |= is(&["patch", "interactive"]);
                 if is(&["message"]) && name == option {
-                    request.is_exempt |= words.next().is_some_and(|message| is_fixup(&message));
+                    options.is_exempt |= arguments.next().is_some_and(|message| is_fixup(&message));
                 }
-            } else if let Some(letters) = word.strip_prefix('-') {
+            } else if let Some(letters) = argument.strip_prefix('-') {
                 let takes_value = ['m', 'F', 'c', 'C', 't', 'S', 'u', 'U'];
                 let (switches, value) = letters.split_once(takes_value).unwrap_or((letters, ""));
-                request.is_exempt |= switches.contains('n') || is_fixup(value);
-                request.is_interactive |= switches.contains('p');
+                options.is_exempt |= switches.contains('n') || is_fixup(value);
+                options.is_interactive |= switches.contains('p');
                 if letters.strip_prefix(switches) == Some("m") {
-                    request.is_exempt |= words.next().is_some_and(|message| is_fixup(&message));
+                    options.is_exempt |= arguments.next().is_some_and(|message| is_fixup(&message));
                 }
             }
         }
-        request
+        options
     }
 }
 
@@ -75,12 +79,12 @@ impl Capture<'_> {
         let Some(base) = self.base_to_check()? else {
             return Ok(None);
         };
-        let words = process::tree::enclosing_git_arguments().into_iter();
-        if Request::read(words.skip_while(|word| word != "commit")).is_exempt {
+        let arguments = process::tree::enclosing_git_arguments().into_iter();
+        if CommitOptions::read(arguments.skip_while(|argument| argument != "commit")).is_exempt {
             return Ok(None);
         }
         let index = self.index()?;
-        let staged = self.tree_of(&index)?;
+        let staged = self.repo.write_index_tree(&index)?;
         let changes = self.changes_to(base, staged)?;
         // For `commit -a` and `commit PATH` git makes an index of its own, and throws it away.
         let is_temporary = index.extension().is_some_and(|ending| ending == "lock");
@@ -88,10 +92,10 @@ impl Capture<'_> {
             if !is_temporary {
                 return Ok(false);
             }
-            let unstaged = self.repo.git(["diff-files", "--name-only", "-z"]);
-            let unstaged = unstaged.env(INDEX, &index).run()?;
-            let is_changed = |path| changes.iter().any(|change| change.path.as_bytes() == path);
-            Ok(!unstaged.split_str("\0").any(is_changed))
+            let unstaged = self.repo.unstaged_paths(&index)?;
+            let is_changed =
+                |path: &Vec<u8>| changes.iter().any(|change| change.path.as_bytes() == path);
+            Ok(!unstaged.iter().any(is_changed))
         })
     }
 
@@ -100,32 +104,32 @@ impl Capture<'_> {
     pub(super) fn before_commit(
         &mut self,
         arguments: &[OsString],
-        git: &mut Command,
+        git: &mut UserCommit,
     ) -> Option<Tangle> {
-        let request = Request::read(
+        let options = CommitOptions::read(
             arguments
                 .iter()
-                .map(|word| word.to_string_lossy().into_owned()),
+                .map(|argument| argument.to_string_lossy().into_owned()),
         );
-        if request.is_interactive || !self.is_enabled() {
+        if options.is_interactive || !self.is_enabled() {
             return None;
         }
         let base = self.base_to_check();
         let base = self.tolerate(base)??;
-        let checked = if request.is_exempt {
+        let checked = if options.is_exempt {
             Ok(None)
         } else {
-            self.rehearse(base, arguments)
+            self.check_dry_run(base, arguments)
         };
-        git.env(OVERRIDE, "off");
+        git.env(OVERRIDE_VARIABLE, "off");
         self.tolerate(checked)?
     }
 
-    fn rehearse(&self, base: CommitId, arguments: &[OsString]) -> Result<Option<Tangle>> {
+    /// Builds the tree that `git commit ARGUMENTS` would commit in a copy of the index, and checks
+    /// it.
+    fn check_dry_run(&self, base: CommitId, arguments: &[OsString]) -> Result<Option<Tangle>> {
         let top = self.repo.require_work_tree("commit")?;
-        let dry_run = ["commit", "--dry-run", "--porcelain", "-z", "-uno"];
-        // If git refuses the arguments it lists nothing, and says why in the real run.
-        let listing = Git::anywhere(dry_run).args(arguments).output()?.stdout;
+        let listing = UserCommit::dry_run(arguments)?;
         let (mut paths, mut whole, mut is_partial) = (Vec::new(), Vec::new(), false);
         let mut entries = listing.split_str("\0");
         while let Some([staged, unstaged, _, path @ ..]) = entries.next() {
@@ -139,7 +143,7 @@ impl Capture<'_> {
                 // A file that was only removed from the index stays removed.
                 let is_kept = || top.join(files::path_from_bytes(path)).exists();
                 if *unstaged == b' ' && !(is_gone && is_kept()) {
-                    whole.extend([path, b"\0"].concat());
+                    whole.push(path);
                 }
             }
             is_partial |= *unstaged != b' ';
@@ -161,10 +165,9 @@ impl Capture<'_> {
                 .set_modified(written)
         };
         keep().map_err(|cause| Error::io("copy", &index, &cause))?;
-        let before = self.tree_of(&copy)?;
-        let update = self.repo.git(["update-index", "--remove", "-z", "--stdin"]);
-        update.env(INDEX, &copy).input(whole).run()?;
-        let staged = self.tree_of(&copy)?;
+        let before = self.repo.write_index_tree(&copy)?;
+        self.repo.stage_paths(&copy, &whole)?;
+        let staged = self.repo.write_index_tree(&copy)?;
         let mut changes = self.changes_to(base, staged)?;
         let count = changes.len();
         changes.retain(|change| paths.iter().any(|path| *path == change.path));
@@ -174,12 +177,15 @@ impl Capture<'_> {
         })
     }
 
-    /// The parent of the coming commit, unless that commit is not to be checked.
+    /// Returns the parent of the coming commit, or `None` if that commit is not to be checked.
     fn base_to_check(&self) -> Result<Option<CommitId>> {
         let is_off =
             |value: &str| value.eq_ignore_ascii_case("off") || parse_bool(value) == Some(false);
         if !self.config.checks_concerns()
-            || self.env.get(OVERRIDE).is_some_and(|value| is_off(&value))
+            || self
+                .env
+                .get(OVERRIDE_VARIABLE)
+                .is_some_and(|value| is_off(&value))
         {
             return Ok(None);
         }
@@ -202,14 +208,9 @@ impl Capture<'_> {
     fn index(&self) -> Result<PathBuf> {
         let index = self
             .env
-            .path(INDEX)
+            .path(INDEX_VARIABLE)
             .unwrap_or_else(|| self.repo.git_dir().join("index"));
         std::path::absolute(&index).map_err(|cause| Error::io("find", &index, &cause))
-    }
-
-    fn tree_of(&self, index: &Path) -> Result<ObjectId> {
-        let name = self.repo.git(["write-tree"]).env(INDEX, index).text()?;
-        ObjectId::parse(&name).ok_or_else(|| Error::new("git write-tree named no tree"))
     }
 
     fn changes_to(&self, base: CommitId, staged: ObjectId) -> Result<Vec<Change>> {
@@ -217,6 +218,8 @@ impl Capture<'_> {
             .changes_between(Some(self.repo.commit(base)?.tree), staged)
     }
 
+    /// Looks for separate concerns in `changes`. `takes_working_tree` tells whether the commit
+    /// takes whole files from the working tree, which decides the commands to suggest.
     fn judge(
         &self,
         base: CommitId,

@@ -1,21 +1,28 @@
-//! `git commit`, run so that the words reach exactly its commit, with or without hooks.
+//! Runs `git commit` so that a reason reaches exactly its commit, with or without hooks.
+//!
+//! Calls in one worktree take turns through a lock. Each puts a unique token in
+//! `GIT_REFLOG_ACTION`, and afterwards finds its commit by that token in the reflog.
 
 use std::ffi::OsString;
 use std::time::Duration;
 
 use super::atomic::Tangle;
-use super::flight::{Flight, TOKEN_VARIABLE};
 use super::prepared::Prepared;
-use super::{Capture, SQUASH_VARIABLE, WORD_VARIABLES};
+use super::running_commit::{RunningCommit, TOKEN_VARIABLE};
+use super::{Capture, REASON_VARIABLES, SQUASH_VARIABLE};
 use crate::error::{Error, Result};
-use crate::git::{CommitId, user_git};
+use crate::git::{CommitId, UserCommit};
 use crate::note::{ReasonInput, short_hash};
 use crate::store::pending::{self, Pending, PendingFile};
 use crate::sys::files::Lock;
 use crate::sys::process;
 
-/// The call ahead of us may have an editor open.
-const TURN_PATIENCE: Duration = Duration::from_secs(3600);
+/// The wait for the lock is long, because the call that holds it may have an editor open.
+const TURN_TIMEOUT: Duration = Duration::from_secs(3600);
+/// After this long, the user is told that the call is waiting.
+const QUIET_WAIT: Duration = Duration::from_secs(2);
+/// Without a reflog, the commit is looked for among this many ancestors of `HEAD`.
+const MAX_ANCESTORS: usize = 100;
 
 /// What `git commit` is asked to do.
 pub struct Call<'a> {
@@ -27,15 +34,15 @@ pub struct Call<'a> {
 pub struct Outcome {
     /// Git's exit code.
     pub code: u8,
-    /// Whether words were given that no commit got.
-    pub words_dropped: bool,
-    /// Whether a commit got words.
-    pub words_recorded: bool,
+    /// This is set if a reason was given and no commit got it.
+    pub reason_dropped: bool,
+    /// This is set if a commit got a reason.
+    pub reason_recorded: bool,
 }
 
 impl Capture<'_> {
-    /// Calls `on_wait` if another call has the turn for long, and `refuses` if the change mixes
-    /// concerns.
+    /// Makes the commit and queues its reason. It calls `on_wait` if another call holds the lock
+    /// for long. If the change mixes concerns, `refuses` decides whether to stop.
     pub fn commit(
         &mut self,
         call: &Call<'_>,
@@ -43,16 +50,15 @@ impl Capture<'_> {
         on_wait: impl Fn(),
         refuses: impl Fn(&Tangle) -> bool,
     ) -> Result<Outcome> {
-        let mut git = user_git();
-        git.arg("commit").args(call.arguments);
+        let mut git = UserCommit::new(call.arguments);
         if given.is_empty() && !self.is_enabled() {
             return Ok(Outcome {
-                code: process::exec(&mut git)?,
-                words_dropped: false,
-                words_recorded: false,
+                code: git.exec()?,
+                reason_dropped: false,
+                reason_recorded: false,
             });
         }
-        let nested = Flight::encloses(self.repo, self.env);
+        let nested = RunningCommit::encloses(self.repo, self.env);
         let turn = if nested {
             None
         } else {
@@ -67,22 +73,22 @@ impl Capture<'_> {
         if tangle.is_some_and(|tangle| refuses(&tangle)) {
             return Ok(Outcome {
                 code: 1,
-                words_dropped: has_given,
-                words_recorded: false,
+                reason_dropped: has_given,
+                reason_recorded: false,
             });
         }
-        let mut flight = Flight {
+        let mut running = RunningCommit {
             token: short_hash(&self.env.unique_name()),
-            words: has_given.then_some(given),
+            reason: has_given.then_some(given),
             earlier: None,
             origin: None,
             prepared: Prepared::observe(self.repo).unwrap_or_default(),
         };
-        flight.prepared.declared = self.squash_sources_in_env();
-        if turn.is_some() && !flight.prepared.is_replay(self.repo, self.env) {
-            self.add_waiting_words(&mut flight)?;
+        running.prepared.declared = self.squash_sources_in_env();
+        if turn.is_some() && !running.prepared.is_replay(self.repo, self.env) {
+            self.add_pending_reason(&mut running)?;
         } else if nested || turn.is_some() {
-            self.tolerate(flight.save(self.repo));
+            self.tolerate(running.save(self.repo));
         }
 
         let before = self.repo.head()?;
@@ -94,61 +100,63 @@ impl Capture<'_> {
         });
         git.env(
             "GIT_REFLOG_ACTION",
-            format!("{action} [ultragit {}]", flight.token),
+            format!("{action} [ultragit {}]", running.token),
         )
-        .env(TOKEN_VARIABLE, &flight.token);
-        for variable in WORD_VARIABLES.into_iter().chain([SQUASH_VARIABLE]) {
+        .env(TOKEN_VARIABLE, &running.token);
+        for variable in REASON_VARIABLES.into_iter().chain([SQUASH_VARIABLE]) {
             git.env_remove(variable);
         }
-        let status = process::supervise(&mut git);
+        let status = git.supervise();
 
         let commit = match &status {
             _ if call.is_dry_run => None,
-            Ok(status) if status.success() => flight
+            Ok(status) if status.success() => running
                 .commit(self.repo)
                 .or_else(|| self.commit_without_reflog(before, call.amends)),
             // A signal can come after the commit is made, while post-commit runs.
-            Ok(status) if status.code().is_none() => flight.commit(self.repo),
+            Ok(status) if status.code().is_none() => running.commit(self.repo),
             _ => None,
         };
-        let landed = self.land(&flight, commit);
+        let finished = self.finish_commit(&running, commit);
         drop(turn);
-        let is_kept = commit.is_some() && flight.is_saved(self.repo);
-        let landed = landed.map_err(|error| match is_kept {
+        let is_kept = commit.is_some() && running.is_saved(self.repo);
+        let finished = finished.map_err(|error| match is_kept {
             true => {
                 error.hint("your words are kept; store them with: git ultragit annotate --drain")
             }
             false => error,
         });
-        let landed = self.tolerate(landed).is_some();
-        if commit.is_some() && landed && !nested {
+        let finished = self.tolerate(finished).is_some();
+        if commit.is_some() && finished && !nested {
             let started = self.run_worker();
             self.tolerate(started);
         }
         Ok(Outcome {
             code: process::exit_code(status?),
-            words_dropped: has_given && (commit.is_none() || !landed && !is_kept),
-            words_recorded: flight.words.is_some() && commit.is_some() && landed,
+            reason_dropped: has_given && (commit.is_none() || !finished && !is_kept),
+            reason_recorded: running.reason.is_some() && commit.is_some() && finished,
         })
     }
 
-    /// `None` where the state folder cannot be written, which must not stop the commit.
+    /// Takes the worktree's commit lock. Returns `None` if the state folder cannot be written,
+    /// which must not stop the commit.
     fn take_turn(&mut self, on_wait: impl Fn()) -> Result<Option<Lock>> {
-        let path = Flight::lock_path(self.repo);
+        let path = RunningCommit::lock_path(self.repo);
         let turn = match Lock::try_take(&path) {
             Err(_) => return Ok(None),
             Ok(Some(turn)) => turn,
-            Ok(None) => Lock::take(&path, Duration::from_secs(2)).or_else(|_| {
+            Ok(None) => Lock::take(&path, QUIET_WAIT).or_else(|_| {
                 on_wait();
-                Lock::take(&path, TURN_PATIENCE)
+                Lock::take(&path, TURN_TIMEOUT)
             })?,
         };
-        self.land_all(&turn);
+        self.finish_all_commits(&turn);
         Ok(Some(turn))
     }
 
-    /// Merges the pending context in, saves the flight, and shows the result to other hooks.
-    fn add_waiting_words(&mut self, flight: &mut Flight) -> Result<()> {
+    /// Merges the pending context into the call's reason, and saves the call's record. The result
+    /// goes into the pending file with the call's token, so that other hooks can read it.
+    fn add_pending_reason(&mut self, running: &mut RunningCommit) -> Result<()> {
         let pending = Pending::new(self.repo);
         let locked = pending
             .lock()
@@ -161,41 +169,43 @@ impl Capture<'_> {
         if let Some(waiting) =
             waiting.filter(|waiting| waiting.commit_token.is_none() && !waiting.input.is_empty())
         {
-            flight.earlier = Some(waiting.input);
-            flight.origin = waiting.origin;
+            running.earlier = Some(waiting.input);
+            running.origin = waiting.origin;
         }
         self.warnings.extend(
-            flight
+            running
                 .earlier
                 .as_ref()
-                .and_then(|words| pending::age_warning(words, self.env)),
+                .and_then(|reason| pending::age_warning(reason, self.env)),
         );
-        if let Some(earlier) = flight.earlier.clone().or_else(|| self.words_in_env()) {
-            let merged = flight
-                .words
+        if let Some(earlier) = running.earlier.clone().or_else(|| self.reason_in_env()) {
+            let merged = running
+                .reason
                 .take()
                 .unwrap_or_default()
                 .merge_keeping_both(earlier)
                 .checked();
-            flight.words = Some(merged.map_err(|error: Error| {
+            running.reason = Some(merged.map_err(|error: Error| {
                 error.hint("nothing was committed; the pending context counts towards the limit")
             })?);
         }
-        let shown = flight
-            .save(self.repo)
-            .and_then(|()| match (&locked, flight.words.clone()) {
-                (Some(locked), Some(words)) => locked.write(&PendingFile {
-                    input: words,
-                    commit_token: Some(flight.token.clone()),
-                    origin: None,
-                }),
-                _ => Ok(()),
-            });
+        let shown =
+            running
+                .save(self.repo)
+                .and_then(|()| match (&locked, running.reason.clone()) {
+                    (Some(locked), Some(reason)) => locked.write(&PendingFile {
+                        input: reason,
+                        commit_token: Some(running.token.clone()),
+                        origin: None,
+                    }),
+                    _ => Ok(()),
+                });
         self.tolerate(shown);
         Ok(())
     }
 
-    /// With reflogs off: the first commit past where we began, as a hook may have added more.
+    /// Finds the call's commit when reflogs are off. It is the first commit after `before`, since a
+    /// hook may have added more.
     fn commit_without_reflog(&self, before: Option<CommitId>, amends: bool) -> Option<CommitId> {
         let head = self.repo.head().ok()??;
         let base = match before {
@@ -204,7 +214,7 @@ impl Capture<'_> {
         };
         let parent = |id: &CommitId| self.repo.commit(*id).ok()?.parents.first().copied();
         let first = std::iter::successors(Some(head), parent)
-            .take(100)
+            .take(MAX_ANCESTORS)
             .find(|id| parent(id) == base);
         first
             .or(Some(head))

@@ -1,7 +1,11 @@
-//! What happens inside git's hooks: as little as possible.
+//! The prepare-commit-msg and post-commit hooks.
+//!
+//! The first saves what git will have forgotten by the second. The second queues a job with the
+//! commit's reason and wakes the worker. Both skip the commits that a rebase picks, which
+//! post-rewrite reports all at once.
 
-use super::flight::Flight;
 use super::prepared::Prepared;
+use super::running_commit::RunningCommit;
 use super::{Capture, rebase};
 use crate::error::Result;
 use crate::git::CommitId;
@@ -31,8 +35,8 @@ impl Capture<'_> {
             Prepared::default()
         };
         self.finish_interrupted_commits();
-        if Flight::encloses(self.repo, self.env) {
-            // `ultragit commit` delivers its own words, reports, and starts the worker.
+        if RunningCommit::encloses(self.repo, self.env) {
+            // `git ultragit commit` queues its own reason, prints warnings and starts the worker.
             self.warnings.clear();
             return self.enqueue(commit, None, &prepared);
         }
@@ -45,7 +49,8 @@ impl Capture<'_> {
         self.run_worker()
     }
 
-    /// The pending file goes only once the job holds its words.
+    /// Queues the commit with its pending context. The pending file is removed only once the job
+    /// holds the reason.
     fn enqueue_with_context(&mut self, commit: CommitId, prepared: &Prepared) -> Result<()> {
         let pending = Pending::new(self.repo);
         let lock_and_sort = || -> Result<_> {
@@ -68,11 +73,11 @@ impl Capture<'_> {
         let claimed = waiting
             .filter(|waiting| waiting.commit_token.is_none())
             .map(|waiting| waiting.input);
-        let words = claimed
+        let reason = claimed
             .clone()
-            .filter(|words| !words.is_empty())
-            .or_else(|| self.words_in_env());
-        self.enqueue(commit, words, prepared)?;
+            .filter(|reason| !reason.is_empty())
+            .or_else(|| self.reason_in_env());
+        self.enqueue(commit, reason, prepared)?;
         if let (Some(locked), Some(claimed)) = (locked, claimed) {
             self.warnings
                 .extend(pending::age_warning(&claimed, self.env));
@@ -84,10 +89,10 @@ impl Capture<'_> {
     pub(super) fn enqueue(
         &self,
         commit: CommitId,
-        words: Option<ReasonInput>,
+        reason: Option<ReasonInput>,
         prepared: &Prepared,
     ) -> Result<()> {
-        // Without clues, the words are still worth storing.
+        // The reason is worth storing even if the clues to a rewrite cannot be gathered.
         let clues = prepared
             .clues(self.repo, commit)
             .inspect_err(|error| failures::record(self.repo, error))
@@ -96,7 +101,7 @@ impl Capture<'_> {
             &self.config,
             Event::Commit {
                 commit,
-                words,
+                words: reason,
                 clues,
             },
         );

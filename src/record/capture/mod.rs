@@ -1,12 +1,16 @@
-//! Binding an author's words to their commit, in a hook or in `ultragit commit`.
+//! Binds a reason to its commit, inside a git hook or in `git ultragit commit`.
+//!
+//! Git waits for this code, so it only finds out which commit a reason belongs to, queues a job and
+//! wakes the worker, which writes the note. `hook`, `rewritten` and `sharing` serve git's hooks,
+//! `commit` wraps `git commit`, and `atomic` checks a commit for mixed concerns.
 
 pub mod atomic;
 pub mod commit;
-mod flight;
 pub mod hook;
 mod prepared;
 mod rebase;
 pub mod rewritten;
+mod running_commit;
 mod sharing;
 pub mod unopened;
 mod waiting;
@@ -21,25 +25,26 @@ use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
 use crate::sys::process;
 
-const WORD_VARIABLES: [&str; 4] = [
+const REASON_VARIABLES: [&str; 4] = [
     "ULTRAGIT_TASK",
     "ULTRAGIT_REASONING",
     "ULTRAGIT_DEPENDENCIES",
     "ULTRAGIT_TAGS",
 ];
 const SQUASH_VARIABLE: &str = "ULTRAGIT_SQUASH_SOURCES";
-/// How long a synchronous commit waits for its note.
+/// A synchronous commit waits this long for its note.
 const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// One capture. No fault in it may stop the commit, so faults become warnings.
+/// The state of one hook call or one `git ultragit commit`. No fault may stop the commit, so faults
+/// become warnings.
 pub struct Capture<'r> {
     repo: &'r Repo,
     env: &'r Env,
     config: Config,
-    /// Whether to wait for the note.
+    /// If set, the call returns only once the note is written.
     pub synchronous: bool,
     pub warnings: Vec<Error>,
-    /// Whether it waited, and did so because this is CI.
+    /// This is set if the call waited for the note because it runs in CI.
     pub waited_for_ci: bool,
 }
 
@@ -84,10 +89,10 @@ impl<'r> Capture<'r> {
             .ok()
     }
 
-    fn words_in_env(&mut self) -> Option<ReasonInput> {
-        let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| self.env.get(name));
+    fn reason_in_env(&mut self) -> Option<ReasonInput> {
+        let [task, reasoning, dependencies, tags] = REASON_VARIABLES.map(|name| self.env.get(name));
         let tags = split_list(&tags.unwrap_or_default());
-        let words = ReasonInput {
+        let reason = ReasonInput {
             task,
             reasoning,
             dependencies,
@@ -95,8 +100,8 @@ impl<'r> Capture<'r> {
             timestamp: Some(self.env.now),
             ..ReasonInput::default()
         };
-        self.tolerate(words.checked())
-            .filter(|words| !words.is_empty())
+        self.tolerate(reason.checked())
+            .filter(|reason| !reason.is_empty())
     }
 
     fn squash_sources_in_env(&mut self) -> Vec<CommitId> {
@@ -105,7 +110,7 @@ impl<'r> Capture<'r> {
         sources
     }
 
-    /// Has the queued jobs done, in the background or before we return.
+    /// Starts a worker for the queued jobs, and waits for it if the capture is synchronous.
     fn run_worker(&mut self) -> Result<()> {
         let queue = Queue::new(self.repo);
         if !self.synchronous {
@@ -129,8 +134,8 @@ impl<'r> Capture<'r> {
     }
 }
 
-/// The commits of a list of revisions and ranges, given or in the environment, and why any were not
-/// found.
+/// Resolves a list of revisions and ranges, which is `given` or else comes from the environment.
+/// Returns the commits, and an error for each item that was not found.
 pub fn squash_sources(
     repo: &Repo,
     given: Option<String>,

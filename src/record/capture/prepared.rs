@@ -1,4 +1,7 @@
 //! What git knows while it prepares a commit, and has forgotten by post-commit.
+//!
+//! Files such as `CHERRY_PICK_HEAD` and `SQUASH_MSG` say where a commit's change comes from, but
+//! git deletes them when it commits. They are read beforehand, and become the job's [`Clues`].
 
 use std::path::Path;
 
@@ -69,7 +72,7 @@ impl Prepared {
         })
     }
 
-    /// Keeps it for post-commit, in place of what an abandoned commit may have left.
+    /// Saves the state for post-commit, in place of what an abandoned commit may have left.
     pub fn save(mut self, repo: &Repo) -> Result<()> {
         let (path, squash_path) = (repo.worktree_state(FILE), repo.worktree_state(SQUASH_FILE));
         if files::remove(&path)? {
@@ -86,7 +89,8 @@ impl Prepared {
         }
     }
 
-    /// What prepare-commit-msg saved, or else what can still be seen.
+    /// Returns and removes what prepare-commit-msg saved. If it saved nothing, this reads what can
+    /// still be seen.
     pub fn take(repo: &Repo, warnings: &mut Vec<Error>) -> Result<Self> {
         let (path, squash_path) = (repo.worktree_state(FILE), repo.worktree_state(SQUASH_FILE));
         let mut prepared = files::read_json(&path)
@@ -106,14 +110,14 @@ impl Prepared {
         Ok(prepared)
     }
 
-    /// Whether the commit repeats an older one, and so takes no new context.
+    /// Tells whether the commit repeats an older one, and so takes no new reason.
     pub fn is_replay(&self, repo: &Repo, env: &Env) -> bool {
         let resolves = |rebase: State| self.has_merge_message && rebase.stopped_at().is_some();
         self.picked.is_some()
             || State::find(repo).is_some_and(|rebase| continues_rebase(env) || resolves(rebase))
     }
 
-    /// Everything that says where the commit's change came from.
+    /// Gathers everything that says where the commit's change came from.
     pub fn clues(&self, repo: &Repo, commit: CommitId) -> Result<Clues> {
         let moves = repo.head_moves(Clues::MAX_MOVES);
         let mut clues = Clues::from_reflog(&moves, commit);
@@ -142,7 +146,8 @@ impl Prepared {
         Ok(clues)
     }
 
-    /// Git's final pairs name the wrong commit after a stop, so the copy is noted here.
+    /// Links a commit made while a rebase is stopped to its source. The pairs that git reports at
+    /// the end name the wrong commit after a stop.
     fn add_rebase_clues(
         &self,
         repo: &Repo,
@@ -161,7 +166,8 @@ impl Prepared {
             .steps()
             .iter()
             .any(|step| matches!(step, Step::Stopped { at } if *at == Some(source)));
-        // A conflict of a copied commit is no `cherry-pick -n`.
+        // The first commit at a stop resolves the rebase's conflict, and does not end a
+        // `cherry-pick -n`.
         clues.after_merge &= !is_first;
         let copy = match (rebase.to_amend(), rebase.folding(repo)) {
             // Folding it in is an amend, which post-rewrite reports.
@@ -184,7 +190,7 @@ impl Prepared {
     }
 }
 
-/// Whether `git rebase --continue` itself is making the commit.
+/// Tells whether `git rebase --continue` itself is making the commit.
 fn continues_rebase(env: &Env) -> bool {
     env.get("GIT_REFLOG_ACTION")
         .is_some_and(|action| action.ends_with("(continue)"))

@@ -1,4 +1,4 @@
-//! The state of a rebase in progress, as its hooks find it.
+//! Reads the state of a rebase in progress from git's `rebase-merge` or `rebase-apply` folder.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,8 @@ use crate::git::{CommitId, Repo};
 use crate::store::queue::Step;
 use crate::sys::files::{self, MIB};
 
-/// Kept among git's own state, so that it goes when the rebase ends or is aborted.
+/// Our log of the rebase's steps. It lies in git's own state folder, so git removes it when the
+/// rebase ends or is aborted.
 const STEPS: &str = "ultragit-steps";
 
 pub struct State {
@@ -23,20 +24,21 @@ impl State {
             .map(|folder| Self { folder })
     }
 
-    /// Whether it is in the middle of a pick. Git removes the author script before each
-    /// step and writes `stopped-sha` at each stop, so this is never a user's commit.
+    /// Tells whether the rebase is in the middle of a pick. Git removes the author script before
+    /// each step and writes `stopped-sha` at each stop, so this is never true for a user's commit.
     pub fn is_picking(&self) -> bool {
         self.folder.ends_with("rebase-merge")
             && self.folder.join("author-script").exists()
             && self.stopped_at().is_none()
     }
 
-    /// The commit that it stopped at, to edit or for a conflict.
+    /// Returns the commit at which the rebase stopped, for an edit or a conflict.
     pub fn stopped_at(&self) -> Option<CommitId> {
         self.id("stopped-sha")
     }
 
-    /// The commit to amend at this stop: the copy to edit, or the one that a fixup goes into.
+    /// Returns the commit to amend at this stop: the copy to edit, or the one that a fixup goes
+    /// into.
     pub fn to_amend(&self) -> Option<CommitId> {
         self.id("amend")
     }
@@ -48,7 +50,7 @@ impl State {
             .collect()
     }
 
-    /// The commit that the current step folds in, if it is a squash or fixup.
+    /// Returns the commit that the current step folds in, if the step is a squash or fixup.
     pub fn folding(&self, repo: &Repo) -> Option<CommitId> {
         let done = self.text("done");
         let mut words = done
@@ -62,7 +64,7 @@ impl State {
             .ok()
     }
 
-    /// The lines that git feeds to post-rewrite at the end.
+    /// Returns the lines that git gives to post-rewrite at the end.
     pub fn rewritten(&self) -> String {
         self.text("rewritten-list") + &self.text("rewritten")
     }

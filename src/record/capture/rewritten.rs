@@ -1,26 +1,26 @@
-//! The post-rewrite hook.
+//! The post-rewrite hook, which queues the pairs of old and new commits of an amend or a rebase.
 
 use super::Capture;
-use super::flight::Flight;
 use super::rebase::State;
+use super::running_commit::RunningCommit;
 use crate::error::{Error, Result};
 use crate::git::CommitId;
 use crate::note::Operation;
 use crate::store::queue::{Event, Job, Queue, Rebase, Step};
 use crate::store::rewrite_log::Link;
 
-/// How many bad lines a warning names.
-const MAX_NAMED: usize = 3;
+/// A warning names at most this many bad lines.
+const MAX_NAMED_LINES: usize = 3;
 
 impl Capture<'_> {
-    /// `kind` is the hook's argument, and `input` its stdin.
+    /// Queues a rewrite. `kind` is the hook's argument, and `input` is its stdin.
     pub fn post_rewrite(&mut self, kind: &str, input: &str) -> Result<()> {
         if kind == "amend" {
             // Post-commit has just reported any fault in the settings.
             self.warnings.clear();
         }
         let rebase = State::find(self.repo);
-        // pre-commit keeps git's input from the hook that it has displaced.
+        // The pre-commit framework does not pass stdin on to a hook that it has displaced.
         let pairs = match (input, kind, &rebase) {
             ("", "amend", _) => self.last_amend().into_iter().collect(),
             ("", "rebase", Some(rebase)) => self.pairs(&rebase.rewritten()),
@@ -34,7 +34,7 @@ impl Capture<'_> {
             {
                 return pairs
                     .into_iter()
-                    .try_for_each(|(old, new)| self.note_fold(rebase, old, new));
+                    .try_for_each(|(old, new)| self.record_fold(rebase, old, new));
             }
             ("amend", _) => Event::Amend {
                 links: pairs
@@ -54,14 +54,14 @@ impl Capture<'_> {
             }
         };
         Queue::new(self.repo).push(&Job::new(&self.config, event), self.env)?;
-        if Flight::encloses(self.repo, self.env) {
+        if RunningCommit::encloses(self.repo, self.env) {
             Ok(())
         } else {
             self.run_worker()
         }
     }
 
-    /// The last move of `HEAD`, if that replaced a commit by one with the same parents.
+    /// Returns the last move of `HEAD`, if it replaced a commit by one with the same parents.
     fn last_amend(&self) -> Option<(CommitId, CommitId)> {
         let last = self.repo.head_moves(1).pop()?;
         let (old, new) = (last.from?, last.to);
@@ -69,9 +69,9 @@ impl Capture<'_> {
         (old != new && parents(old)? == parents(new)?).then_some((old, new))
     }
 
-    /// The rebase's own amends wait for its end, so that they cost no worker and an abort forgets
-    /// them.
-    fn note_fold(&self, rebase: &State, old: CommitId, new: CommitId) -> Result<()> {
+    /// Records an amend that the rebase made for a squash or fixup. It is queued only when the
+    /// rebase ends, so it starts no worker and an abort forgets it.
+    fn record_fold(&self, rebase: &State, old: CommitId, new: CommitId) -> Result<()> {
         let tree = |id: CommitId| self.repo.commit(id).map(|commit| commit.tree).ok();
         let is_empty = |id: CommitId| {
             self.repo.commit(id).is_ok_and(|commit| {
@@ -92,7 +92,7 @@ impl Capture<'_> {
     }
 }
 
-/// The good lines, and one warning for all the bad ones.
+/// Parses the hook's input. Returns the valid pairs, and one warning for all the bad lines.
 pub fn read_pairs(
     input: &str,
     is_known: impl Fn(CommitId) -> bool,
@@ -106,7 +106,7 @@ pub fn read_pairs(
         let unknown = pair.and_then(|(old, new)| [old, new].into_iter().find(|id| !is_known(*id)));
         match (pair, unknown) {
             (Some(pair), None) => pairs.push(pair),
-            _ if named.len() == MAX_NAMED => more += 1,
+            _ if named.len() == MAX_NAMED_LINES => more += 1,
             (_, Some(id)) => named.push(format!("line {number} names the unknown commit {id}")),
             (None, None) => named.push(format!(
                 "line {number} is malformed (expected two full commit names)"

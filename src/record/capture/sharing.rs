@@ -16,8 +16,8 @@ impl Capture<'_> {
                 .to_string()
         };
         let is_dry_run = || {
-            let words = process::tree::enclosing_git_arguments();
-            is_dry_run_push(&words.iter().map(String::as_str).collect::<Vec<_>>())
+            let arguments = process::tree::enclosing_git_arguments();
+            is_dry_run_push(&arguments.iter().map(String::as_str).collect::<Vec<_>>())
         };
         if self.config.auto_sync() && !is_dry_run() {
             self.start_sync(&["--after", &push()])
@@ -26,7 +26,7 @@ impl Capture<'_> {
         }
     }
 
-    /// For a push that ran no hooks, and has ended.
+    /// Starts a sync after a push that ran no hooks and has ended.
     pub fn post_push(&mut self) -> Result<()> {
         match self.config.auto_sync() {
             true => self.start_sync(&[]),
@@ -34,7 +34,7 @@ impl Capture<'_> {
         }
     }
 
-    /// `git pull origin main` fetches only that branch.
+    /// Fetches notes after a pull, since `git pull origin main` fetches only that branch.
     pub fn post_merge(&mut self) -> Result<()> {
         self.warnings.clear();
         let is_pull = self

@@ -1,31 +1,31 @@
-//! `git ultragit commit` in a repository that we cannot open.
+//! Runs `git ultragit commit` in a repository that libgit2 cannot open.
 //!
-//! Git still makes the commit. The words go into the queue as an ordinary job, which
-//! waits there until a version of Ultragit can open the repository.
+//! Git still makes the commit. The reason goes into the queue as an ordinary job, which waits there
+//! until a version of Ultragit can open the repository.
 
 use std::path::PathBuf;
 
-use super::WORD_VARIABLES;
+use super::REASON_VARIABLES;
 use super::commit::Call;
 use crate::error::Result;
-use crate::git::{UnopenedRepo, user_git};
+use crate::git::{UnopenedRepo, UserCommit};
 use crate::note::ReasonInput;
 use crate::store::config::{Config, Key, split_list};
 use crate::store::queue::{Clues, Event, Job};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
 
-/// What became of the words.
+/// What became of the reason.
 pub enum Kept {
-    /// There were none.
+    /// No reason was given.
     Nothing,
-    /// They are in this job file.
+    /// The reason is in this job file.
     In(PathBuf),
-    /// There is no commit for them.
+    /// No commit was made for the reason.
     Dropped,
 }
 
-/// Runs `git commit`. Returns git's exit code, and where the words are or why they could not be
+/// Runs `git commit`. Returns git's exit code, and where the reason is or why it could not be
 /// saved.
 pub fn commit(
     repo: &UnopenedRepo,
@@ -33,7 +33,7 @@ pub fn commit(
     given: ReasonInput,
     env: &Env,
 ) -> Result<(u8, Result<Kept>)> {
-    let [task, reasoning, dependencies, tags] = WORD_VARIABLES.map(|name| env.get(name));
+    let [task, reasoning, dependencies, tags] = REASON_VARIABLES.map(|name| env.get(name));
     let from_env = ReasonInput {
         task,
         reasoning,
@@ -41,9 +41,9 @@ pub fn commit(
         tags: split_list(&tags.unwrap_or_default()),
         ..ReasonInput::default()
     };
-    let words = given.merge_keeping_both(from_env).checked()?;
+    let reason = given.merge_keeping_both(from_env).checked()?;
     let before = repo.head();
-    let status = process::supervise(user_git().arg("commit").args(call.arguments))?;
+    let status = UserCommit::new(call.arguments).supervise()?;
     // An amend that changes nothing can give the same commit again.
     let is_amended = call.amends && status.success() && !call.is_dry_run;
     // A signal can come after the commit is made, while post-commit runs.
@@ -53,12 +53,12 @@ pub fn commit(
         .filter(|_| may_have_committed)
         .or(before.filter(|_| is_amended));
     let kept = match commit {
-        _ if words.is_empty() => Ok(Kept::Nothing),
+        _ if reason.is_empty() => Ok(Kept::Nothing),
         None => Ok(Kept::Dropped),
         Some(commit) => {
             let event = Event::Commit {
                 commit,
-                words: Some(words),
+                words: Some(reason),
                 clues: Clues::default(),
             };
             let path = repo.shared_state(&format!("queue/{}.json", env.unique_name()));
@@ -68,7 +68,8 @@ pub fn commit(
     Ok((process::exit_code(status), kept))
 }
 
-/// The settings for the job. It calls no model, since those that keep files from one are not read.
+/// Returns the settings for the job. They allow no model, because the settings that keep files from
+/// a model cannot be read here.
 fn settings(repo: &UnopenedRepo) -> Config {
     let mut config = Config::default();
     config.keep_local();

@@ -1,4 +1,7 @@
-//! Getting waiting words to the commit that they were meant for, which may not be the next one.
+//! Delivers pending reasons to the commits that they were meant for.
+//!
+//! `store::pending` decides which commit that is, and it may not be the next one. This module acts
+//! on the decision.
 
 use super::Capture;
 use super::prepared::Prepared;
@@ -8,8 +11,8 @@ use crate::store::pending::{Entry, Locked, Pending, Verdict};
 use crate::store::queue::Queue;
 
 impl Capture<'_> {
-    /// Leaves in the pending file just the words for a commit that was made a moment ago, or
-    /// with `None` for the next one. After an error, the file may hold words for other work.
+    /// Leaves in the pending file only the reasons for `commit`, which was just made, or with
+    /// `None` for the next commit. After an error, the file may still hold reasons for other work.
     pub fn sort_waiting(&mut self, locked: &Locked<'_>, commit: Option<CommitId>) -> Result<()> {
         let entries = Pending::new(self.repo).survey(commit, &mut self.warnings);
         // Only a commit that has been made is sure to start a worker.
@@ -20,7 +23,7 @@ impl Capture<'_> {
         locked.keep_only_due(entries, &mut self.warnings)
     }
 
-    /// Queues the words whose commit was made with no hook, and leaves the rest as they are.
+    /// Queues the reasons whose commit was made with no hook, and leaves the others as they are.
     pub fn catch_up_on_unseen_commits(&mut self) -> Result<()> {
         let pending = Pending::new(self.repo);
         let survey = || pending.survey(None, &mut Vec::new());
@@ -32,13 +35,13 @@ impl Capture<'_> {
         Ok(())
     }
 
-    /// Gives waiting words to the commit that the user names.
+    /// Gives a pending reason to the commit that the user names.
     pub fn attach(&mut self, locked: &Locked<'_>, entry: &Entry, commit: CommitId) -> Result<()> {
         self.deliver(locked, entry, commit)?;
         self.run_worker()
     }
 
-    /// Says whether there were any.
+    /// Queues the overdue reasons, and tells whether there were any.
     fn deliver_overdue(&mut self, locked: &Locked<'_>, entries: &[Entry]) -> Result<bool> {
         let mut has_delivered = false;
         for entry in entries {

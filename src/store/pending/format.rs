@@ -1,4 +1,7 @@
-//! The pending file as we write it, and as other programs may.
+//! The format of the pending file.
+//!
+//! Other programs may write the file too, so the parser accepts any letter case in a field's name,
+//! and a list or a number in place of a text.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -13,10 +16,10 @@ use crate::sys::files;
 pub struct PendingFile {
     #[serde(flatten)]
     pub input: ReasonInput,
-    /// Set while `ultragit commit` shows its own words here, which no hook may take.
+    /// This is set while `git ultragit commit` shows its own reason here, which no hook may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit_token: Option<String>,
-    /// Missing in the files of other programs and earlier releases.
+    /// This is missing in the files of other programs and earlier releases.
     #[serde(rename = "set_at", skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
 }
@@ -37,7 +40,7 @@ pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
     };
     let (mut waiting, mut unknown) = (PendingFile::default(), None);
     for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        let words = &mut waiting.input;
+        let reason = &mut waiting.input;
         let text = || Ok::<_, Error>(Some(items(&name, &value)?.join("\n")));
         let list = || {
             Ok::<_, Error>(
@@ -48,16 +51,16 @@ pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
             )
         };
         match name.to_lowercase().as_str() {
-            "task" => words.task = text()?,
-            "reasoning" => words.reasoning = text()?,
-            "dependencies" => words.dependencies = text()?,
-            "tags" => words.tags = list()?,
-            "acknowledged" => words.acknowledged = list()?,
+            "task" => reason.task = text()?,
+            "reasoning" => reason.reasoning = text()?,
+            "dependencies" => reason.dependencies = text()?,
+            "tags" => reason.tags = list()?,
+            "acknowledged" => reason.acknowledged = list()?,
             "commit_token" => waiting.commit_token = text()?,
             // The reflog stands in for an origin that cannot be read.
             "set_at" => waiting.origin = files::parse_json(value.to_string().as_bytes()).ok(),
             // The file's own time stands in for one that cannot be read.
-            "timestamp" => words.timestamp = value.as_str().and_then(|time| time.parse().ok()),
+            "timestamp" => reason.timestamp = value.as_str().and_then(|time| time.parse().ok()),
             _ => unknown = Some(name),
         }
     }

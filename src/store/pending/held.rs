@@ -1,7 +1,9 @@
-//! `held-context/`: words that wait while other work is committed, one file for each.
+//! Held reasons, which wait in `held-context/` while other work is committed. Each has its own
+//! file.
 //!
-//! Before anyone takes or changes the pending file, [`Locked::keep_only_due`] leaves in it just the words
-//! that are due. A file is always written before the one that it replaces is removed.
+//! Before anyone takes or changes the pending file, [`Locked::keep_only_due`] leaves in it only the
+//! reasons that are due. A file is always written before the one that it replaces is removed, so a
+//! crash loses nothing.
 
 use std::path::PathBuf;
 
@@ -15,7 +17,7 @@ use crate::sys::files;
 
 const FOLDER: &str = "held-context";
 
-/// Words in the pending file or a held one, and what should become of them.
+/// A pending or held reason, and what should become of it.
 pub struct Entry {
     path: PathBuf,
     origin: Origin,
@@ -24,7 +26,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The name by which the user attaches or drops the words.
+    /// Returns the id by which the user attaches or drops the reason.
     pub fn id(&self) -> String {
         short_hash(&serde_json::to_string(&self.input).unwrap_or_default())
     }
@@ -43,7 +45,7 @@ impl Hold {
         }
     }
 
-    /// The command that overrules the hold.
+    /// Returns the command that overrules the hold.
     pub fn remedy(&self, id: &str) -> String {
         let commit = match self {
             Self::InDoubt(commit) => commit.short().to_string(),
@@ -58,13 +60,13 @@ impl Pending<'_> {
         files::list_json(&self.repo.worktree_state(FOLDER))
     }
 
-    /// Whether any words wait, here or for other work.
+    /// Tells whether any reason is pending or held.
     pub fn has_context(&self) -> bool {
         self.path.exists() || !self.held_files().is_empty()
     }
 
-    /// Judges all waiting words for a commit that was just made, or with `None` for the next one.
-    /// It changes nothing. A held file that cannot be read stays, and is reported.
+    /// Judges every waiting reason for a commit that was just made, or with `None` for the next
+    /// one. It changes nothing. A held file that cannot be read stays, and is reported.
     pub fn survey(&self, commit: Option<CommitId>, warnings: &mut Vec<Error>) -> Vec<Entry> {
         let mut entries = Vec::new();
         let mut trail = None;
@@ -98,8 +100,8 @@ impl Pending<'_> {
 }
 
 impl Locked<'_> {
-    /// Holds the entries that are not due, and gathers those that are in the pending file.
-    /// Overdue ones must have been delivered and forgotten.
+    /// Holds the entries that are not due, and gathers the due ones in the pending file. The caller
+    /// must already have delivered and forgotten the overdue ones.
     pub fn keep_only_due(&self, entries: Vec<Entry>, warnings: &mut Vec<Error>) -> Result<()> {
         let Pending { repo, path } = self.pending;
         let mut resumed = Vec::new();
@@ -121,12 +123,13 @@ impl Locked<'_> {
         }
         for entry in resumed {
             let later = self.read(warnings).unwrap_or_default();
-            // While a commit shows its words there, or if they would be too long, these stay held.
+            // The reason stays held while a running commit uses the file, or if the two together
+            // would be too long.
             if later.commit_token.is_none()
-                && let Ok(words) = joined(entry.input, later.input).checked()
+                && let Ok(reason) = joined(entry.input, later.input).checked()
             {
                 self.write(&PendingFile::new(
-                    words,
+                    reason,
                     later.origin.or(Some(entry.origin)),
                 ))?;
                 files::remove(&entry.path)?;
@@ -135,7 +138,7 @@ impl Locked<'_> {
         Ok(())
     }
 
-    /// Removes words that have reached a job, or that the user no longer wants.
+    /// Removes a reason that has reached a job, or that the user no longer wants.
     pub fn forget(&self, entry: &Entry) -> Result<()> {
         files::remove(&entry.path).map(drop)
     }
@@ -149,7 +152,8 @@ fn hold_warning(hold: &Hold, id: &str) -> Error {
     .hint(format!("to overrule that, run: {}", hold.remedy(id)))
 }
 
-/// Words that were set apart, and are due for one commit. Neither replaces anything of the other.
+/// Joins two reasons that were set separately and are due for one commit. Neither replaces anything
+/// of the other.
 pub fn joined(earlier: ReasonInput, later: ReasonInput) -> ReasonInput {
     let both = |first: Option<String>, second: Option<String>, gap: &str| match (first, second) {
         (Some(first), Some(second)) if first != second => Some(first + gap + &second),

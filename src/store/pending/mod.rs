@@ -1,7 +1,9 @@
-//! `pending-context.json`: words that wait for this worktree's next commit.
+//! The pending context: a reason that waits in `pending-context.json` for this worktree's next
+//! commit.
 //!
-//! The next commit is not always theirs. `origin` decides which one is, and `held` keeps them
-//! while other work goes ahead.
+//! The next commit is not always the one that it was meant for. `origin` decides which one is, from
+//! the reflog (`trail`) and a sample of the change (`work`). `held` keeps the reason aside while
+//! other work is committed.
 
 pub mod format;
 mod held;
@@ -25,8 +27,9 @@ pub use held::{Entry, joined};
 pub use origin::{Origin, Verdict};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
+/// A commit warns when it takes a pending reason that is older than this.
 const STALE_SECONDS: i64 = 10 * 60;
-/// JSON escapes can make the file several times larger than its words.
+/// JSON escapes can make the file several times larger than its text.
 const MAX_FILE_BYTES: u64 = 8 * MAX_REASON_BYTES;
 
 pub struct Pending<'r> {
@@ -34,7 +37,7 @@ pub struct Pending<'r> {
     path: PathBuf,
 }
 
-/// The file, while nobody else may change it.
+/// The pending file while its lock is held, so that nobody else changes it.
 pub struct Locked<'r> {
     pending: &'r Pending<'r>,
     _lock: Lock,
@@ -48,7 +51,7 @@ impl<'r> Pending<'r> {
         }
     }
 
-    /// The words, without taking or repairing anything.
+    /// Reads the pending reason, without taking the lock or repairing the file.
     pub fn peek(&self) -> Result<Option<ReasonInput>> {
         let waiting = self
             .read()
@@ -56,7 +59,7 @@ impl<'r> Pending<'r> {
         Ok(waiting.map(|waiting| waiting.input))
     }
 
-    /// Whether this worktree has ever had pending context; if not, there is nothing to lock.
+    /// Tells whether this worktree has ever had pending context. If not, there is nothing to lock.
     pub fn is_in_use(&self) -> bool {
         self.path.exists() || self.path.with_extension("lock").exists()
     }
@@ -102,7 +105,7 @@ fn modified(path: &Path) -> Option<Timestamp> {
 }
 
 impl Locked<'_> {
-    /// What the file holds. One that cannot be used is put away, with a warning.
+    /// Reads the file. If it cannot be used, it is put away with a warning.
     pub fn read(&self, warnings: &mut Vec<Error>) -> Option<PendingFile> {
         self.pending.read().unwrap_or_else(|error| {
             warnings.push(self.put_away(error));
@@ -110,6 +113,8 @@ impl Locked<'_> {
         })
     }
 
+    /// Moves an unusable file's text to the failure log, or else renames the file. Returns the
+    /// warning that says where it went.
     fn put_away(&self, error: Error) -> Error {
         let Pending { repo, path } = self.pending;
         let error = Error::new(error.message);
@@ -137,18 +142,18 @@ impl Locked<'_> {
         files::write_json(&self.pending.path, waiting)
     }
 
-    /// Says whether there was anything to clear.
+    /// Removes the file, and tells whether there was one.
     pub fn clear(&self) -> Result<bool> {
         files::remove(&self.pending.path)
     }
 }
 
-/// The warning for words that may have been meant for another commit.
-pub fn age_warning(words: &ReasonInput, env: &Env) -> Option<Error> {
+/// Returns a warning if the reason is so old that it may have been meant for another commit.
+pub fn age_warning(reason: &ReasonInput, env: &Env) -> Option<Error> {
     let seconds = env
         .now
         .as_second()
-        .saturating_sub(words.timestamp?.as_second());
+        .saturating_sub(reason.timestamp?.as_second());
     let age = match seconds / 60 {
         minutes @ ..120 => format!("{minutes} minutes"),
         minutes @ ..2880 => format!("{} hours", minutes / 60),

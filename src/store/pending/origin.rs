@@ -1,58 +1,60 @@
-//! Where and over what work words were set, which decides the commit that they are for.
+//! Decides which commit a pending reason is for, from where and over what work it was set.
 //!
-//! The work itself is the best evidence: words go to a commit that resembles it, anywhere.
-//! Failing that they go to the next commit on their branch, or on one that was made since,
-//! unless their work is in a stash or an unseen commit may have been the one that was meant.
+//! The work itself is the best evidence: a reason goes to a commit that resembles it, on any
+//! branch. Failing that, it goes to the next commit on its own branch, or on a branch that was made
+//! since. It is held instead if its work is in a stash, or if it may have been meant for a commit
+//! that ran no hook.
 
 use serde::{Deserialize, Serialize};
 
-use super::trail::{Made, Trail};
+use super::trail::{Trail, UnseenCommit};
 use super::work::Work;
 use crate::git::{CommitId, Repo, Sides};
 use crate::store::queue::Clues;
 
 const BRANCHES: &str = "refs/heads/";
-/// How many stashes, and how many events of a branch, are looked through.
+/// At most this many stashes, or reflog entries of a branch, are searched.
 const MAX_EVENTS: usize = 1000;
 
+/// The state of the repository when a reason was set.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origin {
-    /// Seconds since 1970.
+    /// The time, in seconds since 1970.
     time: i64,
-    /// `None` on a detached `HEAD`.
+    /// The branch, or `None` on a detached `HEAD`.
     branch: Option<String>,
     head: Option<CommitId>,
-    /// The branches that were there already. Words follow onto any other.
+    /// The branches that already existed. The reason follows onto any other branch.
     branches: Vec<String>,
-    /// The place in the reflog up to which commits have been considered.
+    /// The position in the reflog up to which commits have been considered.
     bookmark: String,
     work: Work,
-    /// Once other work has gone ahead, the words no longer follow onto new branches.
+    /// Once other work has been committed first, the reason no longer follows onto new branches.
     is_held: bool,
-    /// The stash that has their work.
+    /// The stash that holds the reason's work.
     stash: Option<CommitId>,
-    /// A commit that ran no hook, and that they may have been for.
+    /// A commit that ran no hook, and that the reason may have been for.
     unseen: Option<CommitId>,
 }
 
-/// What becomes of waiting words.
+/// What becomes of a waiting reason.
 #[derive(Debug, Clone)]
 pub enum Verdict {
-    /// They are for the commit in question.
+    /// The reason is for the commit in question.
     Due,
-    /// They were for this earlier commit, which ran no hook.
+    /// The reason was for this earlier commit, which ran no hook.
     Overdue(CommitId),
     Held(Hold),
 }
 
-/// Why words are not for the commit in question.
+/// Why a reason is not for the commit in question.
 #[derive(Debug, Clone)]
 pub enum Hold {
     Stashed(CommitId),
-    /// They were set on this branch, or on a detached `HEAD`.
+    /// The reason was set on this branch, or on a detached `HEAD`.
     Elsewhere(Option<String>),
-    /// They may have been for this commit, which ran no hook.
+    /// The reason may have been for this commit, which ran no hook.
     InDoubt(CommitId),
 }
 
@@ -70,7 +72,8 @@ impl Origin {
         }
     }
 
-    /// For a file that does not say: what the reflogs show of the second in which it was written.
+    /// Reconstructs the origin of a file that records none, from what the reflogs show of the
+    /// second in which it was written.
     pub(super) fn at(repo: &Repo, trail: &Trail, time: i64) -> Self {
         let events = repo.ref_events("HEAD", Clues::MAX_MOVES);
         let back = events.iter().take_while(|event| event.time > time).count();
@@ -113,7 +116,7 @@ impl Origin {
             }
             if stash.is_none()
                 && unseen.is_none()
-                && self.is_place(repo, &made.branch, Some(made.commit), !made.follows_switch)
+                && self.continues_work(repo, &made.branch, Some(made.commit), !made.follows_switch)
             {
                 if work.is_empty() && is_own(repo, &made) {
                     return Verdict::Overdue(made.commit);
@@ -125,7 +128,13 @@ impl Origin {
         let hold = match (stash, unseen) {
             (Some(stash), _) => Hold::Stashed(stash),
             (None, Some(unseen)) => Hold::InDoubt(unseen),
-            _ if self.is_place(repo, &trail.branch, head, trail.has_stayed(&self.bookmark)) => {
+            _ if self.continues_work(
+                repo,
+                &trail.branch,
+                head,
+                trail.has_stayed(&self.bookmark),
+            ) =>
+            {
                 return Verdict::Due;
             }
             _ => Hold::Elsewhere(self.branch.clone()),
@@ -140,7 +149,7 @@ impl Origin {
         }
     }
 
-    /// Remembers why the words wait, and that every commit so far has been considered.
+    /// Records why the reason is held, and that every commit so far has been considered.
     pub(super) fn hold(&mut self, repo: &Repo, trail: &Trail, hold: &Hold) {
         self.is_held = true;
         self.bookmark = trail.bookmark(0);
@@ -155,8 +164,8 @@ impl Origin {
         }
     }
 
-    /// Whether a commit on this branch continues the line of work that the words were set on.
-    fn is_place(
+    /// Tells whether a commit on this branch continues the work that the reason was set on.
+    fn continues_work(
         &self,
         repo: &Repo,
         branch: &Option<String>,
@@ -180,7 +189,8 @@ impl Origin {
         }
     }
 
-    /// A branch's reflog goes with it through any number of renames.
+    /// Tells whether the reason's branch is now called `new`. A branch keeps its reflog through any
+    /// number of renames.
     fn was_renamed_to(&self, repo: &Repo, new: &str) -> bool {
         let Some(old) = self.branch.as_ref().map(|name| format!("{BRANCHES}{name}")) else {
             return false;
@@ -193,14 +203,14 @@ impl Origin {
                 .any(|event| event.message.starts_with(&sign))
     }
 
-    /// The stash that took the words' work away, while it is in the list.
+    /// Finds the stash that took the reason's work away, while it is in the stash list.
     ///
     /// A stash of the whole working tree ends in a reset, which shows in this worktree's reflog
     /// unless `HEAD` is detached. A stash of some paths, or in another worktree, does not.
     fn find_stash(&self, repo: &Repo, trail: &Trail) -> Option<CommitId> {
         let mut bases = Vec::new();
         for (back, step) in trail.since(&self.bookmark).iter().enumerate() {
-            // Once the words are held, a stash on another branch has the work that went ahead.
+            // Once the reason is held, a stash on another branch holds other work.
             if step.message == "reset: moving to HEAD"
                 && (!self.is_held || trail.branch_at(back) == self.branch)
             {
@@ -231,12 +241,9 @@ fn branches(repo: &Repo) -> Vec<String> {
     names.map(str::to_owned).collect()
 }
 
-/// Another program's move of `HEAD` may have been to a teammate's new commit.
-fn is_own(repo: &Repo, made: &Made) -> bool {
-    let is_by_user = || {
-        let user = repo.git(["var", "GIT_AUTHOR_IDENT"]).text().ok()?;
-        let author = repo.commit(made.commit).ok()?.author_email;
-        Some(user.contains(&format!("<{author}>")))
-    };
-    !made.is_by_other_program || is_by_user() == Some(true)
+/// Tells whether the user made the commit. Another program may have moved `HEAD` to a teammate's
+/// new commit.
+fn is_own(repo: &Repo, made: &UnseenCommit) -> bool {
+    !made.is_by_other_program
+        || (repo.commit(made.commit)).is_ok_and(|commit| repo.is_user_email(&commit.author_email))
 }

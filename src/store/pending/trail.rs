@@ -1,15 +1,17 @@
-//! Where `HEAD` has been since words were set, and which commits were made on the way.
+//! Reads from the reflog where `HEAD` has been since a reason was set, and which commits were made
+//! on the way.
 //!
-//! Reflog times are whole seconds, and a script does much in one. So a place in the reflog is
-//! remembered by a bookmark: the hash of the entries that were then the newest.
+//! Reflog times are whole seconds, and a script does much in one. So a position in the reflog is
+//! remembered by a bookmark, which is the hash of the entries that were then the newest.
 
 use crate::git::{CommitId, Move, Repo};
 use crate::note::short_hash;
 use crate::store::queue::Clues;
 
-/// One entry can repeat, as a switch between two branches does.
+/// A bookmark covers several entries, because a single one can repeat, as a switch between two
+/// branches does.
 const BOOKMARK_ENTRIES: usize = 3;
-/// Commands that bring or replay commits. None of theirs takes pending words.
+/// These commands fetch or replay commits, which never take a pending reason.
 const REPLAYING: [&str; 6] = ["rebase", "pull", "am", "cherry-pick", "absorb", "Branch"];
 
 /// `HEAD`'s last moves, newest first, and the branch that it is on.
@@ -18,8 +20,8 @@ pub struct Trail {
     pub branch: Option<String>,
 }
 
-/// A commit that would have taken pending words, had it run our hook.
-pub struct Made {
+/// A commit that would have taken the pending reason if it had run our hook.
+pub struct UnseenCommit {
     pub commit: CommitId,
     /// Where `HEAD` was before it.
     pub before: Option<CommitId>,
@@ -38,7 +40,7 @@ impl Trail {
         }
     }
 
-    /// Marks the place that lies this many moves back.
+    /// Returns the bookmark of the position that lies this many moves back.
     pub fn bookmark(&self, back: usize) -> String {
         let mut text = String::new();
         for step in self.moves.iter().skip(back).take(BOOKMARK_ENTRIES) {
@@ -47,7 +49,8 @@ impl Trail {
         short_hash(&text)
     }
 
-    /// The moves since a bookmark, newest first. All are, if it has scrolled out of reach.
+    /// Returns the moves since a bookmark, newest first. If the bookmark is out of reach, it
+    /// returns all moves.
     pub fn since(&self, bookmark: &str) -> &[Move] {
         let count = (0..self.moves.len()).find(|back| self.bookmark(*back) == bookmark);
         count
@@ -55,12 +58,13 @@ impl Trail {
             .unwrap_or(&self.moves)
     }
 
-    /// Where `HEAD` was this many moves ago.
+    /// Returns where `HEAD` was this many moves ago.
     pub fn commit_at(&self, back: usize) -> Option<CommitId> {
         Some(self.moves.get(back)?.to)
     }
 
-    /// The branch that `HEAD` was on this many moves ago: the one that the next switch left.
+    /// Returns the branch that `HEAD` was on this many moves ago, which is the one that the next
+    /// switch left.
     pub fn branch_at(&self, back: usize) -> Option<String> {
         match self.moves.iter().take(back).rev().find_map(switched_from) {
             Some(left) => CommitId::parse(left).is_none().then(|| left.to_owned()),
@@ -68,13 +72,13 @@ impl Trail {
         }
     }
 
-    /// Whether the reflog shows that no `git switch` came since the bookmark.
+    /// Tells whether the reflog shows that there was no `git switch` since the bookmark.
     pub fn has_stayed(&self, bookmark: &str) -> bool {
         !self.moves.is_empty() && !has_switch(self.since(bookmark))
     }
 
-    /// The commits made since a bookmark that was set at `time`, oldest first.
-    pub fn made_since(&self, repo: &Repo, bookmark: &str, time: i64) -> Vec<Made> {
+    /// Returns the commits made since a bookmark that was set at `time`, oldest first.
+    pub fn made_since(&self, repo: &Repo, bookmark: &str, time: i64) -> Vec<UnseenCommit> {
         let since = self.since(bookmark);
         let (mut made, mut is_rebasing) = (Vec::new(), false);
         for (back, step) in self.moves.iter().enumerate().rev() {
@@ -93,9 +97,9 @@ impl Trail {
             let before = self.commit_at(back + 1);
             if !is_rebasing
                 && !is_undone
-                && let Some(is_by_other_program) = maker(repo, step, before, time)
+                && let Some(is_by_other_program) = made_by_other_program(repo, step, before, time)
             {
-                made.push(Made {
+                made.push(UnseenCommit {
                     commit: step.to,
                     before,
                     branch: self.branch_at(back),
@@ -112,17 +116,23 @@ fn has_switch(moves: &[Move]) -> bool {
     moves.iter().any(|step| switched_from(step).is_some())
 }
 
-/// The branch or commit that a `git switch` left.
+/// Returns the branch or commit that a `git switch` left.
 fn switched_from(step: &Move) -> Option<&str> {
     let rest = step.message.strip_prefix("checkout: moving from ")?;
     rest.split(' ').next()
 }
 
-/// `None` unless the move made a new commit at `time` or later. Then, whether git did not make it.
-fn maker(repo: &Repo, step: &Move, before: Option<CommitId>, time: i64) -> Option<bool> {
+/// Tells whether a program other than git made this move's commit. Returns `None` if the move made
+/// no new commit at `time` or later.
+fn made_by_other_program(
+    repo: &Repo,
+    step: &Move,
+    before: Option<CommitId>,
+    time: i64,
+) -> Option<bool> {
     let (action, detail) = step.message.split_once(": ").unwrap_or_default();
     let (verb, argument) = action.split_once(' ').unwrap_or((action, ""));
-    // `ultragit commit` has dealt with pending words itself.
+    // `git ultragit commit`, whose token is in the argument, has taken the pending reason itself.
     if Clues::only_moves(step)
         || REPLAYING.contains(&verb)
         || argument.contains("[ultragit ")
@@ -146,7 +156,7 @@ fn maker(repo: &Repo, step: &Move, before: Option<CommitId>, time: i64) -> Optio
     is_new.then_some(false)
 }
 
-/// Merging what a fetch brought is a pull by another name.
+/// Tells whether a merge of `name` brings in fetched commits, as a pull does.
 fn is_fetched(repo: &Repo, name: &str) -> bool {
     let tracking = format!("refs/remotes/{}", name.trim_start_matches("refs/remotes/"));
     name == "FETCH_HEAD"

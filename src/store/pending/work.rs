@@ -1,4 +1,4 @@
-//! A sample of a change, by which it is known again after a stash or on another branch.
+//! A sample of a change, by which it is recognised after a stash or on another branch.
 
 use std::collections::BTreeSet;
 
@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::git::{CommitId, Repo, Sides};
 use crate::note::short_hash;
 
-/// The most that is kept in a pending file.
-const MAX_STORED: usize = 500;
+/// A pending file keeps at most this many hashes.
+const MAX_HASHES: usize = 500;
 
 /// A hash for each changed line with its path, and one for each new file.
 /// A change that git cannot show is empty, and so is no evidence.
@@ -20,7 +20,7 @@ impl Work {
         Self::parse(&repo.patch_text(sides).unwrap_or_default())
     }
 
-    /// All that is not committed, new files included.
+    /// Samples everything that is not committed, new files included.
     pub fn in_progress(repo: &Repo) -> Self {
         let mut work = Self::default();
         work.add(Self::of(repo, Sides::Uncommitted));
@@ -29,7 +29,7 @@ impl Work {
         work
     }
 
-    /// What a commit that has not been made yet is likely to hold.
+    /// Samples what the next commit is likely to hold.
     pub fn about_to_commit(repo: &Repo) -> Self {
         let staged = Self::of(repo, Sides::Staged);
         match staged.is_empty() {
@@ -38,7 +38,7 @@ impl Work {
         }
     }
 
-    /// A stash's parents are its base, its index, and its untracked files if it has any.
+    /// Samples a stash. Its parents are its base, its index, and its untracked files if it has any.
     pub fn stashed(repo: &Repo, stash: CommitId) -> Self {
         let parents = repo.commit(stash).map(|stash| stash.parents);
         let parents = parents.unwrap_or_default();
@@ -52,9 +52,9 @@ impl Work {
         work
     }
 
-    /// Adds as much as there is room for.
+    /// Adds as many of the other's hashes as there is room for.
     pub fn add(&mut self, other: Self) {
-        let room = MAX_STORED.saturating_sub(self.0.len());
+        let room = MAX_HASHES.saturating_sub(self.0.len());
         self.0.extend(other.0.into_iter().take(room));
     }
 
@@ -62,7 +62,8 @@ impl Work {
         self.0.is_empty()
     }
 
-    /// Whether half of the smaller is in the larger. Work grows, and is committed in parts.
+    /// Tells whether half of the smaller sample is in the larger. An exact match would be too
+    /// strict, because work grows and is committed in parts.
     pub fn resembles(&self, other: &Self) -> bool {
         let shared = self.0.iter().filter(|hash| other.0.contains(*hash)).count();
         shared > 0 && 2 * shared >= self.0.len().min(other.0.len())

@@ -1,144 +1,15 @@
 //! Sharing notes through an ordinary remote: fetch, merge note by note, and push without force.
 
+mod exchange;
 mod incoming;
 mod outgoing;
 mod remotes;
+mod run;
 mod state;
 
-use std::time::Duration;
-
-use serde::Serialize;
-
-use super::config::Config;
-use super::notes;
-use super::queue::failures;
-use crate::error::{Cause, Error, Result};
-use crate::git::{Remote, Repo};
-use crate::sys::env::Env;
-use crate::sys::files::Lock;
+pub use exchange::wait;
 pub use incoming::{has_unmerged, merge_fetched};
 pub use outgoing::was_published;
 pub use remotes::{PREFIX, follows_any, has_notes, push_remote, refspec};
-use state::State;
+pub use run::{Options, Outcome, Sync};
 pub use state::standing;
-
-/// Each lost race means that somebody else won, so this many clones can sync at once.
-const TRIES: u32 = 40;
-const LOCK_PATIENCE: Duration = Duration::from_secs(600);
-
-const LOCK: &str = "sync.lock";
-
-#[derive(Default)]
-pub struct Options {
-    /// A name or URL to use alone, in place of the configured remotes.
-    pub remote: Option<String>,
-    pub fetch_only: bool,
-    /// Nobody is watching, so git must not prompt or hang.
-    pub unattended: bool,
-}
-
-#[derive(Debug, Default, Serialize)]
-pub struct Outcome {
-    /// Where notes were pushed, unless they were only fetched.
-    pub remote: Option<String>,
-    /// Local notes that gained something.
-    pub merged: usize,
-    pub published: usize,
-    /// Notes kept back because the remote lacks their commits.
-    pub private: usize,
-    /// Notes and other remotes that were passed over.
-    #[serde(skip)]
-    pub warnings: Vec<Error>,
-}
-
-pub struct Sync<'r> {
-    repo: &'r Repo,
-    config: &'r Config,
-    env: &'r Env,
-    options: &'r Options,
-    pub outcome: Outcome,
-}
-
-/// Returns once no sync is running.
-pub fn wait(repo: &Repo, timeout: Duration) -> Result<()> {
-    let lock = repo.shared_state(LOCK);
-    let _lock = lock
-        .exists()
-        .then(|| Lock::take(&lock, timeout))
-        .transpose()?;
-    remotes::unlock_synced(repo)
-}
-
-impl<'r> Sync<'r> {
-    pub fn new(repo: &'r Repo, config: &'r Config, env: &'r Env, options: &'r Options) -> Self {
-        Self {
-            repo,
-            config,
-            env,
-            options,
-            outcome: Outcome::default(),
-        }
-    }
-
-    /// `catch_up` runs between merging and pushing, to carry what came in through rewrites.
-    pub fn run(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
-        let _lock = Lock::take(&self.repo.shared_state(LOCK), LOCK_PATIENCE)?;
-        let outcome = self.exchange(catch_up);
-        self.outcome
-            .warnings
-            .iter()
-            .chain(outcome.as_ref().err())
-            .for_each(|error| failures::record(self.repo, error));
-        notes::pack_if_due(self.repo);
-        let mut state = State::load(self.repo);
-        match &outcome {
-            Err(error) => state.last_error = Some(error.line()),
-            // A fetch says nothing about a push that failed.
-            Ok(()) if self.options.fetch_only && self.config.auto_sync() => {}
-            Ok(()) => (state.last_success, state.last_error) = (Some(self.env.now), None),
-        }
-        outcome.and(state.save(self.repo))
-    }
-
-    fn exchange(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
-        remotes::unlock_synced(self.repo)?;
-        let name = remotes::chosen(self.repo, self.config, self.options.remote.as_deref())?;
-        let timeout = self.options.unattended.then(|| self.config.timeout());
-        for other in self
-            .repo
-            .remotes()
-            .iter()
-            .filter(|other| self.options.remote.is_none() && **other != name)
-        {
-            let fetched = self.fetch(&Remote::new(self.repo, other, timeout));
-            self.outcome.warnings.extend(fetched.err());
-        }
-        let remote = Remote::new(self.repo, &name, timeout);
-        let mut view = self.fetch(&remote)?;
-        for attempt in 1.. {
-            self.outcome.warnings.extend(catch_up().err());
-            if self.options.fetch_only {
-                break;
-            }
-            self.outcome.remote = Some(remote.shown());
-            let Err(error) = self.publish(&remote, &view) else {
-                break;
-            };
-            // Spread out, or the same clones would collide again.
-            std::thread::sleep(Duration::from_millis(u64::from(
-                jiff::Timestamp::now().subsec_microsecond().unsigned_abs() % (20 * attempt),
-            )));
-            let before = view.notes;
-            view = self.fetch(&remote)?;
-            let is_race = view.notes != before || attempt < 5 && error.cause == Cause::Locked;
-            if !is_race || attempt >= TRIES {
-                let hint = format!(
-                    "your notes are safe here; check that you may push {} there, then run: git ultragit sync",
-                    self.config.notes_ref()
-                );
-                return Err(error.hint(hint));
-            }
-        }
-        Ok(())
-    }
-}

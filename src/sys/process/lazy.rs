@@ -3,6 +3,8 @@
 //! `fork` copies the address space and `vfork` waits for the exec. This child shares our
 //! memory instead, so we neither copy it nor tear it down, and we do not wait.
 
+#![allow(unsafe_code, reason = "it calls `clone` directly")]
+
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod lazy;
+mod session;
 mod supervise;
 pub mod tree;
 #[cfg(windows)]
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use super::env::Env;
 use super::files;
 use crate::error::{Error, Result};
+pub use session::new_session;
 pub use supervise::supervise;
 
 /// What git exports to hooks. It describes one operation, which our children outlive.
@@ -91,28 +93,6 @@ pub fn detach_lazily(command: &mut Command) -> Result<()> {
     detach(command).map(drop)
 }
 
-/// Leaves the terminal, so that the child cannot prompt and a signal to our group misses it.
-pub fn new_session(command: &mut Command) {
-    #[cfg(unix)]
-    // SAFETY: only plain system calls run between fork and exec.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::setsid();
-            // A pipe that the caller leaked to git would otherwise stay open in the child.
-            #[cfg(target_os = "linux")]
-            libc::syscall(
-                libc::SYS_close_range,
-                3,
-                libc::c_uint::MAX,
-                libc::CLOSE_RANGE_CLOEXEC,
-            );
-            Ok(())
-        });
-    }
-    #[cfg(windows)]
-    windows::detach_from_console(command);
-}
-
 /// Becomes the program, or where that is impossible runs it and returns its code.
 pub fn exec(command: &mut Command) -> Result<u8> {
     #[cfg(unix)]
@@ -169,10 +149,7 @@ fn output_within(mut child: Child, timeout: Duration) -> io::Result<Output> {
     let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
     let Some(status) = wait(&mut child, timeout)? else {
         #[cfg(unix)]
-        // SAFETY: the child leads its own group and is not yet reaped, so the id is still its own.
-        unsafe {
-            libc::kill(-(child.id() as libc::pid_t), libc::SIGTERM);
-        }
+        session::terminate(&child);
         if wait(&mut child, Duration::from_secs(1))?.is_none() {
             child.kill()?;
             child.wait()?;

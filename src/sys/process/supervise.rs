@@ -1,5 +1,7 @@
 //! A child that the user's signals reach first.
 
+#![allow(unsafe_code, reason = "it installs signal handlers")]
+
 use std::process::{Command, ExitStatus};
 
 use super::cannot_run;

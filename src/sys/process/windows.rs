@@ -1,5 +1,7 @@
 //! Detaching a child process on Windows.
 
+#![allow(unsafe_code, reason = "it calls the Windows API")]
+
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;

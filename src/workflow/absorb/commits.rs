@@ -1,4 +1,5 @@
-//! Writing the `fixup!` commits and moving the branch to them, or back again.
+//! Writes the `fixup!` commits and moves the branch to them. It records the move, so that it can be
+//! undone.
 
 use std::collections::HashSet;
 
@@ -108,7 +109,7 @@ fn refuse_mid_operation(repo: &Repo) -> Result<()> {
     repo.stopped_operation().map(refusal).map_or(Ok(()), Err)
 }
 
-/// One `fixup!` commit for each target, the oldest target first.
+/// Plans one `fixup!` commit for each target, the oldest target first.
 fn plan_fixups(
     repo: &Repo,
     head: &Commit,

@@ -1,4 +1,5 @@
-//! Folding `fixup!` commits into their targets, in memory, so that a conflict leaves nothing to clean up.
+//! Folds `fixup!` commits into their targets. It works in memory, so a conflict leaves nothing to
+//! clean up.
 
 use crate::error::{Error, Result};
 use crate::git::{Commit, CommitId, ObjectId, Repo};
@@ -36,7 +37,7 @@ pub struct Folded {
     tree: ObjectId,
 }
 
-/// The commits that folding would write, oldest first like `steps`. Fails where it would conflict.
+/// Returns the commits that folding would write, oldest first like `steps`. It fails on a conflict.
 pub fn plan(repo: &Repo, steps: &[Step]) -> Result<Vec<Folded>> {
     let mut planned: Vec<Folded> = Vec::new();
     for group in group(steps)
@@ -57,7 +58,8 @@ pub fn plan(repo: &Repo, steps: &[Step]) -> Result<Vec<Folded>> {
     }
 }
 
-/// `commits` are oldest first. Returns the new tip and how many were folded in, unless none was.
+/// Folds the fixups among `commits`, which are oldest first. Returns the new tip and the number
+/// folded in, or `None` if there were none.
 pub fn run(
     repo: &Repo,
     config: &Config,
@@ -83,7 +85,7 @@ pub fn run(
     };
     let folded = links.len() - planned.len();
 
-    // As a rebase would, for the user's own notes and then for ours.
+    // Copy notes as a rebase would: first the user's own, and then ours.
     repo.copy_notes_as_rebase(links.iter().map(|link| (link.source, link.target)))?;
     if repo.read_ref(config.notes_ref())?.is_some() || !Queue::new(repo).is_empty() {
         Queue::new(repo).push(&Job::new(config, Event::Amend { links }), env)?;
@@ -92,7 +94,7 @@ pub fn run(
     Ok(Some((tip, folded)))
 }
 
-/// The index of each step that stays, followed by those of its fixups.
+/// Returns the index of each step that stays, followed by the indexes of its fixups.
 fn group(steps: &[Step]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, step) in steps.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! Sorting the staged hunks into those that correct one commit of the branch, and those that stay.
+//! Sorts the staged hunks into those that correct one commit of the branch, and those that stay
+//! staged.
 
 use std::cell::OnceCell;
 
@@ -13,7 +14,7 @@ use crate::workflow::fixup_targets::{Fixup, Stack, lines_of, target};
 #[derive(Debug, Default, Serialize)]
 pub struct Outcome {
     pub fixups: Vec<Fixup>,
-    /// What stays staged.
+    /// The changes that stay staged.
     pub left: Vec<Left>,
     /// The new `fixup!` commits, unless they were folded in.
     pub commits: Vec<CommitId>,
@@ -88,7 +89,7 @@ pub(super) fn sort_hunks(
     Ok((outcome, staged))
 }
 
-/// `owners` are those of [`Stack::blame_past_merge`].
+/// Explains why a hunk has no target. `owners` comes from [`Stack::blame_past_merge`].
 fn why_no_target(stack: &Stack<'_>, owners: &[Option<CommitId>], hunk: &Hunk) -> String {
     let owner = target(owners, hunk).filter(|id| stack.commits.iter().all(|own| own.id != *id));
     match (owner, &stack.merge) {
@@ -105,7 +106,7 @@ fn why_no_target(stack: &Stack<'_>, owners: &[Option<CommitId>], hunk: &Hunk) ->
 }
 
 impl Staged {
-    /// The committed file with the hunks of the chosen targets applied.
+    /// Returns the committed file with the hunks of the chosen targets applied.
     pub fn with(&self, is_chosen: impl Fn(CommitId) -> bool) -> Vec<u8> {
         let [old, new] = [&self.patch.old, &self.patch.new]
             .map(|text| text.lines_with_terminator().collect::<Vec<_>>());

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-/// Each path is absolute, or relative to where the hook was started.
+/// One thing that an agent did. Each path is absolute, or relative to where the hook was started.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Act {
     Started(PathBuf),
     Read(PathBuf),
     WillEdit(PathBuf),
     Edited(PathBuf),
-    /// Pushed, or opened a pull request, from this folder.
+    /// The agent pushed, or opened a pull request, from this folder.
     Pushed(PathBuf),
-    /// Ran something in this folder, which may have left git stuck.
+    /// The agent ran a command in this folder, which may have left a git operation stopped.
     Ran(PathBuf),
 }
 
-/// Looking for what one tool call did stops after this many finds.
+/// At most this many acts are taken from one tool call.
 pub(super) const MAX_ACTS: usize = 1000;

@@ -1,4 +1,5 @@
-//! The clients that can be wired, with the file and the events of each.
+//! The table of agent clients that `init --agent` can set up, with each one's settings file and
+//! events.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -6,7 +7,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 
-/// What `init --agent` did, among the shared state.
+/// This file in the shared state folder records what `init --agent` did.
 pub const RECORD: &str = "agents.json";
 
 pub const OPENCODE_PLUGIN: &str = include_str!("../../../hooks-templates/opencode.js");
@@ -20,7 +21,7 @@ pub enum Client {
     OpenCode,
 }
 
-/// Whether `init --agent` has run.
+/// Tells whether `init --agent` has run.
 pub fn are_wired(repo: &Repo) -> bool {
     repo.shared_state(RECORD).exists()
 }
@@ -54,7 +55,7 @@ impl Client {
         }
     }
 
-    /// The adapter's file, from the top of the working tree.
+    /// Returns the file that holds our hooks, relative to the top of the working tree.
     pub fn file(self) -> &'static str {
         match self {
             Self::Claude => ".claude/settings.local.json",
@@ -64,7 +65,7 @@ impl Client {
         }
     }
 
-    /// What the user must know before it works.
+    /// Returns what the user must know before the hooks work.
     pub fn caveat(self) -> Option<&'static str> {
         match self {
             Self::Codex => Some("Codex runs hooks only once you have approved them there"),
@@ -75,7 +76,7 @@ impl Client {
         }
     }
 
-    /// Whether the git that its model runs calls our hooks.
+    /// Tells whether git calls our hooks when this client's model runs it.
     pub fn runs_git_hooks(self) -> bool {
         self != Self::Gemini
     }
@@ -84,7 +85,7 @@ impl Client {
         format!("git ultragit workflow --client {}", self.name())
     }
 
-    /// Our entry for each event in its settings. OpenCode has a plugin instead.
+    /// Returns our entry for each event in the client's settings. OpenCode has a plugin instead.
     pub(super) fn entries(self) -> Vec<(&'static str, Value)> {
         let events: &[(&str, Option<&str>)] = match self {
             Self::Claude => &[

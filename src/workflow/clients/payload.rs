@@ -1,4 +1,4 @@
-//! From what a client tells its hook to what the agent did.
+//! Reads the JSON that a client sends to its hook, and works out what the agent did.
 
 use std::path::Path;
 
@@ -11,9 +11,9 @@ use crate::sys::files;
 use crate::sys::process::shell_quote;
 
 /// No system opens a longer path.
-const PATH_BYTES: usize = 4096;
-/// How much of a command or patch is read.
-const SCRIPT_BYTES: usize = 1 << 20;
+const MAX_PATH_BYTES: usize = 4096;
+/// Only this much of a command or patch is read.
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
 const PATCH_HEADERS: [&str; 4] = [
     "*** Add File: ",
     "*** Update File: ",
@@ -21,7 +21,8 @@ const PATCH_HEADERS: [&str; 4] = [
     "*** Move to: ",
 ];
 
-/// The clients share one shape, and differ in their names for events, tools and arguments.
+/// One event's JSON. All clients use the same shape, but differ in their names for events, tools
+/// and arguments.
 pub struct Payload(Value);
 
 impl Payload {
@@ -33,16 +34,16 @@ impl Payload {
         self.text("session_id").map(str::to_owned)
     }
 
-    /// The answer that puts `text` before the model.
+    /// Builds the answer that makes the client show `text` to its model.
     pub fn reply(&self, text: &str) -> Value {
         let event = self.text("hook_event_name");
         json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})
     }
 
-    /// The most pressing first.
+    /// Returns what the agent did, the most pressing act first.
     pub fn acts(&self) -> Vec<Act> {
         let within = |folder: &Path, name: &str| {
-            (folder.as_os_str().len() + name.len() <= PATH_BYTES).then(|| folder.join(name))
+            (folder.as_os_str().len() + name.len() <= MAX_PATH_BYTES).then(|| folder.join(name))
         };
         let Some(cwd) = within(Path::new(""), self.text("cwd").unwrap_or(".")) else {
             return Vec::new();
@@ -63,7 +64,7 @@ impl Payload {
         let file = self.argument(&file).and_then(|file| within(&cwd, &file));
         let script = self.argument(&["command", "cmd", "patchText", "patch", "input"]);
         let mut script = script.unwrap_or_default();
-        script.truncate(script.floor_char_boundary(SCRIPT_BYTES));
+        script.truncate(script.floor_char_boundary(MAX_SCRIPT_BYTES));
         let edit = if is_done { Act::Edited } else { Act::WillEdit };
         let patched = script.lines().filter_map(|line| {
             let name = (PATCH_HEADERS.iter()).find_map(|header| line.strip_prefix(header))?;
@@ -88,7 +89,7 @@ impl Payload {
         self.0.get(key)?.as_str()
     }
 
-    /// The first of these that the tool was given. A list of words becomes a command line.
+    /// Returns the first of these arguments that the tool was given. A list becomes a command line.
     fn argument(&self, names: &[&str]) -> Option<String> {
         let input = self.0.get("tool_input")?;
         match names.iter().find_map(|name| input.get(name))? {

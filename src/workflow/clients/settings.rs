@@ -1,4 +1,6 @@
-//! Our hooks in a client's JSON settings. They go in by insertion alone, so every other byte stays.
+//! Adds our hooks to a client's JSON settings, and removes them again.
+//!
+//! Adding only inserts text, so every other byte stays and removal can restore the file exactly.
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -9,16 +11,16 @@ use serde_json::{Map, Value, json};
 use super::Client;
 use crate::error::{Error, Result};
 
-/// What a new file starts from.
+/// A new settings file starts from this text.
 pub const EMPTY: &str = "{}\n";
 const BOM: &str = "\u{feff}";
 
-/// Our hooks as a whole file, for the user to merge.
+/// Returns our hooks as a whole file, for the user to merge by hand.
 pub fn snippet(client: Client) -> String {
     format!("{:#}", json!({"hooks": all_hooks(client)}))
 }
 
-/// The text with the hooks that it lacked, and the pieces that went in.
+/// Adds the hooks that the text lacks. Returns the new text and the inserted pieces.
 pub fn add(text: &str, client: Client) -> Result<(String, Vec<String>)> {
     let (bom, body) = split_bom(text);
     let (mut body, mut pieces) = (body.to_owned(), Vec::new());
@@ -35,7 +37,7 @@ pub fn add(text: &str, client: Client) -> Result<(String, Vec<String>)> {
     Ok((format!("{bom}{body}"), pieces))
 }
 
-/// Takes the pieces out again, or where they have been edited since, the hooks that call us.
+/// Removes the inserted pieces. If they have been edited since, it removes the hooks that call us.
 pub fn remove(text: &str, client: Client, pieces: &[String]) -> Result<String> {
     let (bom, body) = split_bom(text);
     let cut =
@@ -53,7 +55,7 @@ fn all_hooks(client: Client) -> Map<String, Value> {
     (entries.map(|(event, entry)| (event.to_owned(), json!([entry])))).collect()
 }
 
-/// Where this event's entry goes, and its text. `None` if the event calls us already.
+/// Returns where this event's entry goes and its text, or `None` if the event already calls us.
 fn insertion(
     text: &str,
     client: Client,
@@ -95,7 +97,7 @@ fn insertion(
         let bare = line.trim_start();
         break_at(depth + (line.len() - bare.len()) / 2) + bare
     });
-    // As the first member, it needs no comma on a line of the user's.
+    // The entry goes in as the first member, so that none of the user's lines needs a new comma.
     let end = if is_alone {
         break_at(depth - 1)
     } else {
@@ -104,7 +106,7 @@ fn insertion(
     Ok(Some((at + 1, lines.chain([end]).collect())))
 }
 
-/// Of two with one name, a client reads the later.
+/// Finds a member by name. If there are two, it takes the later, as clients do.
 fn member<'a, 't>(object: &'a ast::Object<'t>, name: &str) -> Option<&'a ast::Value<'t>> {
     let found = (object.properties.iter()).rfind(|member| member.name.as_str() == name);
     found.map(|member| &member.value)
@@ -115,7 +117,7 @@ fn prune(text: &str, client: Client) -> Result<String> {
         return Ok(text.to_owned());
     }
     let root = tree(text)?;
-    // The name may stand more than once.
+    // The file may have more than one member of this name.
     for member in root.object_value().iter().flat_map(CstObject::properties) {
         let name = member.name().and_then(|name| name.decoded_value().ok());
         if name.is_some_and(|name| name == "hooks") {
@@ -172,7 +174,7 @@ fn tree(text: &str) -> Result<CstRootNode> {
     CstRootNode::parse(text, &syntax()).map_err(invalid)
 }
 
-/// Comments and trailing commas pass, and plain mistakes do not.
+/// Accepts comments and trailing commas, and nothing else that JSON forbids.
 fn syntax() -> ParseOptions {
     ParseOptions {
         allow_loose_object_property_names: false,

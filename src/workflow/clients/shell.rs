@@ -1,21 +1,21 @@
-//! What a shell command did, as far as its text tells. Nothing in it is run or expanded.
+//! Works out from a shell command's text what it did. Nothing in it is run or expanded.
 
 use std::path::{Path, PathBuf};
 
 use super::act::{Act, MAX_ACTS};
-use super::tokenize::{commands, without_documents};
+use super::tokenize::{commands, without_here_documents};
 use crate::git::is_dry_run_push;
 
-/// Words that come before the program.
-const LEADERS: [&str; 14] = [
+/// These words can come before the name of the program.
+const COMMAND_PREFIXES: [&str; 14] = [
     "!", "{", "if", "then", "elif", "else", "do", "while", "until", "command", "env", "exec",
     "time", "timeout",
 ];
-/// Codex has no tool for reading, and uses these.
+/// These programs count as reading a file, because Codex has no tool for that.
 const READERS: [&str; 5] = ["cat", "head", "nl", "sed", "tail"];
 const DEEPEST_SHELL: usize = 3;
 
-/// Pushes first, then the folders that commands ran in, then the files that were read.
+/// Returns the pushes, then the folders that commands ran in, then the files that were read.
 pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
     let mut acts = vec![Act::Ran(cwd.to_owned())];
     scan(script, cwd.to_owned(), DEEPEST_SHELL, &mut acts);
@@ -28,12 +28,12 @@ pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
 }
 
 fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
-    for command in commands(&without_documents(script)) {
+    for command in commands(&without_here_documents(script)) {
         if acts.len() >= MAX_ACTS {
             return;
         }
         let is_leader = |word: &&str| {
-            LEADERS.contains(word)
+            COMMAND_PREFIXES.contains(word)
                 || word.contains('=')
                 || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
         };

@@ -1,11 +1,11 @@
-//! Splitting a shell script into commands and words.
+//! Splits a shell script into commands and words.
 
 use std::collections::HashMap;
 
-/// Here-documents hold prose, such as a commit message, whose quotes need not pair.
-pub fn without_documents(script: &str) -> String {
+/// Removes here-documents. They hold prose, such as a commit message, whose quotes need not pair.
+pub fn without_here_documents(script: &str) -> String {
     let lines = || script.lines().zip(0usize..);
-    let last_places: HashMap<&str, usize> = lines().map(|(line, at)| (line.trim(), at)).collect();
+    let last_lines: HashMap<&str, usize> = lines().map(|(line, at)| (line.trim(), at)).collect();
     let (mut kept, mut lines) = (Vec::new(), lines());
     while let Some((line, at)) = lines.next() {
         kept.push(line);
@@ -16,16 +16,15 @@ pub fn without_documents(script: &str) -> String {
                 .next();
             end.filter(|end| !end.is_empty())
         });
-        // Without its end it is something else, such as a shift.
-        if let Some(end) = opened.filter(|end| last_places.get(end).is_some_and(|last| *last > at))
-        {
+        // A `<<` with no closing line is something else, such as a bit shift.
+        if let Some(end) = opened.filter(|end| last_lines.get(end).is_some_and(|last| *last > at)) {
             lines.find(|(line, _)| line.trim() == end);
         }
     }
     kept.join("\n")
 }
 
-/// The words of each simple command.
+/// Returns the words of each simple command.
 pub fn commands(script: &str) -> Vec<Vec<String>> {
     let (mut commands, mut words, mut word) = (Vec::new(), Vec::new(), None::<String>);
     let mut quote = None;

@@ -1,23 +1,23 @@
-//! Where a branch is pushed, and where its pull request may be.
+//! Finds where a branch is pushed, and which remotes may hold its pull request.
 
 use crate::error::Result;
 use crate::git::{CommitId, ConfigEntry, RemoteUrl, Repo};
 
 pub struct Branch {
-    /// As the remote calls it.
+    /// The branch's name on the remote.
     pub name: String,
     /// The remote that it is pushed to.
     pub source: Option<NamedRemote>,
     /// The remotes to ask, best first.
     pub targets: Vec<NamedRemote>,
-    /// What was pushed last and just before, because a forge's refs can lag.
+    /// The last two pushed commits. The earlier one counts too, because a forge's refs can lag.
     pub tips: Vec<CommitId>,
 }
 
 #[derive(Clone)]
 pub struct NamedRemote {
     pub name: String,
-    /// What its URL names as written, and then as `url.*.insteadOf` rewrites it.
+    /// The project that the URL names as written, and then as `url.*.insteadOf` rewrites it.
     pub projects: Vec<RemoteUrl>,
 }
 
@@ -51,7 +51,8 @@ impl Branch {
             let remote = candidates.iter().find(|remote| holds(remote).is_some())?;
             Some((remote.clone(), name.to_owned()))
         };
-        // `git push -u origin local:other`. A branch that only started from another has moved on.
+        // `git push -u origin local:other` gives a branch another name on the remote. A branch that
+        // only started from its upstream has moved on from it.
         let renamed = || {
             let merge = own("merge")?;
             let (remote, name) = (own("remote")?, merge.strip_prefix("refs/heads/")?);
@@ -73,7 +74,7 @@ impl Branch {
                 (candidates.first().cloned(), local.to_owned(), tips)
             }
         };
-        let place = |name: &str, key: &str| {
+        let remote = |name: &str, key: &str| {
             let url = |key: &str| get(&format!("remote.{name}.{key}"));
             let written = url(key).or_else(|| url("url"));
             let rewritten = written.as_ref().and_then(|url| rewrite(&config, url));
@@ -87,19 +88,19 @@ impl Branch {
         for name in ["upstream", "origin"].into_iter().chain(source.as_deref()) {
             let is_new = targets.iter().all(|known| known.name != name);
             if is_new && remotes.iter().any(|remote| remote == name) {
-                targets.push(place(name, "url"));
+                targets.push(remote(name, "url"));
             }
         }
         Ok(Self {
             name,
-            source: source.map(|name| place(&name, "pushurl")),
+            source: source.map(|name| remote(&name, "pushurl")),
             targets,
             tips,
         })
     }
 }
 
-/// The URL after the longest `url.BASE.insteadOf` that it starts with.
+/// Rewrites a URL by the longest `url.BASE.insteadOf` that it starts with.
 fn rewrite(config: &[ConfigEntry], url: &str) -> Option<String> {
     let rules = config.iter().filter_map(|entry| {
         let base = entry.key.strip_prefix("url.")?.strip_suffix(".insteadof")?;

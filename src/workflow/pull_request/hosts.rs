@@ -39,15 +39,16 @@ pub struct Hosted {
     pub path: String,
 }
 
-/// `None` for any other host: a program is never pointed at a forge that it might hand a token.
-pub fn identify(env: &Env, place: &NamedRemote, deadline: Instant) -> Option<Hosted> {
+/// Identifies the remote's forge. An unknown host gives `None`, so that `gh` and `glab` never send
+/// a token to it.
+pub fn identify(env: &Env, remote: &NamedRemote, deadline: Instant) -> Option<Hosted> {
     let by_name = |project: &RemoteUrl| at_host(env, &project.host, project);
     let by_alias = |project: &RemoteUrl| {
         let host = ssh_host_name(env, project.ssh_destination.as_deref()?, deadline)?;
         at_host(env, &host, project)
     };
     // Git gives ssh only the last form of the URL.
-    (place.projects.iter().find_map(by_name)).or_else(|| by_alias(place.projects.last()?))
+    (remote.projects.iter().find_map(by_name)).or_else(|| by_alias(remote.projects.last()?))
 }
 
 fn at_host(env: &Env, host: &str, project: &RemoteUrl) -> Option<Hosted> {

@@ -1,4 +1,4 @@
-//! Finding a branch's open pull request, through `gh` or `glab`, or else the remote's refs.
+//! Finds a branch's open pull request through `gh` or `glab`, or else through the remote's refs.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use super::programs;
 use crate::git::{Remote, Repo};
 use crate::sys::env::Env;
 
-/// For the whole lookup. Only a network that drops packets gets this far.
+/// This limits the whole lookup. Only a network that drops packets reaches it.
 const TIMEOUT: Duration = Duration::from_secs(8);
 
 pub(super) fn look_up(repo: &Repo, env: &Env, name: &str) -> Answer {
@@ -31,7 +31,8 @@ pub(super) fn look_up(repo: &Repo, env: &Env, name: &str) -> Answer {
     outcome
 }
 
-/// These refs name only a commit, and outlive their request.
+/// Looks for the branch's tip among the remote's pull request refs. They name only a commit, and
+/// stay after the request is closed.
 fn by_refs(repo: &Repo, branch: &Branch, remote: &str, timeout: Duration) -> Option<Answer> {
     if branch.tips.is_empty() {
         return Some(Answer::NoRequest);

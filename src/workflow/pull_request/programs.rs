@@ -1,4 +1,5 @@
-//! Asking `gh` and `glab`, which hold the user's login.
+//! Asks `gh` or `glab` for a pull request. Those programs hold the user's login, so we need no
+//! token.
 
 use std::process::Command;
 use std::time::Instant;
@@ -12,7 +13,7 @@ use crate::git::CommitId;
 use crate::sys::env::Env;
 use crate::sys::process;
 
-/// `None` when no program can answer for this remote.
+/// Asks the forge's program. Returns `None` if no program can answer for this remote.
 pub fn ask(env: &Env, branch: &Branch, target: &NamedRemote, deadline: Instant) -> Option<Answer> {
     let project = hosts::identify(env, target, deadline)?;
     let source = branch.source.as_ref();

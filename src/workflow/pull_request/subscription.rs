@@ -1,4 +1,4 @@
-//! Remembering each branch's pull request, and keeping the `pr-subscription` file in step.
+//! Remembers each branch's pull request, and keeps the `pr-subscription` file up to date.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,10 +10,11 @@ use crate::git::Repo;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-/// The last answer for each branch.
+/// This file holds the last answer for each branch.
 const KNOWN: &str = "pull-requests.json";
 
-/// Asks the forge, and keeps `pr-subscription` in step. If it cannot be asked, what was known stands.
+/// Asks the forge and updates `pr-subscription`. If the forge cannot be asked, the last answer
+/// stands.
 pub fn subscribe(repo: &Repo, env: &Env) -> Option<u64> {
     let name = branch::current(repo)?;
     let number = match look_up(repo, env, &name) {
@@ -31,7 +32,7 @@ pub fn subscribe(repo: &Repo, env: &Env) -> Option<u64> {
     number
 }
 
-/// What the last lookup found for the current branch. Uses no network.
+/// Returns what the last lookup found for the current branch. It uses no network.
 pub fn known(repo: &Repo) -> Option<u64> {
     all_known(repo).remove(&branch::current(repo)?)
 }
@@ -49,7 +50,8 @@ pub fn subscription_file(git_dir: &std::path::Path) -> PathBuf {
     git_dir.join("pr-subscription")
 }
 
-/// A sandbox may make the git folder read-only, and the answer is still of use there.
+/// Updates `pr-subscription`. A failure is ignored, since the answer is still of use in a sandbox
+/// whose git folder is read-only.
 fn publish(repo: &Repo, number: Option<u64>) {
     let file = subscription_file(repo.git_dir());
     let _ = match number {

@@ -1,5 +1,7 @@
 //! One run of a program, and what came of it.
 
+#![allow(unsafe_code, reason = "it sets up and signals process groups")]
+
 use std::ffi::OsStr;
 use std::fmt;
 use std::io::Write;

@@ -1,5 +1,7 @@
 //! Takes and inspects the product's `fcntl` locks.
 
+#![allow(unsafe_code, reason = "it queries locks with `fcntl`")]
+
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::path::Path;

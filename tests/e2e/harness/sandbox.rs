@@ -1,5 +1,7 @@
 //! A private machine: its own home, its own installation, and nothing of ours inherited.
 
+#![allow(unsafe_code, reason = "it signals processes")]
+
 use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};

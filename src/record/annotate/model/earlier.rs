@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::prompt;
 use crate::git::{Change, Commit, Patch, Repo};
-use crate::note::Region;
+use crate::note::{Reason, Region};
 use crate::store::config::Config;
 use crate::store::index::{Index, Key};
 use crate::store::notes::{Snapshot, Store};
@@ -95,7 +94,7 @@ impl<'r> Earlier<'r> {
                         "In {:?}, from commit {}:\n{}",
                         change.path,
                         run.commit.short(),
-                        prompt::words(context)
+                        reason_text(context)
                     )
                 }));
             }
@@ -103,4 +102,19 @@ impl<'r> Earlier<'r> {
         reasons.truncate(MAX_PER_FILE);
         reasons
     }
+}
+
+/// Formats a reason for a prompt. Its file names are left out, since some may be excluded files.
+pub fn reason_text(context: &Reason) -> String {
+    let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
+    let fields = [
+        ("task", &context.task),
+        ("reasoning", &context.reasoning),
+        ("dependencies", &context.dependencies),
+        ("tags", &tags),
+    ];
+    fields
+        .into_iter()
+        .filter_map(|(name, text)| Some(format!("{name}: {}\n", text.as_ref()?)))
+        .collect()
 }

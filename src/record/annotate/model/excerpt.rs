@@ -35,6 +35,7 @@ pub fn of(
     regions: &[&Region],
     most_lines: usize,
     most_bytes: usize,
+    max_excerpts: usize,
 ) -> Vec<Excerpt> {
     let header = match change.status {
         Status::Added => format!("=== new file {:?}\n", change.path),
@@ -49,7 +50,7 @@ pub fn of(
     let mut excerpts = Vec::new();
     let mut rest = rows.as_slice();
     // More pieces than any commit may send are not worth making.
-    while excerpts.is_empty() || !rest.is_empty() && excerpts.len() <= super::prompt::MAX_REQUESTS {
+    while excerpts.is_empty() || !rest.is_empty() && excerpts.len() <= max_excerpts {
         let mut excerpt = Excerpt {
             diff: header.clone(),
             ..Excerpt::default()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::prompt;
+use super::earlier::reason_text;
 use super::reply::{self, Reply, clean};
 use crate::code::outline::{Outline, is_named};
 use crate::note::{Assumption, Constraint, CrossCutting, Note, Region, RegionRef, Source, Unknown};
@@ -51,7 +51,7 @@ pub fn apply(
     note: &mut Note,
     outline: &dyn Fn(&str) -> Option<Outline>,
 ) -> Grounding {
-    let said: String = note.contexts.iter().map(prompt::words).collect();
+    let said: String = note.contexts.iter().map(reason_text).collect();
     let said = said.to_lowercase();
     let mut checker = Checker {
         said: terms(&said).collect(),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::earlier::Earlier;
+use super::earlier::{Earlier, reason_text};
 use super::excerpt::{self, Excerpt};
 use crate::error::Result;
 use crate::git::{Commit, Repo};
-use crate::note::{Note, Reason, short_hash};
+use crate::note::{Note, short_hash};
 use crate::record::annotate::filter;
 use crate::store::config::Config;
 use crate::sys::redact::redact;
@@ -63,7 +63,14 @@ pub fn for_commit(
             .as_ref()
             .map(|patch| earlier.reasons(change, patch, &regions))
             .unwrap_or_default();
-        for mut excerpt in excerpt::of(change, patch.as_ref(), &regions, most_lines, CHUNK_BYTES) {
+        for mut excerpt in excerpt::of(
+            change,
+            patch.as_ref(),
+            &regions,
+            most_lines,
+            CHUNK_BYTES,
+            MAX_REQUESTS,
+        ) {
             excerpt.earlier = std::mem::take(&mut reasons);
             let has_room = |chunk: &&mut Vec<Excerpt>| {
                 let (lines, bytes) = chunk.iter().chain([&excerpt]).fold((0, 0), |sum, part| {
@@ -98,7 +105,7 @@ fn render(
         ("commit message", clip(&commit.message)),
         (
             "author's context",
-            clip(&note.contexts.iter().map(words).collect::<String>()),
+            clip(&note.contexts.iter().map(reason_text).collect::<String>()),
         ),
         (
             "earlier reasons on these lines",
@@ -143,21 +150,6 @@ fn render(
                 redact(text).trim_end()
             )
     })
-}
-
-/// A context's words, without its file names: some may be excluded.
-pub fn words(context: &Reason) -> String {
-    let tags = (!context.tags.is_empty()).then(|| context.tags.join(", "));
-    let fields = [
-        ("task", &context.task),
-        ("reasoning", &context.reasoning),
-        ("dependencies", &context.dependencies),
-        ("tags", &tags),
-    ];
-    fields
-        .into_iter()
-        .filter_map(|(name, text)| Some(format!("{name}: {}\n", text.as_ref()?)))
-        .collect()
 }
 
 /// Redacted first, since half a credential is no longer recognisable.

@@ -1,5 +1,7 @@
 //! A repository that several users share.
 
+#![allow(unsafe_code, reason = "it asks libc for the group id")]
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
