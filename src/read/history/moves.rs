@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::pairing::equal_lines;
 use super::tokens::{Content, Lexer, Line};
-use super::track::{Age, Track};
+use super::track::{Age, Track, indent};
 use crate::git::Hunk;
 
 /// A moved block has at least this many characters. Less, such as an import, is often the same
@@ -39,9 +39,18 @@ impl<'a> Added<'a> {
             let sizes = block.iter().map(|(at, _)| old[*at].trim_ascii().len());
             sizes.sum::<usize>() >= MIN_MOVED_BYTES
         };
-        let blocks = equal_lines(removed, added).into_iter().filter(is_telling);
-        let sources: BTreeMap<usize, usize> =
-            blocks.flatten().map(|(old, new)| (new, old)).collect();
+        let mut blocks = equal_lines(removed, added);
+        blocks.retain(is_telling);
+        // A signature that comes without any of its body is a namesake, not a move.
+        let is_signature = |block: &Vec<(usize, usize)>| match block[..] {
+            [(at, _)] => old.get(at + 1).is_some_and(|it| indent(it) > indent(old[at])),
+            _ => false,
+        };
+        if blocks.iter().all(is_signature) {
+            return Vec::new();
+        }
+        let pairs = blocks.into_iter().flatten();
+        let sources: BTreeMap<usize, usize> = pairs.map(|(old, new)| (new, old)).collect();
         let moved = self
             .tracks
             .extract_if(.., |it| sources.contains_key(&it.at));

@@ -128,7 +128,7 @@ pub fn step(lexer: &Lexer, tracks: Vec<Track>, old: &[u8], new: &[u8], hunks: &[
     step
 }
 
-fn indent(line: &[u8]) -> usize {
+pub fn indent(line: &[u8]) -> usize {
     line.len() - line.trim_ascii_start().len()
 }
 
