@@ -100,15 +100,14 @@ impl Page {
             (omitted.dependents > 0).then(|| count(omitted.dependents, "dependent")),
             (omitted.entries > 0).then(|| count(omitted.entries, "commit")),
             omitted.details.then(|| "some detail".to_owned()),
+            (reading.subject_only > 0)
+                .then(|| count(reading.subject_only, "commit") + " with only a subject"),
         ];
         let left_out = Vec::from_iter(left_out.into_iter().flatten()).join(", ");
-        let subjects = count(reading.subject_only, "more commit");
         let remarks = [
             (has_notes && reading.unannotated > 0)
                 .then(|| format!("{} with no note.", count(reading.unannotated, "line"))),
-            (reading.subject_only > 0).then(|| format!("{subjects} with only a subject.")),
-            omitted.is_any().then(|| format!("Left out: {left_out}.")),
-            (reading.subject_only > 0 || omitted.is_any()).then(|| "See --all.".to_owned()),
+            (!left_out.is_empty()).then(|| format!("Left out: {left_out}. See --all.")),
         ];
         let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" ");
         if !remarks.is_empty() {

@@ -12,7 +12,7 @@ use super::filter::{self, Facts, FileFact, Verdict};
 use crate::code::regions;
 use crate::error::Result;
 use crate::git::{Change, Commit, Repo};
-use crate::note::{Note, Operation, ReasonInput, Region, stamp};
+use crate::note::{Note, Operation, ReasonInput, Region, TRIVIAL_PREFIX, stamp};
 use crate::store::config::Config;
 use crate::sys::redact::redact;
 
@@ -54,7 +54,7 @@ impl Draft {
             .take(MAX_SUMMARY_CHARS)
             .collect();
         note.summary = match verdict {
-            Verdict::Trivial { .. } if !needed => format!("Trivial change: {subject}"),
+            Verdict::Trivial { .. } if !needed => format!("{TRIVIAL_PREFIX}{subject}"),
             _ => subject,
         };
         // A backfill uses the commit's time, so that all clones write the same bytes and have

@@ -2,6 +2,7 @@
 
 use super::checkup::Checkup;
 use crate::error::{Error, Result};
+use crate::note::message::Message;
 use crate::setup::Line;
 use crate::store::notes::Store;
 use crate::store::pending::Pending;
@@ -90,10 +91,17 @@ pub(super) fn coverage(Checkup { repo, loaded, .. }: &Checkup) -> Result<Vec<Lin
     let commits = repo.latest_commits(head, RECENT_COMMITS)?;
     let store = Store::new(repo, loaded.config.notes_ref());
     let notes = store.snapshot()?;
-    let mut noted = 0;
-    for commit in &commits {
-        noted += usize::from(notes.has(*commit)?);
+    let (mut noted, mut explained) = (0, 0);
+    for &commit in &commits {
+        noted += usize::from(notes.has(commit)?);
+        // A note that cannot be read gives no reason. `show` says what is wrong with it.
+        let in_note = matches!(notes.get(commit), Ok(Some(note)) if !note.contexts.is_empty());
+        let in_message = Message::parse(&repo.commit(commit)?.message).is_reason();
+        explained += usize::from(in_note || in_message);
     }
-    let message = format!("Recent commits with a note: {noted} of {}", commits.len());
-    Ok(vec![Line::info("notes", message)])
+    let share = |what, count| format!("Recent commits with {what}: {count} of {}", commits.len());
+    Ok(vec![
+        Line::info("notes", share("a note", noted)),
+        Line::info("reasons", share("a reason", explained)),
+    ])
 }

@@ -66,7 +66,7 @@ fn any_cache_file_may_be_deleted_or_damaged() {
                 .flatten()
                 .map(|entry| entry.path());
             cached
-                .filter(|other| other != file && other.to_string_lossy().contains("/entries-"))
+                .filter(|other| other != file && other.to_string_lossy().contains("/file-"))
                 .for_each(|other| fs::remove_file(other).unwrap());
         };
         let files: Vec<_> = fs::read_dir(&folder)

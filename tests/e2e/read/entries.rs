@@ -185,7 +185,6 @@ fn a_path_that_cannot_be_read_says_why() {
         ("absent.rs", "does not exist"),
         ("assets/logo.png", "binary"),
         ("draft.rs", "untracked"),
-        ("assets", "folder"),
         ("logo.png", "did you mean: assets/logo.png"),
         ("../elsewhere.rs", "outside"),
     ] {

@@ -4,7 +4,9 @@ mod caches;
 mod changes;
 mod dependents;
 mod entries;
+mod history;
 mod log;
+mod messages;
 mod output;
 pub mod show;
 
