@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals reading-eval concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -77,7 +77,7 @@ uninstall:
 		"$$INSTALL_DIR/share/fish/vendor_completions.d/git-ultragit.fish" \
 		"$$INSTALL_DIR/share/fish/vendor_completions.d/ultragit.fish"
 
-# ROWS=commit,store picks rows. BENCH_REPO=DIR is the history to backfill.
+# ROWS=commit,store picks rows. BENCH_REPO=DIR is a real history, and BENCH_LARGE=DIR a large one.
 # The driver only starts programs, and optimizing it would build every dependency again.
 bench:
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
@@ -88,6 +88,11 @@ bench:
 export CHART
 rivals:
 	@$(MAKE) -s bench ROWS=rivals
+
+# MEASURE is lines, trailers or records, and REPOS names the clones. See docs/reading.md.
+MEASURE ?= lines
+reading-eval: build
+	@python3 scripts/reading-eval/evaluate.py "$$CARGO_TARGET_DIR/release" $(MEASURE) $(REPOS)
 
 # REPOS names two or more clones. It needs no crate, so rustc alone builds it in seconds.
 concerns-eval:

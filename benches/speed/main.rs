@@ -11,6 +11,8 @@ mod measure;
 mod memory;
 mod parts;
 mod read;
+mod read_real;
+mod real;
 mod rebase;
 mod recover;
 mod report;
@@ -41,20 +43,26 @@ const LINEAR: f64 = 11.0;
 
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
-    Row { name: "commit",         must: 1.5,   goal: Some(1.15), run: commit::against_empty_hooks },
-    Row { name: "rebase",         must: 1.6,   goal: Some(1.15), run: rebase::against_empty_hooks },
+    Row { name: "commit",         must: 1.25,  goal: Some(1.05), run: commit::against_empty_hooks },
+    Row { name: "rebase",         must: 1.2,   goal: Some(1.05), run: rebase::against_empty_hooks },
     Row { name: "parts",          must: 1.3,   goal: Some(1.0),  run: parts::against_sh },
     Row { name: "parts-husky",    must: 0.5,   goal: None,       run: parts::against_husky },
     Row { name: "parts-lefthook", must: 0.5,   goal: None,       run: parts::against_lefthook },
     Row { name: "parts-prek",     must: 0.5,   goal: None,       run: parts::against_prek },
     Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
     Row { name: "recover",        must: 2.0,   goal: None,       run: recover::among_many_notes },
-    Row { name: "read-cold",      must: 2.0,   goal: None,       run: read::cold },
-    Row { name: "read-warm",      must: 2.0,   goal: Some(0.5),  run: read::warm },
+    Row { name: "read-cold",      must: 2.0,   goal: Some(1.0),  run: read::cold },
+    Row { name: "read-warm",      must: 0.5,   goal: Some(0.1),  run: read::warm },
+    Row { name: "first",          must: 2.0,   goal: Some(1.0),  run: read_real::first::<false> },
+    Row { name: "first-large",    must: 2.0,   goal: Some(1.0),  run: read_real::first::<true> },
+    Row { name: "name",           must: 1.5,   goal: Some(0.5),  run: read_real::definition::<false> },
+    Row { name: "name-large",     must: 1.5,   goal: Some(0.5),  run: read_real::definition::<true> },
+    Row { name: "next",           must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<false> },
+    Row { name: "next-large",     must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<true> },
     Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
-    Row { name: "backfill",       must: 10.0,  goal: Some(4.0),  run: backfill::against_git_log },
+    Row { name: "backfill",       must: 6.0,   goal: Some(3.0),  run: backfill::against_git_log },
     Row { name: "workflow",       must: 2.0,   goal: Some(1.3),  run: workflow::against_git_status },
     Row { name: "grow-files",     must: LINEAR, goal: None,      run: growth::files },
     Row { name: "grow-lines",     must: LINEAR, goal: None,      run: growth::lines },
@@ -64,7 +72,7 @@ const ROWS: &[Row] = &[
     Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
     Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
-    Row { name: "installed-size", must: 120.0, goal: None,       run: size::installed },
+    Row { name: "installed-size", must: 100.0, goal: None,       run: size::installed },
 ];
 
 fn main() -> ExitCode {

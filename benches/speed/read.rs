@@ -5,6 +5,7 @@ use std::fs;
 use crate::Result;
 use crate::fixture::{FEW, annotated, commit_header, fast_import};
 use crate::measure::{Sample, interleave, time};
+use crate::real;
 use crate::report::{MEGABYTE, MEMORY_LIMIT, Outcome};
 use crate::sandbox::{Repo, Sandbox};
 
@@ -41,11 +42,7 @@ fn against_blame(sandbox: &Sandbox, is_cold: bool) -> Result<Outcome> {
 
 pub fn among_notes<const COUNT: usize>(sandbox: &Sandbox) -> Result<Outcome> {
     let (many, few) = (relied_on(sandbox, COUNT)?, relied_on(sandbox, FEW)?);
-    for name in ["cache", "index"].map(|name| many.path.join(".git/ultragit").join(name)) {
-        if name.exists() {
-            fs::remove_dir_all(name)?;
-        }
-    }
+    real::forget_caches(&many)?;
     let first = read(&many, "tls.rs")?;
     let sides = interleave(ROUNDS, |_| read(&many, "tls.rs"), |_| read(&few, "tls.rs"))?;
     for repo in [&many, &few] {
