@@ -34,7 +34,7 @@ run() {
     isolated sh -c "$1"
 }
 
-make_clone() {
+prepare() {
     cd "$scratch"
     isolated git config --global user.name 'Demo Author'
     isolated git config --global user.email demo@example.com
@@ -42,21 +42,27 @@ make_clone() {
     isolated git config --global advice.detachedHead false
     isolated git config --global safe.directory '*'
     if [ -e "$source/.git" ]; then
-        isolated git clone --quiet --no-hardlinks "$source" demo
-        cd demo
-        isolated git remote remove origin
+        ln -s "$source" ultragit
     else
         # A source archive has no history to clone.
-        isolated git init --quiet demo
-        cd demo
-        cp -R "$source/Cargo.toml" "$source/src" .
-        isolated git add .
-        isolated git commit --quiet -m 'Import the sources'
+        isolated git init --quiet ultragit
+        cp -R "$source/Cargo.toml" "$source/src" ultragit
+        isolated git -C ultragit add .
+        isolated git -C ultragit commit --quiet -m 'Import the sources' \
+            -m 'They come from an archive, so this one commit stands for their whole history.'
     fi
 }
 
+scene_ask() {
+    say 'Clone a project, here this one, and ask why a function is as it is. Nothing is set up.'
+    run 'git clone --quiet --no-hardlinks ultragit demo'
+    cd demo
+    isolated git remote remove origin
+    run 'git ultragit read take_moved --max-tokens 250'
+}
+
 scene_init() {
-    say 'Set up a throwaway clone of this repository.'
+    say 'Those reasons came from commit messages. To keep more of them, set Ultragit up.'
     run 'git ultragit init'
 }
 
@@ -120,7 +126,8 @@ scene_read() {
     [ "$status" -eq 3 ]
 }
 
-make_clone
+prepare
+scene_ask
 scene_init
 scene_commit
 scene_show

@@ -43,7 +43,9 @@ impl<'a> Added<'a> {
         blocks.retain(is_telling);
         // A signature that comes without any of its body is a namesake, not a move.
         let is_signature = |block: &Vec<(usize, usize)>| match block[..] {
-            [(at, _)] => old.get(at + 1).is_some_and(|it| indent(it) > indent(old[at])),
+            [(at, _)] => old
+                .get(at + 1)
+                .is_some_and(|it| indent(it) > indent(old[at])),
             _ => false,
         };
         if blocks.iter().all(is_signature) {

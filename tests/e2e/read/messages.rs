@@ -212,7 +212,10 @@ fn a_budget_cuts_logs_before_prose() {
     project.say("a.py", "SIZE = 64\n", &message);
     let text = project.ultragit(&["read", "a.py", "--max-tokens", "100"]);
     let text = text.ok().text();
-    assert!(text.len() <= 400 && text.matches("real").count() < 10, "{text}");
+    assert!(
+        text.len() <= 400 && text.matches("real").count() < 10,
+        "{text}"
+    );
     assert!(
         text.contains("are slower") && text.contains("So 64 KB"),
         "{text}"
