@@ -1,4 +1,7 @@
-//! Whether a commit is in a history, without walking that history on every call.
+//! Says whether a commit is in a history, without walking that history on every call.
+//!
+//! The commits that one tip reaches are cached as a sorted list. For a tip near that one, only
+//! the commits between the two are walked.
 
 use std::collections::HashSet;
 
@@ -7,12 +10,14 @@ use crate::sys::cache;
 
 const FILE: &str = "cache/ancestry";
 /// The stored list is brought up to date when the tip has moved further than this.
-const DRIFT: usize = 200;
+const MAX_DRIFT: usize = 200;
 
 pub struct Ancestry {
     /// The first eight bytes of each commit that an earlier tip reached, sorted.
     stored: Vec<u64>,
+    /// The commits that only today's tip reaches.
     gained: HashSet<u64>,
+    /// The commits that only the earlier tip reached.
     lost: HashSet<u64>,
 }
 
@@ -49,9 +54,9 @@ impl Ancestry {
             .filter(|old| repo.has_commit(*old) && version == repo.history_version())?;
         let only = |from, hidden| {
             Some(
-                repo.walk(&[from], &[hidden], DRIFT)
+                repo.walk(&[from], &[hidden], MAX_DRIFT)
                     .ok()
-                    .filter(|ids| ids.len() < DRIFT)?
+                    .filter(|ids| ids.len() < MAX_DRIFT)?
                     .into_iter()
                     .map(key)
                     .collect(),

@@ -1,11 +1,11 @@
-//! A run of lines.
+//! Runs of lines, and the definitions that cover them.
 
 use serde::{Deserialize, Serialize};
 
 use crate::code::outline::Outline;
 use crate::error::{Error, Result};
 
-/// Counted from 1, both ends included.
+/// A run of lines. They are counted from 1, and both ends are included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: u32,
@@ -39,7 +39,7 @@ impl Span {
         self.lines().contains(&line)
     }
 
-    /// The runs in ascending line numbers.
+    /// Joins line numbers, which must be in ascending order, into runs.
     pub(super) fn of(lines: impl IntoIterator<Item = u32>) -> Vec<Self> {
         let mut spans: Vec<Self> = Vec::new();
         for line in lines {

@@ -3,6 +3,10 @@
 use crate::git::{CommitId, MAX_FILE_BYTES, ObjectId, Patch, Repo};
 use crate::note::Region;
 
+/// A commit that wrote this share of a region's lines wrote the whole of it. A diff may pair a new
+/// definition's closing line with an old one's, so the share is not all.
+const MIN_PERCENT_FOR_WHOLE: usize = 80;
+
 /// The lines that a commit wrote in one region.
 pub struct Written<'a> {
     pub lines: Vec<&'a [u8]>,
@@ -50,9 +54,9 @@ pub fn written<'a>(patch: &Patch, lines: &[&'a [u8]], region: &Region) -> Writte
         .iter()
         .filter_map(|hunk| lines.get(hunk.new.start.max(start)..hunk.new.end.min(end)));
     let own: Vec<&[u8]> = parts.flatten().copied().collect();
-    // A diff may pair a new definition's closing line with an old one's.
     Written {
-        is_whole: !own.is_empty() && 5 * own.len() >= 4 * end.saturating_sub(start),
+        is_whole: !own.is_empty()
+            && 100 * own.len() >= MIN_PERCENT_FOR_WHOLE * end.saturating_sub(start),
         lines: own,
     }
 }
