@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals reading-eval concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -99,6 +99,11 @@ concerns-eval:
 	@mkdir -p "$$CARGO_TARGET_DIR"
 	@rustc --edition 2024 -O benches/concerns/main.rs -o "$$CARGO_TARGET_DIR/concerns-eval"
 	@"$$CARGO_TARGET_DIR/concerns-eval" $(REPOS)
+
+# RIPGREP and FLASK name a clone of each.
+export RIPGREP FLASK
+search-eval: debug
+	@python3 scripts/search-eval/evaluate.py "$$CARGO_TARGET_DIR/debug" "$$RIPGREP" "$$FLASK"
 
 man: debug
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \

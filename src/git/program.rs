@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
+use super::stream::Stream;
 use super::{CommitId, failure};
 use crate::error::Result;
 use crate::sys::process;
@@ -105,6 +106,11 @@ impl Git {
             return Ok(output.stdout);
         }
         Err(failure::from_output(&output))
+    }
+
+    /// The output as it comes, split at NUL bytes. It takes no input and no timeout.
+    pub(super) fn stream(mut self) -> Result<Stream> {
+        Stream::start(&mut self.command)
     }
 
     /// The output as text, without its last line end.

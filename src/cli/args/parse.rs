@@ -57,6 +57,14 @@ impl Args {
             {
                 args.dashes = Some(args.operands.len());
             }
+            if verb.rest == Rest::Words
+                && args.dashes.is_none()
+                && let Some(mut raw) = parser.try_raw_args()
+                && let Some(word) = raw.next_if(|word| !is_flag_of(verb, &word.to_string_lossy()))
+            {
+                args.operands.push(word);
+                continue;
+            }
             let flag = match parser.next().map_err(misuse)? {
                 None => return Ok(args),
                 Some(Arg::Short('h') | Arg::Long("help")) => {
@@ -211,6 +219,17 @@ impl Args {
             )))
         })
     }
+}
+
+/// Whether the word is exactly one of the verb's flags. `-n5` is, and `-name` is not.
+fn is_flag_of(verb: &Verb, word: &str) -> bool {
+    let is_named = |flag: &FlagSpec| match word.strip_prefix("--") {
+        Some(long) => long.split('=').next() == Some(flag.long),
+        None => (flag.short)
+            .and_then(|short| word.strip_prefix('-')?.strip_prefix(short))
+            .is_some_and(|value| value.bytes().all(|byte| byte.is_ascii_digit())),
+    };
+    matches!(word, "-h" | "--help") || verb.flags.iter().any(is_named)
 }
 
 /// Whether a cluster such as `-am` ends in an option that takes the next argument.

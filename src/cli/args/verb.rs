@@ -24,6 +24,8 @@ pub struct Verb {
 pub enum Rest {
     /// The verb takes up to this many operands, and an unknown flag is an error.
     Operands(usize),
+    /// They are all operands, also those that look like a flag.
+    Words,
     /// They go to `git commit`.
     GitCommit,
     /// Everything from the first operand on is taken as it is.

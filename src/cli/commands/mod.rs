@@ -21,6 +21,7 @@ pub mod parts;
 pub mod read;
 mod reason_flags;
 mod runner;
+pub mod search;
 mod session;
 pub mod show;
 pub mod status;

@@ -14,6 +14,7 @@ mod note;
 mod page;
 pub mod pager;
 mod reading;
+mod search;
 mod style;
 mod terminal;
 pub mod text;

@@ -15,6 +15,7 @@ pub mod init;
 pub mod log;
 pub mod parts;
 pub mod read;
+pub mod search;
 pub mod shared;
 pub mod show;
 pub mod status;
@@ -36,6 +37,7 @@ pub use init::INIT;
 pub use log::LOG;
 pub use parts::PARTS;
 pub use read::READ;
+pub use search::SEARCH;
 pub use show::SHOW;
 pub use status::STATUS;
 pub use sync::SYNC;
@@ -44,8 +46,8 @@ pub use workflow::WORKFLOW;
 
 /// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW, &ABSORB,
-    &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW,
+    &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";
