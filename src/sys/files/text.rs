@@ -1,59 +1,43 @@
-//! Text as editors and shells save it.
+//! Reads text as editors and shells save it, with a byte order mark or other line ends.
 
 use bstr::ByteSlice;
 
 use crate::error::{Error, Result};
 
-/// Ends a file that DOS's `copy` has joined.
+const BOM: char = '\u{feff}';
+/// DOS's `copy` puts this character at the end of a file that it has joined.
 const CTRL_Z: char = '\x1a';
 
-/// Decodes UTF-8, or UTF-16 with a byte order mark (PowerShell's `>`), and drops the marks at its ends.
+/// Decodes a text file. `encoding_rs` reads it as UTF-8, or as its byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ if bytes.contains(&0) => {
-            return Err(refusal("holds NUL bytes, so it is binary or UTF-16"));
-        }
-        _ => utf8(bytes)?.to_owned(),
-    };
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let refuse = |cause: String| Err(Error::new(cause).hint("save the file as UTF-8"));
     if text.contains('\0') {
-        return Err(refusal("holds NUL characters, so it is binary or UTF-32"));
+        return refuse(
+            "holds NUL characters, so it is binary, UTF-32, or UTF-16 with no byte order mark"
+                .into(),
+        );
     }
+    if is_malformed {
+        let is_sound = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
+        let line = 1 + text.lines().take_while(is_sound).count();
+        return refuse(format!("line {line} is not {}", encoding.name()));
+    }
+    // A file that was converted twice has a second mark.
     Ok(text
-        .trim_start_matches('\u{feff}')
+        .trim_start_matches(BOM)
         .trim_end_matches(CTRL_Z)
         .to_owned())
 }
 
-/// Prose with LF for every line end: CRLF, a CRLF that was converted twice, or a lone CR.
+/// Turns every line end into LF: CRLF, a CRLF that was converted twice, and a lone CR.
 pub fn with_lf(text: &str) -> String {
     text.replace("\r\r\n", "\n")
         .replace("\r\n", "\n")
         .replace('\r', "\n")
 }
 
-fn utf8(bytes: &[u8]) -> Result<&str> {
-    std::str::from_utf8(bytes).map_err(|cause| {
-        let line = 1 + bytes[..cause.valid_up_to()].find_iter("\n").count();
-        refusal(&format!("line {line} is not UTF-8"))
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text: Option<String> = char::decode_utf16(pairs.iter().map(|pair| unit(*pair)))
-        .map(|unit| unit.ok())
-        .collect();
-    text.filter(|_| odd.is_empty())
-        .ok_or_else(|| refusal("is broken UTF-16"))
-}
-
-fn refusal(cause: &str) -> Error {
-    Error::new(cause).hint("save the file as UTF-8")
-}
-
-/// What an editor did to the script that keeps the system from reading its first line.
+/// Names what an editor did to a script that keeps the system from reading its `#!` line.
 pub fn script_flaw(script: &[u8]) -> Option<&'static str> {
     match script.lines_with_terminator().next()? {
         [0xef, 0xbb, 0xbf, ..] => Some("starts with a byte order mark"),
