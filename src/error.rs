@@ -86,7 +86,7 @@ impl Error {
         self
     }
 
-    /// The message and its hints on one line, for warnings and logs.
+    /// Returns the message and its hints on one line, for warnings and logs.
     pub fn line(&self) -> String {
         let mut parts = vec![self.message.as_str()];
         parts.extend(self.hints.iter().map(String::as_str));
@@ -118,7 +118,7 @@ const MAX_LENGTH_DIFFERENCE: usize = 32;
 /// A shorter input is part of too many names to suggest any of them.
 const MIN_SUBSTRING_BYTES: usize = 3;
 
-/// The candidates that the user may have meant by `word`, closest first.
+/// Returns the candidates that the user may have meant by `word`, closest first.
 pub fn similar_names<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -48,8 +48,8 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch(mut words: impl Iterator<Item = OsString>, env: &Env) -> Result<u8> {
-    match words
+fn dispatch(mut arguments: impl Iterator<Item = OsString>, env: &Env) -> Result<u8> {
+    match arguments
         .next()
         .as_ref()
         .map(|word| word.to_string_lossy())
@@ -60,8 +60,8 @@ fn dispatch(mut words: impl Iterator<Item = OsString>, env: &Env) -> Result<u8> 
         Some("-V" | "--version" | "version") => {
             output::line(concat!("ultragit ", env!("CARGO_PKG_VERSION"))).map(|()| SUCCESS)
         }
-        Some("help") => describe(&Args::parse(&verbs::HELP, words)?, env),
-        Some(verb) => process::exec(program(verb, env)?.args(words)),
+        Some("help") => describe(&Args::parse(&verbs::HELP, arguments)?, env),
+        Some(verb) => process::exec(program(verb, env)?.args(arguments)),
     }
 }
 

@@ -18,7 +18,7 @@ pub const FILE: &str = "file";
 /// With more hunks than this outside definitions, one `file` region stands for them all.
 const MAX_HUNK_REGIONS: usize = 200;
 
-/// The regions of one changed file. Without a `patch` the file is only listed.
+/// Returns the regions of one changed file. Without a `patch` the file is only listed.
 pub fn of(change: &Change, patch: Option<&Patch>) -> Vec<Region> {
     let Some(patch) =
         patch.filter(|patch| change.status != Status::Deleted && !patch.hunks.is_empty())
@@ -100,7 +100,7 @@ pub fn of(change: &Change, patch: Option<&Patch>) -> Vec<Region> {
     regions
 }
 
-/// A hunk's new lines, counted from 1; for a pure removal, the two lines around the gap.
+/// Returns a hunk's new lines, counted from 1; for a pure removal, the two lines around the gap.
 fn span(hunk: &Hunk, length: usize) -> (u32, u32) {
     let (start, end) = if hunk.new.is_empty() {
         (hunk.new.start, hunk.new.start + 1)
@@ -110,7 +110,7 @@ fn span(hunk: &Hunk, length: usize) -> (u32, u32) {
     (start.max(1).min(length) as u32, end.min(length) as u32)
 }
 
-/// For each line, its innermost definition. A type that is new as a whole stands for its fields.
+/// Returns each line's innermost definition. A type that is new as a whole stands for its fields.
 fn owners(definitions: &[Definition], spans: &[(u32, u32)], length: usize) -> Vec<Option<usize>> {
     let is_new = |whole: &Definition| {
         let after = spans.partition_point(|span| span.1 < whole.end);

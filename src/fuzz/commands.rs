@@ -1,4 +1,4 @@
-//! Command lines, scripts, and what git hands to a hook.
+//! Fuzz targets for command lines, scripts, and what git hands to a hook.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::sys::files;
 use crate::sys::process::shell_quote;
 use crate::workflow::clients::tokenize::{commands, without_here_documents};
 
-/// One argument to a line.
+/// The input has one argument on each line.
 pub const ARGUMENTS: Target = Target {
     name: "arguments",
     check: arguments,

@@ -1,4 +1,4 @@
-//! For each parser, a function of bytes that panics when a promise is broken.
+//! The fuzz targets. Each gives bytes to one parser, and panics if the parser breaks a promise.
 //!
 //! `make fuzz` runs them under libFuzzer. `make test` runs them on their seeds and on mutations of
 //! those.

@@ -1,4 +1,4 @@
-//! Notes, which any remote may send, and the redaction of what goes into them.
+//! Fuzz targets for notes, which any remote may send, and for the redaction of what goes into them.
 
 use bstr::ByteSlice;
 
@@ -6,7 +6,7 @@ use super::target::{Target, is_within};
 use crate::note::Note;
 use crate::sys::redact::redact;
 
-/// Up to three notes, end to end.
+/// The input is up to three notes, end to end.
 pub const NOTE: Target = Target {
     name: "note",
     check: note,

@@ -1,4 +1,4 @@
-//! What a provider sends back.
+//! Fuzz targets for what a provider sends back.
 
 use std::collections::BTreeSet;
 

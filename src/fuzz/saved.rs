@@ -1,4 +1,4 @@
-//! Files that people and other programs save.
+//! Fuzz targets for files that people and other programs save.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::sys::glob::{excludes, includes};
 use crate::workflow::clients::{Client, settings};
 use crate::workflow::sections::sections;
 
-/// A path, and on the next line a pattern.
+/// The input is a path, and on the next line a pattern.
 pub const GLOB: Target = Target {
     name: "glob",
     check: glob,
@@ -78,10 +78,10 @@ pub const PENDING: Target = Target {
 
 fn pending(bytes: &[u8]) {
     let read = |bytes: &[u8]| format::parse(bytes).and_then(|waiting| waiting.input.checked());
-    let Ok(words) = read(bytes) else {
+    let Ok(reason) = read(bytes) else {
         return;
     };
-    let waiting = PendingFile::new(words, None);
+    let waiting = PendingFile::new(reason, None);
     let written = serde_json::to_vec_pretty(&waiting).unwrap();
     assert_eq!(read(&written).unwrap(), waiting.input);
 }
@@ -143,7 +143,7 @@ fn client_settings(bytes: &[u8]) {
     assert!(is_within(text.chars(), wired.chars()));
     assert_eq!(settings::add(&wired, client).unwrap().0, wired);
     let removed = settings::remove(&wired, client, &pieces).unwrap();
-    // As after the user has reformatted the file.
+    // With no recorded pieces, removal works as it does after the user has reformatted the file.
     let pruned = settings::remove(&wired, client, &[]).unwrap();
     if !text.contains(&client.command()) {
         assert_eq!(removed, text);

@@ -7,7 +7,7 @@ pub struct Target {
     pub seeds: &'static [&'static str],
 }
 
-/// Whether `part` is `whole` with some items left out.
+/// Tells whether `part` is `whole` with some items left out.
 pub fn is_within<T: PartialEq>(
     part: impl IntoIterator<Item = T>,
     whole: impl IntoIterator<Item = T>,

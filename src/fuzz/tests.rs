@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{TARGETS, Target, commands, notes, replies, saved};
 
-/// A seed with some spans replaced: each by a few bytes, or by a span of the same seed.
+/// Returns a seed with some spans replaced: each by a few bytes, or by a span of the same seed.
 fn mutation(target: &Target) -> impl Strategy<Value = Vec<u8>> + use<> {
     let noise = prop::option::of(prop::collection::vec(any::<u8>(), 0..3));
     let edits = prop::collection::vec((any::<[Index; 2]>(), 0..12usize, noise), 1..4);
@@ -42,7 +42,8 @@ fn every_target_holds_on_its_seeds_and_their_mutations() {
     }
 }
 
-/// Fuzzers try only short inputs. On these, quadratic work would not end.
+/// Fuzzers try only short inputs. These long ones would never finish if a parser took quadratic
+/// time.
 #[test]
 fn every_parser_gets_through_a_mebibyte_of_one_thing() {
     let note = r#"{"$schema":"ultragit/v1","commit":"c","#;

@@ -1,4 +1,4 @@
-//! Making trees and commits for the user, without touching the index or the working tree.
+//! Makes trees and commits for the user, without touching the index or the working tree.
 
 use super::program::Git;
 use super::{CommitId, ObjectId, Repo};
@@ -8,7 +8,7 @@ use crate::sys::files;
 const UTF_8: &str = "UTF-8";
 
 impl Repo {
-    /// The tree that `git commit` would record.
+    /// Returns the tree that `git commit` would record.
     pub fn staged_tree(&self) -> Result<ObjectId> {
         self.git(["write-tree"])
             .ids()?
@@ -16,7 +16,7 @@ impl Repo {
             .ok_or_else(|| Error::new("git write-tree gave no tree"))
     }
 
-    /// The tree with other contents in these files, which keep their modes.
+    /// Writes a copy of the tree with new contents in these files, which keep their modes.
     pub fn tree_with(&self, tree: ObjectId, contents: &[(&str, Vec<u8>)]) -> Result<ObjectId> {
         let tree = self.raw.find_tree(tree.0)?;
         let mut update = git2::build::TreeUpdateBuilder::new();
@@ -33,7 +33,8 @@ impl Repo {
         Ok(ObjectId(updated?))
     }
 
-    /// `onto` with the change from `before` to `after`, or `None` on a conflict.
+    /// Applies the change from `before` to `after` to the tree `onto`. Returns `None` on a
+    /// conflict.
     pub fn apply_change(
         &self,
         before: ObjectId,
@@ -59,7 +60,7 @@ impl Repo {
         )
     }
 
-    /// A commit with the author and message of `original`, and signed if that was.
+    /// Writes a commit with the author and message of `original`. It is signed if `original` was.
     pub fn copy_commit(
         &self,
         original: CommitId,
@@ -103,7 +104,8 @@ impl Repo {
         ))
     }
 
-    /// By the git program, for the user's identity and signing key. `encoding` is that of the message.
+    /// Writes a commit through the git program, which knows the user's identity and signing key.
+    /// `encoding` is that of the message.
     fn commit_tree(
         &self,
         tree: ObjectId,

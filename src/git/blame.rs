@@ -1,4 +1,4 @@
-//! Blame, by the git program: libgit2's is several times slower, and wrong in a partial clone.
+//! Runs `git blame`. libgit2's own blame is several times slower, and is wrong in a partial clone.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -14,7 +14,7 @@ use crate::error::Result;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct BlameRun {
     pub commit: CommitId,
-    /// The first line now, and in that commit, counted from 1.
+    /// The run's first line now, and in that commit, counted from 1.
     pub start: u32,
     pub original_start: u32,
     pub count: u32,
@@ -23,15 +23,15 @@ pub struct BlameRun {
 }
 
 impl Repo {
-    /// Follows renames. `options` go to git, and `ignored` names a file of commits to look past.
+    /// Blames a file, following renames. `ignored` names a file that lists commits to look past.
     pub fn blame(
         &self,
         commit: CommitId,
         path: &OsStr,
-        options: &[&str],
+        ignores_whitespace: bool,
         ignored: Option<&Path>,
     ) -> Result<Vec<BlameRun>> {
-        // The empty name drops the user's own list, which is fatal where its file is missing.
+        // Drop the user's own list of ignored commits, since git fails if its file is missing.
         let mut git = self
             .git([
                 "-c",
@@ -41,7 +41,7 @@ impl Repo {
                 "--no-textconv",
                 "--no-ignore-revs-file",
             ])
-            .args(options);
+            .args(ignores_whitespace.then_some("-w"));
         if let Some(file) = ignored {
             git = git.arg("--ignore-revs-file").arg(file);
         }
@@ -77,7 +77,7 @@ fn header(line: &str) -> Option<(CommitId, [u32; 3])> {
     Some((commit, [number()?, number()?, number()?]))
 }
 
-/// A path that git may have put in C quotes.
+/// Removes the C quotes that git may have put around a path.
 fn unquote(name: &[u8]) -> String {
     let Some(inner) = name
         .strip_prefix(b"\"")

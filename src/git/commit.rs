@@ -1,4 +1,5 @@
-//! Commits and blobs.
+//! Reads commits and blobs. Git steps in for other encodings and for objects that a partial clone
+//! lacks.
 
 use bstr::ByteSlice;
 
@@ -9,7 +10,7 @@ use crate::error::{Error, Result};
 pub struct Commit {
     pub id: CommitId,
     pub tree: ObjectId,
-    /// As the commit records them: at a shallow boundary they are not in the repository.
+    /// The parents that the commit records. At a shallow boundary they are not in the repository.
     pub parents: Vec<CommitId>,
     pub message: String,
     pub author_name: String,
@@ -70,7 +71,8 @@ impl Repo {
         })
     }
 
-    /// The author's name, their address and the message of a commit that names its encoding.
+    /// Returns the author's name, their address and the message of a commit that names its
+    /// encoding.
     fn decoded_by_git(&self, id: CommitId) -> Result<[String; 3]> {
         let list = self.git(["--no-replace-objects", "rev-list", "--no-walk"]);
         let text = list
@@ -83,12 +85,12 @@ impl Repo {
         }))
     }
 
-    /// A blob's size, or `None` when a partial clone lacks it.
+    /// Returns a blob's size, or `None` when a partial clone lacks it.
     pub fn blob_size(&self, id: ObjectId) -> Option<u64> {
         Some(self.raw.odb().ok()?.read_header(id.0).ok()?.0 as u64)
     }
 
-    /// A blob's bytes, or `None` when it is larger than `limit`.
+    /// Returns a blob's bytes, or `None` when it is larger than `limit`.
     pub fn blob(&self, id: ObjectId, limit: u64) -> Result<Option<Vec<u8>>> {
         let odb = self.raw.odb()?;
         if odb.read_header(id.0)?.0 as u64 > limit {
@@ -97,7 +99,7 @@ impl Repo {
         Ok(Some(odb.read(id.0)?.data().to_vec()))
     }
 
-    /// As [`Self::blob`], but git fetches one that a partial clone lacks.
+    /// Works like [`Self::blob`], but has git fetch a blob that a partial clone lacks.
     pub fn fetched_blob(&self, id: ObjectId, limit: u64) -> Result<Option<Vec<u8>>> {
         self.blob(id, limit).or_else(|_| {
             self.git(["cat-file", "-e", &id.to_string()]).run()?;

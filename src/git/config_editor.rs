@@ -19,18 +19,18 @@ impl ConfigEditor {
         Self { path }
     }
 
-    /// Every value of the key, in the file's order.
+    /// Returns every value of the key, in the file's order.
     pub fn values(&self, key: &str) -> Result<Vec<String>> {
         let output = self.git(["--null", "--get-all", "--", key]).output()?;
         Ok(split(&output.stdout))
     }
 
-    /// The key of every entry. This fails if git cannot parse the file.
+    /// Returns the key of every entry. This fails if git cannot parse the file.
     pub fn keys(&self) -> Result<Vec<String>> {
         Ok(split(&self.git(["--null", "--name-only", "--list"]).run()?))
     }
 
-    /// The key of every entry whose key matches a regular expression.
+    /// Returns the key of every entry whose key matches a regular expression.
     pub fn keys_matching(&self, pattern: &str) -> Result<Vec<String>> {
         let query = ["--null", "--name-only", "--get-regexp", pattern];
         Ok(split(&self.git(query).output()?.stdout))

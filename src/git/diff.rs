@@ -1,4 +1,5 @@
-//! What a commit changed. File contents are loaded one at a time, which bounds memory.
+//! Lists the files that a commit changed. Their contents are loaded one at a time, which bounds
+//! memory.
 
 use std::time::Duration;
 
@@ -27,7 +28,7 @@ pub enum Status {
 pub struct Change {
     pub status: Status,
     pub path: String,
-    /// Differs from `path` in a rename.
+    /// The path before the change, which differs from `path` in a rename.
     pub old_path: String,
     pub old: Option<ObjectId>,
     pub new: Option<ObjectId>,

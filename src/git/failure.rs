@@ -37,7 +37,7 @@ const FAILED_WRITE_PHRASES: [&str; 4] = [
     "unable to create directory",
 ];
 
-/// The error for a run of git that did not succeed.
+/// Returns the error for a run of git that did not succeed.
 pub(super) fn from_output(output: &Output) -> Error {
     let stderr = output.stderr.to_str_lossy();
     let lines: Vec<&str> = stderr

@@ -1,4 +1,4 @@
-//! Walking history, always within a bound.
+//! Walks history, and looks up refs and the entries of trees.
 
 use std::path::Path;
 
@@ -32,7 +32,7 @@ impl Repo {
         self.git(["rev-list", &tip.to_string(), "--"]).ids()
     }
 
-    /// The same commits, each after its parents.
+    /// Sorts the commits so that each comes after its parents.
     pub fn parents_first(&self, commits: &[CommitId]) -> Vec<CommitId> {
         let mut waiting: std::collections::HashSet<CommitId> = commits.iter().copied().collect();
         let mut stack: Vec<(CommitId, bool)> = commits.iter().map(|id| (*id, false)).collect();
@@ -67,7 +67,8 @@ impl Repo {
         self.raw.merge_base(a.0, b.0).ok().map(ObjectId)
     }
 
-    /// Changes when a commit's ancestors may have: when a shallow clone is deepened or cut.
+    /// Returns a value that changes when a shallow clone is deepened or cut, which changes a
+    /// commit's ancestors.
     pub fn history_version(&self) -> String {
         sha1_smol::Sha1::from(std::fs::read(self.common_dir().join("shallow")).unwrap_or_default())
             .hexdigest()

@@ -12,17 +12,17 @@ use crate::error::Result;
 use crate::sys::files;
 
 impl Repo {
-    /// The value of `core.hooksPath` that is in force, with `~` expanded.
+    /// Returns the value of `core.hooksPath` that is in force, with `~` expanded.
     pub fn hooks_path(&self) -> Result<Option<PathBuf>> {
         Ok(self.query_hooks_path(&["--get"])?.pop())
     }
 
-    /// The value of `core.hooksPath` in the repository's own config file.
+    /// Returns the value of `core.hooksPath` in the repository's own config file.
     pub fn local_hooks_path(&self) -> Result<Option<PathBuf>> {
         Ok(self.query_hooks_path(&["--local", "--get-all"])?.pop())
     }
 
-    /// The values of `core.hooksPath` in all config files. The last one is in force.
+    /// Returns the values of `core.hooksPath` in all config files. The last one is in force.
     pub fn all_hooks_paths(&self) -> Result<Vec<PathBuf>> {
         self.query_hooks_path(&["--get-all"])
     }
@@ -40,7 +40,8 @@ impl Repo {
         })
     }
 
-    /// Whether the git on `PATH` runs hooks from its config. An older one ignores them silently.
+    /// Tells whether the git on `PATH` runs hooks from its config. An older one ignores them
+    /// silently.
     pub fn supports_config_hooks(&self) -> bool {
         self.git(["-c", "hook.ultragit.event=post-commit"])
             .args(["-c", "hook.ultragit.command=true"])
@@ -50,7 +51,7 @@ impl Repo {
             .is_ok()
     }
 
-    /// Whether git is going to run the config hook called `name` on this event.
+    /// Tells whether git is going to run the config hook called `name` on this event.
     pub fn runs_config_hook(&self, event: &str, name: &str) -> bool {
         let list = self.git(["hook", "list", event]).with_stored_config().run();
         list.is_ok_and(|list| list.lines().any(|line| line == name.as_bytes()))

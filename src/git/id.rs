@@ -12,7 +12,7 @@ pub struct ObjectId(pub(super) Oid);
 pub type CommitId = ObjectId;
 
 impl ObjectId {
-    /// A full name in hexadecimal.
+    /// Parses a full name in hexadecimal.
     pub fn parse(hex: &str) -> Option<Self> {
         let format = match hex.len() {
             40 => ObjectFormat::Sha1,

@@ -9,8 +9,8 @@ use super::{CommitId, Repo};
 use crate::error::{Error, Result};
 
 impl Repo {
-    /// The messages that hold any of these texts in any letter case, oldest first, among the
-    /// commits that `tip` reaches and `known` does not.
+    /// Returns the messages that hold any of these texts in any letter case, oldest first, among
+    /// the commits that `tip` reaches and `known` does not.
     pub fn messages_with(
         &self,
         texts: &[&str],
@@ -31,7 +31,7 @@ impl Repo {
         Ok(fields.as_chunks().0.iter().filter_map(parse).collect())
     }
 
-    /// The last commits, other than merges, that changed something in a folder.
+    /// Returns the last commits, other than merges, that changed something in a folder.
     pub fn commits_in(&self, tip: CommitId, folder: &Path, limit: usize) -> Result<Vec<CommitId>> {
         let list = self.git(["--literal-pathspecs", "rev-list", "--no-merges"]);
         list.args([format!("--max-count={limit}"), tip.to_string()])
@@ -40,7 +40,8 @@ impl Repo {
             .ids()
     }
 
-    /// The first merge on the way from `commit` to `tip` that took the commit in from a side branch.
+    /// Returns the first merge on the way from `commit` to `tip` that took the commit in from a
+    /// side branch.
     pub fn first_merge_after(&self, commit: CommitId, tip: CommitId) -> Result<Option<CommitId>> {
         let list = self.git(["rev-list", "--ancestry-path", "--topo-order", "--reverse"]);
         let list = list.args(["--parents", &format!("{commit}..{tip}"), "--"]);
@@ -57,7 +58,7 @@ impl Repo {
         Ok(None)
     }
 
-    /// Seconds since 1970, for a date in any form that git reads.
+    /// Returns seconds since 1970, for a date in any form that git reads.
     pub fn parse_date(&self, date: &str) -> Result<u64> {
         // `--since` itself takes any nonsense for the present moment. A setting refuses it.
         let setting = self.git(["-c", &format!("ultragit.date={date}"), "config"]);
@@ -68,7 +69,7 @@ impl Repo {
         })
     }
 
-    /// The tracked files that hold a whole word, in a commit or else in the working tree.
+    /// Returns the tracked files that hold a whole word, in a commit or else in the working tree.
     pub fn files_with_word(&self, word: &str, commit: Option<CommitId>) -> Result<Vec<String>> {
         let grep = self.git(["grep", "--no-color", "--no-recurse-submodules", "-lzIwF"]);
         let grep = grep.args(["-e", word]).args(commit.map(String::from));

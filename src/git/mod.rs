@@ -1,7 +1,9 @@
-//! The only code that sees git2 or runs git.
+//! The only code that uses libgit2 or builds a git command line.
 //!
-//! libgit2 serves objects, trees and diffs. The git program serves what libgit2
-//! lacks or gets wrong: other ref stores, encodings, config overrides, missing objects, revision syntax.
+//! libgit2 serves objects, trees and diffs. The git program serves what libgit2 lacks or gets
+//! wrong: other ref stores, encodings, config overrides, missing objects and revision syntax. The
+//! command builder in `program` is private to this folder, so code elsewhere that needs another git
+//! command adds a method to [`Repo`] here.
 
 mod author;
 mod blame;

@@ -11,11 +11,11 @@ use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 use crate::sys::env::Env;
 
-/// One level, where git would use two past 65,000 notes: both ends of a push read
-/// every folder of the parent's tree, and a second level means a folder for each note.
+/// We write one level of folders, where git would use two past 65,000 notes. Both ends of a push
+/// read every folder of the parent's tree, and a second level means a folder for each note.
 const FAN_OUT: usize = 1;
 /// Git itself would need billions of notes to fan out further.
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 const BLOB: i32 = 0o100644;
 const TREE: i32 = 0o040000;
 
@@ -26,7 +26,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// For commits that stay in the clone, which so need no identity set.
+    /// Returns our own identity, for commits that stay in the clone. The user need not have set
+    /// one.
     pub fn ultragit() -> Self {
         Self {
             name: "Ultragit".to_owned(),
@@ -34,7 +35,8 @@ impl Identity {
         }
     }
 
-    /// The committer that the user has set. One that git would guess from the machine does not count.
+    /// Returns the committer that the user has set. One that git would guess from the machine does
+    /// not count.
     pub fn of_user(repo: &Repo, env: &Env) -> Option<Self> {
         // Git counts the variable `EMAIL` as a guess, but somebody has set it.
         let no_guessing = format!("user.useConfigOnly={}", !env.is_set("EMAIL"));
@@ -68,7 +70,7 @@ impl<'r> NotesTree<'r> {
         self.root.as_ref().is_none_or(Tree::is_empty)
     }
 
-    /// The blobs stored for a commit: more than one only where git left duplicates.
+    /// Returns the blobs stored for a commit: more than one only where git left duplicates.
     pub fn get(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
         let name = commit.to_string();
         let (mut rest, mut tree) = (name.as_str(), self.root.clone());
@@ -92,7 +94,8 @@ impl<'r> NotesTree<'r> {
         Ok(blobs)
     }
 
-    /// The commits whose entries differ between the two trees, at the cost of the folders that differ.
+    /// Returns the commits whose entries differ between the two trees, at the cost of the folders
+    /// that differ.
     pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
         let mut commits = Vec::new();
         let mut waiting = vec![(
@@ -112,11 +115,9 @@ impl<'r> NotesTree<'r> {
                     let sides = entries
                         .entry((name, entry.kind() == Some(ObjectType::Tree)))
                         .or_default();
-                    sides
-                        .iter_mut()
-                        .skip(side)
-                        .take(1)
-                        .for_each(|id| *id = Some(entry.id()));
+                    if let Some(id) = sides.get_mut(side) {
+                        *id = Some(entry.id());
+                    }
                 }
             }
             for ((name, is_folder), sides) in entries
@@ -125,7 +126,7 @@ impl<'r> NotesTree<'r> {
             {
                 if !is_folder {
                     commits.extend(CommitId::parse(&name));
-                } else if name.len() == prefix.len() + 2 && name.len() <= 2 * DEEPEST {
+                } else if name.len() == prefix.len() + 2 && name.len() <= 2 * MAX_DEPTH {
                     waiting.push((name, sides));
                 }
             }
@@ -168,7 +169,8 @@ impl<'r> NotesTree<'r> {
         Ok(self.repo.share_object(id))
     }
 
-    /// The edited tree, or `None` when it is empty. `edits` are sorted and share `depth` folders.
+    /// Returns the edited tree, or `None` when it is empty. `edits` are sorted and share `depth`
+    /// folders.
     fn edit(
         &self,
         tree: Option<&Tree<'_>>,

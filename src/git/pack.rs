@@ -1,4 +1,4 @@
-//! Moving the loose objects of notes commits into a pack.
+//! Moves the loose objects of notes commits into a pack, so that they never trigger `git gc`.
 
 use std::collections::HashSet;
 
@@ -33,8 +33,8 @@ impl Repo {
             .try_for_each(|(id, _)| files::remove(&self.loose_path(*id)).map(drop))
     }
 
-    /// Each object with a name for it. The walk stops at whatever is packed already,
-    /// so its cost does not grow with the number of notes.
+    /// Lists the loose objects that the commits reach, each with a name. The walk stops at whatever
+    /// is already packed, so its cost does not grow with the number of notes.
     fn loose_objects_of(&self, commits: &[CommitId]) -> Vec<(ObjectId, String)> {
         let mut seen: HashSet<ObjectId> = HashSet::new();
         let mut is_new_and_loose = |id| seen.insert(id) && self.loose_path(id).exists();

@@ -8,7 +8,8 @@ use git2::DiffOptions;
 use crate::error::Result;
 
 const BLOCK: usize = 256;
-/// Blocks kept around a change, so that a hunk can slide to its natural place.
+/// This many unchanged blocks are kept around a change, so that a hunk can slide to its natural
+/// position.
 const MARGIN: usize = 2;
 
 /// Both versions of a text file, and where they differ.
@@ -27,7 +28,8 @@ pub struct Hunk {
 }
 
 impl Hunk {
-    /// Where two texts differ. Only the middle goes to libgit2, which hashes all that it is given.
+    /// Finds where two texts differ. Their common ends are cut off first, because libgit2 hashes
+    /// all that it is given.
     pub fn between(old: &[u8], new: &[u8]) -> Result<Vec<Self>> {
         let (head, tail) = common_ends(old, new);
         let middle = |text: &[u8]| head..text.len() - tail;
@@ -66,7 +68,7 @@ impl Hunk {
 }
 
 impl Patch {
-    /// `None` when either side is binary.
+    /// Compares two versions of a file. Returns `None` if either is binary.
     pub fn between(old: Vec<u8>, new: Vec<u8>) -> Result<Option<Self>> {
         let is_binary = |bytes: &[u8]| bytes.get(..8000).unwrap_or(bytes).contains(&0);
         if is_binary(&old) || is_binary(&new) {
@@ -76,7 +78,7 @@ impl Patch {
         Ok(Some(Self { old, new, hunks }))
     }
 
-    /// The lines that the hunks remove, and those that they add.
+    /// Returns the lines that the hunks remove, and those that they add.
     pub fn changed_lines(&self) -> (Vec<&[u8]>, Vec<&[u8]>) {
         fn pick<'a>(
             text: &'a [u8],
@@ -102,7 +104,8 @@ impl Patch {
     }
 }
 
-/// How many bytes of whole lines can be left out at the start of both texts, and at their end.
+/// Returns how many bytes of whole lines can be left out at the start of both texts, and at their
+/// end.
 fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     fn same<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
         let blocks = pairs.take_while(|(old, new)| old == new).count();

@@ -1,4 +1,4 @@
-//! Changes as git prints them, for those that only git can see: the index and the working tree.
+//! Gets patches as text from the git program, which alone can see the index and the working tree.
 
 use super::{CommitId, Repo};
 use crate::error::Result;
@@ -16,7 +16,7 @@ pub enum Sides {
 }
 
 impl Repo {
-    /// A patch with no context lines, no renames and no prefix on its paths.
+    /// Returns a patch with no context lines, no renames and no prefix on its paths.
     pub fn patch_text(&self, sides: Sides) -> Result<String> {
         let git = match sides {
             Sides::Commit(id) => self.git(["diff-tree", "--root", &id.to_string()]),
@@ -27,7 +27,7 @@ impl Repo {
         git.args(["-U0", "--no-prefix", "--"]).text()
     }
 
-    /// The files that are neither tracked nor ignored, one a line and quoted as in a patch.
+    /// Returns the files that are neither tracked nor ignored, one a line and quoted as in a patch.
     pub fn untracked_files(&self) -> Result<String> {
         self.git(["ls-files", "--others", "--exclude-standard"])
             .text()

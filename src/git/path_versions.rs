@@ -1,4 +1,4 @@
-//! The versions of one file along history, at the cost of the few trees above it.
+//! Follows one file through history. For each commit it reads only the trees on the file's path.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -15,7 +15,7 @@ pub struct PathVersion {
     pub commit: CommitId,
     /// When it was committed, in seconds since 1970.
     pub time: i64,
-    /// Those that this clone has.
+    /// The commit's parents that this clone has.
     pub parents: Vec<CommitId>,
     pub path: Rc<Path>,
     pub blob: Option<ObjectId>,
@@ -64,7 +64,8 @@ impl Repo {
         Ok(versions)
     }
 
-    /// Stops looking at the first folder that is the same as in `known`.
+    /// Finds a commit's version of the path. It stops at the first folder that is the same as in
+    /// `known`.
     fn version_like(
         &self,
         id: CommitId,
@@ -170,7 +171,7 @@ impl Repo {
         Ok(())
     }
 
-    /// Git fetches a tree that a partial clone lacks.
+    /// Reads a tree, and has git fetch it if a partial clone lacks it.
     fn fetched_tree(&self, id: Oid) -> Result<Tree<'_>> {
         self.raw.find_tree(id).or_else(|_| {
             self.git(["cat-file", "-e", &id.to_string()]).run()?;

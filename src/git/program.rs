@@ -1,4 +1,4 @@
-//! Running the git program.
+//! Builds and runs a git command whose output we read. Only `git/` can see it.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub(super) struct Git {
     timeout: Option<Duration>,
 }
 
-/// Git as the user would run it: their folder, terminal, language and environment.
+/// Prepares git as the user would run it, with their folder, terminal, language and environment.
 pub(super) fn user_git() -> Command {
     Command::new("git")
 }
@@ -39,7 +39,7 @@ impl Git {
         git
     }
 
-    /// Git in the current folder, which need not be a repository.
+    /// Prepares git in the current folder, which need not be a repository.
     pub fn anywhere(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let mut command = user_git();
         command
@@ -81,7 +81,7 @@ impl Git {
         self
     }
 
-    /// Away from the terminal: git cannot prompt, and is stopped after `timeout`.
+    /// Detaches git from the terminal, so that it cannot prompt, and stops it after `timeout`.
     pub fn unattended(mut self, timeout: Duration) -> Self {
         self.timeout = Some(timeout);
         self.env("GIT_TERMINAL_PROMPT", "0")
@@ -90,7 +90,7 @@ impl Git {
             .env("GCM_INTERACTIVE", "never")
     }
 
-    /// Whatever git did, failure included.
+    /// Runs git and returns its status and output, even if it failed.
     pub fn output(mut self) -> Result<Output> {
         log::debug!(
             "git {:?}",
@@ -99,7 +99,7 @@ impl Git {
         process::capture(&mut self.command, &self.input, self.timeout)
     }
 
-    /// Git's output, or its complaint as an error.
+    /// Runs git and returns its stdout. If git fails, its stderr becomes the error.
     pub fn run(self) -> Result<Vec<u8>> {
         let output = self.output()?;
         if output.status.success() {
@@ -108,17 +108,17 @@ impl Git {
         Err(failure::from_output(&output))
     }
 
-    /// The output as it comes, split at NUL bytes. It takes no input and no timeout.
+    /// Returns the output as it comes, split at NUL bytes. It takes no input and no timeout.
     pub(super) fn stream(mut self) -> Result<Stream> {
         Stream::start(&mut self.command)
     }
 
-    /// The output as text, without its last line end.
+    /// Returns the output as text, without its last line end.
     pub fn text(self) -> Result<String> {
         Ok(self.run()?.to_str_lossy().trim_end_matches('\n').to_owned())
     }
 
-    /// The object names that the output lists, one on a line.
+    /// Returns the object names that the output lists, one on a line.
     pub fn ids(self) -> Result<Vec<CommitId>> {
         Ok(self.text()?.lines().filter_map(CommitId::parse).collect())
     }

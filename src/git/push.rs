@@ -10,7 +10,7 @@ const GIT_OPTIONS_WITH_VALUE: [&str; 7] = [
     "--config-env",
     "--attr-source",
 ];
-/// The same for the long options of `git push`.
+/// The long options of `git push` that take the next word as their value.
 const PUSH_OPTIONS_WITH_VALUE: [&str; 5] = [
     "repo",
     "receive-pack",
@@ -19,8 +19,8 @@ const PUSH_OPTIONS_WITH_VALUE: [&str; 5] = [
     "recurse-submodules",
 ];
 
-/// Whether a whole command line, such as `git -C app push -fn`, is a dry run of a push.
-/// Git runs an alias as a second process, whose command line has the expanded words.
+/// Tells whether a whole command line, such as `git -C app push -fn`, is a dry run of a push. Git
+/// runs an alias as a second process, whose command line has the expanded words.
 pub fn is_dry_run_push(command: &[&str]) -> bool {
     let mut words = command.iter().copied();
     let is_dashed = words.next().is_some_and(|name| name.ends_with("git-push"));

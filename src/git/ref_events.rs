@@ -1,4 +1,5 @@
-//! The reflog of any ref, with its times. This runs git; `head_moves` is the quick way to `HEAD`'s.
+//! Reads the reflog of any ref, with its times. This runs git; `head_moves` is the faster way to
+//! read `HEAD`'s.
 
 use super::{CommitId, Repo};
 
@@ -11,7 +12,8 @@ pub struct RefEvent {
 }
 
 impl Repo {
-    /// The last events of a fully named ref or `HEAD`, newest first; none where it has no reflog.
+    /// Returns the last events of a fully named ref or `HEAD`, newest first; none where it has no
+    /// reflog.
     pub fn ref_events(&self, name: &str, limit: usize) -> Vec<RefEvent> {
         let log = self.git([
             "log",

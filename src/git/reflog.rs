@@ -1,4 +1,4 @@
-//! Where `HEAD` has been.
+//! Reads the latest moves of `HEAD` from its reflog, as quickly as a hook needs them.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -16,12 +16,12 @@ pub struct Move {
 }
 
 impl Repo {
-    /// This worktree's last moves, newest first; none where reflogs are off.
+    /// Returns this worktree's last moves, newest first; none where reflogs are off.
     pub fn head_moves(&self, limit: usize) -> Vec<Move> {
         self.moves("HEAD", self.git_dir(), limit)
     }
 
-    /// The same for each worktree.
+    /// Returns the last moves of each worktree.
     pub fn all_head_moves(&self, limit: usize) -> Vec<Vec<Move>> {
         let linked = std::fs::read_dir(self.common_dir().join("worktrees"))
             .into_iter()
@@ -75,7 +75,7 @@ impl Repo {
 }
 
 fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
-    // Only the end of the file, which can be very long.
+    // Read only the end of the file, which can be very long.
     let mut file = std::fs::File::open(path)?;
     file.seek(SeekFrom::Start(
         file.metadata()?.len().saturating_sub(512 * limit as u64),
@@ -85,7 +85,8 @@ fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
     Ok(bytes.lines().rev().filter_map(parse).take(limit).collect())
 }
 
-/// A full disk can cut an entry short, and git then adds the next to the same line. That one counts.
+/// Parses one line. A full disk can cut an entry short, and git then adds the next entry to the
+/// same line, so the last entry of a line counts.
 fn parse(line: &[u8]) -> Option<Move> {
     let line = line.to_str_lossy();
     let (head, message) = line.rsplit_once('\t').unwrap_or((&line, ""));

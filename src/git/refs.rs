@@ -1,4 +1,4 @@
-//! Refs, revisions and reflogs.
+//! Reads and moves refs, and resolves the revisions and ranges that a user types.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub struct CommitFilter {
 }
 
 impl Repo {
-    /// Where a fully named ref, `HEAD` or `CHERRY_PICK_HEAD` points.
+    /// Returns where a fully named ref, `HEAD` or `CHERRY_PICK_HEAD` points.
     pub fn read_ref(&self, name: &str) -> Result<Option<ObjectId>> {
         if self.refs_need_git() {
             let output = self
@@ -34,7 +34,7 @@ impl Repo {
         }
     }
 
-    /// The ref that a symbolic ref names.
+    /// Returns the ref that a symbolic ref names.
     pub fn symbolic_target(&self, name: &str) -> Option<String> {
         if self.refs_need_git() {
             return self.git(["symbolic-ref", "--quiet", name]).text().ok();
@@ -50,7 +50,7 @@ impl Repo {
         )
     }
 
-    /// `None` on an unborn branch.
+    /// Returns the commit at `HEAD`, or `None` on an unborn branch.
     pub fn head(&self) -> Result<Option<CommitId>> {
         self.read_ref("HEAD")
     }
@@ -59,7 +59,8 @@ impl Repo {
     pub fn swap_ref(&self, name: &str, old: Option<ObjectId>, new: ObjectId) -> Result<()> {
         // In a shared repository only git gives the ref, its log and their folders the right modes.
         if self.refs_need_git() || self.is_shared() {
-            // In its own session, so that killing us cannot strand the lock of all refs.
+            // Git runs in its own session, so that killing us cannot leave the lock on all refs
+            // behind.
             let update = self.git([
                 "-c",
                 "core.hooksPath=/dev/null",
@@ -86,12 +87,12 @@ impl Repo {
         Ok(())
     }
 
-    /// The file that git's own locking makes while it moves this ref.
+    /// Returns the file that git's own locking makes while it moves this ref.
     pub fn ref_lock_file(&self, name: &str) -> PathBuf {
         self.refs_dir().join(format!("{name}.lock"))
     }
 
-    /// The commit that a revision names.
+    /// Returns the commit that a revision names.
     pub fn resolve(&self, revision: &str) -> Result<CommitId> {
         let found = match revision {
             "HEAD" => self.head()?,
@@ -129,12 +130,12 @@ impl Repo {
         })
     }
 
-    /// The commits of a range that the user typed, newest first.
+    /// Returns the commits of a range that the user typed, newest first.
     pub fn range(&self, range: &[String]) -> Result<Vec<CommitId>> {
         self.range_in(range, &CommitFilter::default())
     }
 
-    /// Those of them that pass the filter.
+    /// Returns the commits of a range that pass the filter.
     pub fn range_in(&self, range: &[String], filter: &CommitFilter) -> Result<Vec<CommitId>> {
         let paths = filter
             .paths

@@ -1,4 +1,5 @@
-//! The network, through the git program, so that the user's credentials and SSH set-up apply.
+//! Talks to a remote through the git program, so that the user's credentials and SSH settings
+//! apply.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use crate::sys::redact::redact;
 pub struct Remote<'r> {
     repo: &'r Repo,
     pub name: &'r str,
-    /// Set where nobody is watching: then git cannot prompt, and is stopped after this long.
+    /// This is set when nobody is watching. Git then cannot prompt, and is stopped after this long.
     timeout: Option<Duration>,
 }
 
@@ -25,7 +26,7 @@ impl<'r> Remote<'r> {
         }
     }
 
-    /// The name without any password in it.
+    /// Returns the name without any password in it.
     pub fn shown(&self) -> String {
         redact(self.name).into_owned()
     }
@@ -34,7 +35,7 @@ impl<'r> Remote<'r> {
         self.repo.remotes().iter().any(|name| name == self.name)
     }
 
-    /// The refs that match these patterns, with tags peeled.
+    /// Returns the refs that match these patterns, with tags peeled.
     pub fn list(&self, patterns: &[&str]) -> Result<BTreeMap<String, ObjectId>> {
         let text = self.run(
             "reach",
@@ -105,7 +106,7 @@ impl<'r> Remote<'r> {
         .map(drop)
     }
 
-    /// Whether the remote's configured refspecs fetch this branch.
+    /// Tells whether the remote's configured refspecs fetch this branch.
     pub fn tracks(&self, branch: &str) -> bool {
         let Ok(remote) = self.repo.raw.find_remote(self.name) else {
             return false;
@@ -136,7 +137,7 @@ impl<'r> Remote<'r> {
 }
 
 impl Repo {
-    /// Those of `commits` that none of `tips` reaches. All must be in the repository.
+    /// Returns those of `commits` that none of `tips` reaches. All must be in the repository.
     pub fn unreached(
         &self,
         commits: &[CommitId],

@@ -52,7 +52,8 @@ fn without_git_suffix(path: &str) -> &str {
 }
 
 impl Repo {
-    /// A remote's URL as it is configured, before any `url.*.insteadOf`. This starts no process.
+    /// Returns a remote's URL as it is configured, before any `url.*.insteadOf`. This starts no
+    /// process.
     pub fn remote_url(&self, name: &str) -> Option<RemoteUrl> {
         let config = self.raw.config().ok()?;
         RemoteUrl::parse(&config.get_string(&format!("remote.{name}.url")).ok()?)

@@ -1,4 +1,7 @@
-//! Opening a repository, and where its folders are.
+//! Opens a repository, and says where its folders and our state files are.
+//!
+//! libgit2 tries first, because it needs no process. If it fails, git is asked where the repository
+//! is.
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
@@ -37,12 +40,12 @@ impl Location {
 }
 
 impl Repo {
-    /// The repository that git would use here.
+    /// Returns the repository that git would use here.
     pub fn discover(env: &Env) -> Result<Self> {
         Self::discover_in(Path::new("."), env)
     }
 
-    /// The repository that git would use if it were started in `folder`.
+    /// Returns the repository that git would use if it were started in `folder`.
     pub fn discover_in(folder: &Path, env: &Env) -> Result<Self> {
         libgit2::configure();
         let ceilings = env.path("GIT_CEILING_DIRECTORIES").unwrap_or_default();
@@ -71,7 +74,8 @@ impl Repo {
         }
     }
 
-    /// Git has the last word on whether this is a repository that we may use.
+    /// Opens the repository that the git program finds. Git has the last word on whether we may use
+    /// it.
     fn discover_with_git(folder: &Path, env: &Env) -> Result<Self> {
         let ask = |question: &str| {
             Git::anywhere(["-C".as_ref(), folder.as_os_str()])
@@ -130,17 +134,18 @@ impl Repo {
         Git::in_repository(self.git_dir(), self.work_tree(), args)
     }
 
-    /// libgit2 reads the objects of every repository, but refs only as files in the git folder.
+    /// Tells whether refs must go through git. libgit2 can only handle refs that are files in the
+    /// git folder.
     pub(super) fn refs_need_git(&self) -> bool {
         self.location.ref_store.is_some()
     }
 
-    /// The folder in which git keeps `refs/`, or its reftable.
+    /// Returns the folder in which git keeps `refs/`, or its reftable.
     pub fn refs_dir(&self) -> &Path {
         (self.location.ref_store.as_deref()).unwrap_or(self.common_dir())
     }
 
-    /// Whether `core.sharedRepository` overrides the umask.
+    /// Tells whether `core.sharedRepository` overrides the umask.
     pub(super) fn is_shared(&self) -> bool {
         self.location.shared_mode.is_some()
     }
@@ -149,12 +154,12 @@ impl Repo {
         &self.location
     }
 
-    /// This worktree's git folder.
+    /// Returns this worktree's git folder.
     pub fn git_dir(&self) -> &Path {
         &self.location.git_dir
     }
 
-    /// The git folder that all worktrees share.
+    /// Returns the git folder that all worktrees share.
     pub fn common_dir(&self) -> &Path {
         &self.location.common_dir
     }
@@ -163,7 +168,7 @@ impl Repo {
         self.location.work_tree.as_deref()
     }
 
-    /// The top of the working tree, or the error for `verb` in a bare repository.
+    /// Returns the top of the working tree, or the error for `verb` in a bare repository.
     pub fn require_work_tree(&self, verb: &str) -> Result<&Path> {
         self.work_tree().ok_or_else(|| {
             Error::new(format!("ultragit {verb} requires a working tree"))
@@ -171,17 +176,17 @@ impl Repo {
         })
     }
 
-    /// One of our files that all worktrees share.
+    /// Returns the path of a state file that all worktrees share.
     pub fn shared_state(&self, name: &str) -> PathBuf {
         self.common_dir().join("ultragit").join(name)
     }
 
-    /// One of our files that belongs to this worktree.
+    /// Returns the path of a state file that belongs to this worktree.
     pub fn worktree_state(&self, name: &str) -> PathBuf {
         self.git_dir().join("ultragit").join(name)
     }
 
-    /// A path as messages name it: from the top of the working tree where it is inside.
+    /// Returns a path as messages name it: from the top of the working tree where it is inside.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         self.work_tree()
             .and_then(|top| path.strip_prefix(top).ok())

@@ -1,4 +1,5 @@
-//! Git's configuration.
+//! Reads and writes git's configuration. libgit2 is used where it would give the same answer as
+//! git.
 
 use bstr::ByteSlice;
 
@@ -17,7 +18,7 @@ const OVERRIDES: [&str; 4] = [
 
 #[derive(Debug, Clone)]
 pub struct ConfigEntry {
-    /// With its section and name in lowercase.
+    /// The key, with its section and name in lowercase.
     pub key: String,
     /// `None` for a key with no `=`, which means true.
     pub value: Option<String>,
@@ -26,17 +27,17 @@ pub struct ConfigEntry {
 }
 
 impl Repo {
-    /// Every setting as git resolves it; of two with one key, the later wins.
+    /// Returns every setting as git resolves it; of two with one key, the later wins.
     pub fn config_entries(&self) -> Result<Vec<ConfigEntry>> {
         list(self.git(["config"]))
     }
 
-    /// The same, without the values that hold only for this command.
+    /// Returns every setting but those that hold only for this command.
     pub fn stored_config_entries(&self) -> Result<Vec<ConfigEntry>> {
         list(self.git(["config"]).with_stored_config())
     }
 
-    /// The `ultragit.*` settings, without running git unless libgit2 would be wrong.
+    /// Returns the `ultragit.*` settings, without running git unless libgit2 would be wrong.
     pub fn own_config_entries(&self, env: &Env) -> Result<Vec<ConfigEntry>> {
         let overridden = OVERRIDES.iter().any(|name| env.is_set(name));
         let quick = if overridden {

@@ -9,7 +9,7 @@ use super::{ObjectId, Repo};
 use crate::sys::files;
 
 impl Repo {
-    /// Where the object is when it is in no pack.
+    /// Returns where the object is when it is in no pack.
     pub(super) fn loose_path(&self, id: ObjectId) -> PathBuf {
         let mut name = id.to_string();
         name.insert(2, '/');

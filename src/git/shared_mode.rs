@@ -6,7 +6,7 @@ use crate::sys::files::SharedMode;
 
 const KEY: &str = "core.sharedrepository";
 
-/// The setting as the repository's usual config files have it.
+/// Returns the setting as the repository's usual config files have it.
 pub(super) fn mode_by_libgit2(config: &git2::Config) -> Option<SharedMode> {
     let entry = config.get_entry(KEY).ok()?;
     SharedMode::parse(match entry.has_value() {
@@ -15,14 +15,14 @@ pub(super) fn mode_by_libgit2(config: &git2::Config) -> Option<SharedMode> {
     })
 }
 
-/// The setting as `git config` resolves it.
+/// Returns the setting as `git config` resolves it.
 pub(super) fn mode_by_git(config: Git) -> Option<SharedMode> {
     let entry = config.args(["--get-regexp", KEY]).text().ok()?;
     let last = entry.lines().next_back()?;
     SharedMode::parse(last.split_once(' ').map_or("true", |(_, value)| value))
 }
 
-/// Whether the setting is given in a way that libgit2 does not see, such as `git -c`.
+/// Tells whether the setting is given in a way that libgit2 does not see, such as `git -c`.
 pub(super) fn is_overridden(env: &Env) -> bool {
     let names_it = |text: String| text.to_ascii_lowercase().contains("sharedrepository");
     let file_names_it = |variable| {

@@ -1,4 +1,4 @@
-//! The state of the working tree.
+//! Reports the state of the working tree: its changed files, its branch and any stopped operation.
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -57,10 +57,11 @@ impl Repo {
         Ok(files)
     }
 
-    /// The git command that has stopped halfway, if one has.
+    /// Returns the git command that has stopped halfway, if one has.
     pub fn stopped_operation(&self) -> Option<&'static str> {
         let has = |name: &str| self.git_dir().join(name).exists();
-        // Where git keeps refs elsewhere these two are no files here, but a message always comes with them.
+        // With another ref store these two refs are not files, but git always leaves a message file
+        // with them.
         let has_ref = |name: &str| {
             has(name)
                 || self.refs_need_git()
@@ -87,7 +88,7 @@ impl Repo {
             .map(|(name, _)| name)
     }
 
-    /// The current branch, or the one being rebased.
+    /// Returns the current branch, or the one being rebased.
     pub fn branch(&self) -> Option<String> {
         let rebased = || {
             ["rebase-merge", "rebase-apply"].iter().find_map(|state| {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::sys::files;
 
 impl Repo {
-    /// The paths that `git worktree list` gives.
+    /// Returns the paths that `git worktree list` gives.
     pub fn listed_work_trees(&self) -> Result<Vec<PathBuf>> {
         let list = self.git(["worktree", "list", "--porcelain", "-z"]).run()?;
         Ok(list
@@ -19,7 +19,7 @@ impl Repo {
             .collect())
     }
 
-    /// The tracked files at or below `path`, in the working tree whose top is `top`.
+    /// Returns the tracked files at or below `path`, in the working tree whose top is `top`.
     pub fn tracked_files_under(&self, top: &Path, path: &Path) -> Result<Vec<PathBuf>> {
         let list = self
             .git(["--literal-pathspecs", "-C"])
@@ -36,7 +36,7 @@ impl Repo {
             .collect())
     }
 
-    /// Whether this worktree's index holds the file.
+    /// Tells whether this worktree's index holds the file.
     pub fn tracks_file(&self, path: &Path) -> Result<bool> {
         Ok(!self.git(["ls-files", "--"]).arg(path).run()?.is_empty())
     }

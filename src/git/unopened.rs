@@ -14,7 +14,7 @@ pub struct UnopenedRepo {
 }
 
 impl UnopenedRepo {
-    /// `None` when git finds no repository here either.
+    /// Asks git for the repository. Returns `None` if git finds none either.
     pub fn discover() -> Option<Self> {
         let ask = Git::anywhere(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
         let common_dir = files::path_from_bytes(ask.run().ok()?.trim_end_with(|c| c == '\n'));
@@ -24,7 +24,7 @@ impl UnopenedRepo {
         Some(Self { common_dir })
     }
 
-    /// One of our files that all worktrees share.
+    /// Returns the path of a state file that all worktrees share.
     pub fn shared_state(&self, name: &str) -> PathBuf {
         self.common_dir.join("ultragit").join(name)
     }
@@ -33,13 +33,14 @@ impl UnopenedRepo {
         Git::anywhere(["config", "--get", key]).text().ok()
     }
 
-    /// `None` on an unborn branch.
+    /// Returns the commit at `HEAD`, or `None` on an unborn branch.
     pub fn head(&self) -> Option<CommitId> {
         let ask = Git::anywhere(["rev-parse", "--quiet", "--verify", "HEAD"]);
         ask.ids().ok()?.pop()
     }
 
-    /// The first commit that `HEAD` has gained since it was at `before`. A hook may have added more.
+    /// Returns the first commit that `HEAD` has gained since it was at `before`. A hook may have
+    /// added more.
     pub fn first_commit_since(&self, before: Option<CommitId>) -> Option<CommitId> {
         let list = Git::anywhere(["rev-list", "--first-parent", "HEAD"]);
         let list = list.args(before.map(|before| format!("^{before}")));

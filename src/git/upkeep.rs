@@ -4,19 +4,19 @@ use super::{CommitId, Repo};
 use crate::error::Result;
 
 impl Repo {
-    /// Whether the repository's own config file gives the key this value and no other.
+    /// Tells whether the repository's own config file gives the key this value and no other.
     pub fn local_config_is(&self, key: &str, value: &str) -> bool {
         let values = self.git(["config", "--local", "--get-all", "--", key]);
         values.text().is_ok_and(|values| values == value)
     }
 
-    /// Whether Git LFS has stored objects here, or is configured to store them elsewhere.
+    /// Tells whether Git LFS has stored objects here, or is configured to store them elsewhere.
     pub fn uses_lfs(&self) -> bool {
         self.common_dir().join("lfs/objects").is_dir()
             || self.git(["config", "lfs.storage"]).run().is_ok()
     }
 
-    /// Up to `count` commits that `tip` reaches, in the order of `git log`.
+    /// Returns up to `count` commits that `tip` reaches, in the order of `git log`.
     pub fn latest_commits(&self, tip: CommitId, count: usize) -> Result<Vec<CommitId>> {
         self.git(["rev-list", &format!("--max-count={count}")])
             .args([tip.to_string().as_str(), "--"])

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::sys::files;
 
 impl Repo {
-    /// The old and new name of each tracked file that differs from `HEAD`, staged or not.
+    /// Returns the old and new name of each tracked file that differs from `HEAD`, staged or not.
     pub fn uncommitted_files(&self) -> Result<Vec<(String, String)>> {
         let diff = self.git(["diff-index", "-M", "--name-status", "-z"]);
         let output = diff.args(["--ignore-submodules", "HEAD", "--"]).run()?;
@@ -30,7 +30,7 @@ impl Repo {
         Ok(!list.arg(path).run()?.is_empty())
     }
 
-    /// The name in `commit` of a file whose rename is staged.
+    /// Returns the name in `commit` of a file whose rename is staged.
     pub fn staged_rename_source(&self, commit: CommitId, path: &Path) -> Result<Option<PathBuf>> {
         let diff = self.git(["diff-index", "--cached", "-M", "--diff-filter=R"]);
         let output = diff

@@ -1,4 +1,5 @@
-//! Wiring coding agents to `workflow`, and taking that out again.
+//! Adds our hooks to the settings of coding agents, so that they call `workflow`, and removes them
+//! again.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Content, entries};
 use super::plan::Plan;
-use super::record::{Places, Record};
+use super::record::{Record, StoredPaths};
 use super::shims::{Folder, Obstacle};
 use super::{Level, Line, exclude, git_config};
 use crate::error::{Error, Result};
@@ -23,7 +24,7 @@ const TOPIC: &str = "agent";
 #[derive(Serialize, Deserialize)]
 struct Adapter {
     client: Client,
-    file: Places,
+    file: StoredPaths,
     is_new: bool,
     /// The text that we put in. The user's own settings may hold secrets, and are not copied.
     pieces: Vec<String>,
@@ -31,7 +32,7 @@ struct Adapter {
 
 impl Adapter {
     fn at(repo: &Repo, client: Client, path: &Path) -> Self {
-        let mut file = Places::default();
+        let mut file = StoredPaths::default();
         file.add(repo, path);
         Self {
             client,
@@ -59,7 +60,7 @@ pub fn install(
         wire(plan, record, &mut adapter, &path)?;
         adapters.insert(earlier.unwrap_or(adapters.len()), adapter);
     }
-    // Also those of an earlier run, since a change of mode empties the list.
+    // Files of an earlier run are listed again, since a change of mode empties the list.
     let new = adapters.iter().filter(|adapter| adapter.is_new);
     let new: Vec<PathBuf> = new.map(|adapter| adapter.client.file().into()).collect();
     exclude::add(plan, record, &new)?;
@@ -73,7 +74,7 @@ pub fn install(
             &[("ultragit.atomic".to_owned(), "warn".to_owned())],
         )?;
     }
-    // First, or a run that is killed would forget what it has put in.
+    // Save the record first, or a run that is killed would forget what it has inserted.
     let path = repo.shared_state(RECORD);
     plan.first(|plan| plan.write(&path, files::to_json(&path, &adapters)?))
 }
@@ -99,7 +100,8 @@ pub fn remove(plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
-/// Whether each client that was wired in this worktree still is. `git clean -x` removes its file.
+/// Tells whether each client that was wired in this worktree still is. `git clean -x` removes its
+/// file.
 pub fn status(repo: &Repo) -> Vec<Line> {
     let check = |Adapter { client, file, .. }: Adapter| {
         let path = repo.work_tree()?.join(client.file());
@@ -118,7 +120,8 @@ pub fn status(repo: &Repo) -> Vec<Line> {
     recorded(repo).into_iter().filter_map(check).collect()
 }
 
-/// With a corrupt record, any client of this worktree may be wired.
+/// Reads the recorded adapters. If the record is corrupt, it assumes that any client of this
+/// worktree may be wired.
 fn recorded(repo: &Repo) -> Vec<Adapter> {
     let guess = |client: Client| {
         let path = repo.work_tree()?.join(client.file());
@@ -218,7 +221,7 @@ fn unwire(plan: &mut Plan, adapter: &Adapter, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// What keeps us from writing the file, and the path that it concerns.
+/// Returns what keeps us from writing the file, and the path that it concerns.
 fn obstacle(repo: &Repo, path: &Path) -> Result<Option<(PathBuf, Obstacle)>> {
     let folder = Folder::at(repo, path.parent().unwrap_or(path))?;
     if folder.obstacle == Some(Obstacle::NotAFolder) {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::git::{ConfigEditor, Repo};
 use crate::sys::files;
 
-/// What tells our fetch refspecs from the user's, even after a remote is renamed.
+/// This text tells our fetch refspecs from the user's, even after a remote is renamed.
 pub const OUR_REFSPEC: &str = ":refs/ultragit/remotes/";
 
 pub struct Draft {
@@ -49,7 +49,7 @@ impl Draft {
                 .values(key)?
                 .into_iter()
                 .partition(|value| value.contains(OUR_REFSPEC));
-            // Alone, ours would replace the default of fetching HEAD.
+            // As a remote's only refspec, ours would replace the default of fetching `HEAD`.
             let wanted = refspec(remote).filter(|_| !theirs.is_empty());
             if ours == wanted.as_slice() {
                 continue;

@@ -55,7 +55,7 @@ fn path(repo: &Repo) -> PathBuf {
     path.canonicalize().unwrap_or(path)
 }
 
-/// A lock on the git folder itself, which leaves no file for uninstall to remove.
+/// Locks the git folder itself, which leaves no file for uninstall to remove.
 fn take_turn(repo: &Repo) -> Option<fs::File> {
     let folder = fs::File::open(repo.common_dir()).ok()?;
     folder.try_lock().is_ok().then_some(folder)

@@ -7,17 +7,17 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::sys::files;
 
-/// Room for a compiled hook.
+/// This leaves room for a compiled hook.
 const MAX_FILE_BYTES: u64 = 256 * files::MIB;
 
 /// What a path holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Content {
     Absent,
-    /// With no permissions given, the umask decides.
+    /// A file. If no permissions are given, the umask decides.
     File(Vec<u8>, Option<Permissions>),
     Link(PathBuf),
-    /// Only an empty one can be removed.
+    /// A folder, which can be removed only if it is empty.
     Folder,
 }
 
@@ -49,7 +49,7 @@ impl Content {
         }
     }
 
-    /// The same file with other bytes.
+    /// Returns the same file with other bytes.
     pub fn with(&self, bytes: Vec<u8>) -> Self {
         match self {
             Self::File(_, permissions) => Self::File(bytes, permissions.clone()),
@@ -58,7 +58,8 @@ impl Content {
     }
 }
 
-/// What a folder holds, but for our temporary files, in order of name. A missing folder holds nothing.
+/// Returns what a folder holds, but for our temporary files, in order of name. A missing folder
+/// holds nothing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();

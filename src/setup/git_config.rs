@@ -110,7 +110,7 @@ impl Edit {
         setting.map_or(Ok(()), |setting| self.draft.take_back(key, &setting))
     }
 
-    /// Whether the draft, or else any other config file, turns the key on.
+    /// Tells whether the draft, or else any other config file, turns the key on.
     pub fn is_on(&self, repo: &Repo, key: &str) -> Result<bool> {
         let own = repo.common_dir().join("config").canonicalize().ok();
         let elsewhere = (repo.stored_config_entries()?.into_iter())
@@ -198,7 +198,7 @@ fn without_ours(repo: &Repo, record: &Record, text: &[u8]) -> Result<Vec<u8>> {
     Ok(kept)
 }
 
-/// Whether the text has lines of ours that are known by their form, with no record.
+/// Tells whether the text has lines of ours that are known by their form, with no record.
 fn has_marks(text: &[u8]) -> bool {
     text.contains_str(OUR_REFSPEC) || text.contains_str("[hook \"ultragit-")
 }

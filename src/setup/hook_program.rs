@@ -7,7 +7,7 @@ use super::plan::Plan;
 use crate::sys::env::Env;
 use crate::sys::process;
 
-/// The program that our blocks fall back on, and whether it is there.
+/// Returns the program that our blocks fall back on, and whether it exists.
 pub fn find(plan: &mut Plan, env: &Env) -> (PathBuf, bool) {
     let found = process::find_verb("hook", env);
     let has_program = found.is_some();

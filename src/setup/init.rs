@@ -1,4 +1,4 @@
-//! Setting a repository up.
+//! Plans and applies `init`: the settings, the hooks, the agent clients and sync.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ pub enum Mode {
 pub struct Options {
     /// What the flags ask to have in git config.
     pub settings: Vec<(Key, String)>,
-    /// Empty for `--no-hooks`.
+    /// The hooks to install. The list is empty for `--no-hooks`.
     pub hooks: Vec<Hook>,
     pub mode: Option<Mode>,
     pub agents: Vec<Client>,
@@ -61,7 +61,7 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);
-    // Read again, since what was just applied may have turned it on.
+    // Read the settings again, since what was just applied may have turned the check on.
     if config.checks_concerns() || Config::load_quickly(repo, env).config.checks_concerns() {
         lines.extend(super::atomic::install(repo, env, options.dry_run)?);
         if !options.dry_run {
@@ -86,7 +86,8 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     })
 }
 
-/// Where plain hooks go depends on `core.hooksPath`, so that is put back before they are planned.
+/// Leaves ephemeral mode. Where plain hooks go depends on `core.hooksPath`, so that is restored
+/// before they are planned.
 fn leave_mode<'a>(
     mut plan: Plan<'a>,
     record: &mut Record,
@@ -101,7 +102,7 @@ fn leave_mode<'a>(
     Ok((Plan::new(repo, options.dry_run), plan.apply()?))
 }
 
-/// With no mode given, the one in use stays. Says whether `post-commit` is going to call us.
+/// Plans the chosen mode, or else the one in use. Tells whether `post-commit` is going to call us.
 fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options) -> Result<bool> {
     let repo = plan.repo;
     let kept = ephemeral::Options::default();
@@ -142,7 +143,7 @@ fn plan_mode(plan: &mut Plan, record: &mut Record, env: &Env, options: &Options)
     Ok(has_program)
 }
 
-/// Says whether `post-commit` is going to call us.
+/// Plans plain hooks, and tells whether `post-commit` is going to call us.
 fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -> Result<bool> {
     let repo = plan.repo;
     let folder = Folder::active(repo)?;
@@ -220,7 +221,7 @@ fn choose_settings(
     Ok((config, chosen))
 }
 
-/// Says whether the settings leave us enabled.
+/// Plans the settings, and tells whether they leave Ultragit enabled.
 fn plan_settings(
     plan: &mut Plan,
     record: &mut Record,

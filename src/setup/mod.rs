@@ -1,4 +1,8 @@
-//! Setting a repository up, checking it, and leaving it as we found it.
+//! Sets a repository up, checks it, and leaves it as we found it: `init`, `status` and `uninstall`.
+//!
+//! Every change is first listed in a `plan`, which can be printed for a dry run and is applied
+//! whole or not at all. `hooks` and `ephemeral` are the two ways for git to reach us, and `shims`
+//! holds the shell that they install. `record` keeps what uninstall must know.
 
 pub mod atomic;
 pub mod clients;

@@ -17,7 +17,7 @@ use crate::sys::process;
 const AUTH_CHECK: &str = "Run: ultragit auth check";
 /// Init must not hang where there is no network.
 const CHECK_SECONDS: &str = "4";
-const CHECK_PATIENCE: Duration = Duration::from_secs(20);
+const CHECK_TIMEOUT: Duration = Duration::from_secs(20);
 const JOBS_SHOWN: usize = 3;
 
 /// What `auth check --json` prints.
@@ -103,7 +103,7 @@ fn recipient(choice: &Choice) -> String {
 fn check_credentials(repo: &Repo, env: &Env, choice: &Choice) -> Result<Line> {
     let mut auth = process::verb("auth", repo.require_work_tree("init")?, env)?;
     auth.args(["check", "--json", "--timeout", CHECK_SECONDS]);
-    let output = process::capture(&mut auth, &[], Some(CHECK_PATIENCE))?;
+    let output = process::capture(&mut auth, &[], Some(CHECK_TIMEOUT))?;
     let verdict: Verdict =
         serde_json::from_slice(&output.stdout).map_err(|_| reported(&output.stderr))?;
     match (verdict.error, choice.key_source()) {
@@ -135,7 +135,7 @@ pub fn try_out(repo: &Repo, env: &Env, as_json: bool) -> Result<Option<String>> 
     }
 }
 
-/// The error that another verb printed.
+/// Rebuilds the error that another verb printed, so that it can be shown again.
 fn reported(stderr: &[u8]) -> Error {
     let text = stderr.to_str_lossy();
     let after = |label| {
@@ -148,7 +148,7 @@ fn reported(stderr: &[u8]) -> Error {
     after("hint: ").fold(Error::new(message), Error::hint)
 }
 
-/// Whom the hooks call.
+/// Reports which provider the hooks call.
 pub fn provider_status(config: &Config, env: &Env) -> Result<Vec<Line>> {
     if let Some(choice) = provider::choose(config, env, Purpose::Hook)? {
         let key = choice.key_source().map_or("no key".to_owned(), |variable| {
@@ -172,7 +172,7 @@ pub fn provider_status(config: &Config, env: &Env) -> Result<Vec<Line>> {
     Ok([local].into_iter().chain(unused).collect())
 }
 
-/// The commits that wait for a model.
+/// Reports the commits that wait for a model.
 pub fn backlog_status(repo: &Repo) -> Vec<Line> {
     let jobs = ModelQueue::new(repo).jobs();
     if jobs.is_empty() {

@@ -1,4 +1,7 @@
-//! Changes to a repository, listed first and then made: all of them, or none.
+//! A plan lists changes to a repository before any is made.
+//!
+//! A dry run prints the list. A real run applies the steps in order, and takes the earlier ones
+//! back if one fails.
 
 use std::path::{Path, PathBuf};
 
@@ -37,7 +40,7 @@ impl<'a> Plan<'a> {
         self.steps.len()
     }
 
-    /// The config as the steps so far leave it, if they change it.
+    /// Returns the config as the steps so far leave it, if they change it.
     pub fn planned_config(&self) -> Option<Vec<u8>> {
         self.steps.iter().rev().find_map(|step| match step {
             Step::Config { new, .. } => Some(new.clone()),
@@ -137,12 +140,12 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// A path as messages name it.
+    /// Returns a path as messages name it.
     pub fn name(&self, path: &Path) -> String {
         self.repo.relative(path).display().to_string()
     }
 
-    /// What the path holds once the steps so far have rewritten it or moved it away.
+    /// Returns what the path holds once the steps so far have rewritten it or moved it away.
     pub fn read(&self, wanted: &Path) -> Result<Content> {
         let planned = self.steps.iter().rev().find_map(|step| match step {
             Step::Replace { path, new, .. } if path == wanted => Some(new.clone()),

@@ -20,14 +20,14 @@ pub struct Record {
     /// The user chose `--no-hooks`, so missing hooks are no fault.
     pub no_hooks: bool,
     /// Each folder that got hooks; `core.hooksPath` may have moved on since.
-    pub hook_folders: Places,
+    pub hook_folders: StoredPaths,
     /// Lefthook's local config, in each worktree where it got our entries.
-    pub lefthook_files: Places,
+    pub lefthook_files: StoredPaths,
     /// Init has had to replace config hooks for a git that ignores them.
     pub has_older_git: bool,
     /// Folders and files that were not there, and go again once they are empty.
-    pub created: Places,
-    /// By git config key.
+    pub created: StoredPaths,
+    /// The keys that init set, by their name in git config.
     pub settings: BTreeMap<String, Setting>,
     /// What `settings` had before a run that has not finished, and may not have reached the config.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -48,11 +48,12 @@ pub enum Sharing {
     Publish,
 }
 
-/// Paths, kept from the git folder where possible so that the repository can move.
+/// A set of paths. They are stored relative to the git folder where possible, so that the
+/// repository can move.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Places(BTreeSet<String>);
+pub struct StoredPaths(BTreeSet<String>);
 
-impl Places {
+impl StoredPaths {
     pub fn add(&mut self, repo: &Repo, path: &Path) {
         let common = repo.common_dir();
         let beside = || Some(Path::new("..").join(path.strip_prefix(common.parent()?).ok()?));
@@ -61,7 +62,7 @@ impl Places {
         self.0.insert(short.to_string_lossy().into_owned());
     }
 
-    /// Parents come before what they hold.
+    /// Returns the paths, each folder before what it holds.
     pub fn paths(&self, repo: &Repo) -> Vec<PathBuf> {
         let common = repo.common_dir();
         let full = |short: &String| match (Path::new(short).strip_prefix(".."), common.parent()) {
@@ -73,7 +74,7 @@ impl Places {
 }
 
 impl Record {
-    /// `None` before init.
+    /// Reads the record. Returns `None` if init has not run.
     pub fn load(repo: &Repo) -> Result<Option<Self>> {
         let Some(mut record) = files::read_json::<Self>(&repo.shared_state(FILE))? else {
             return Ok(None);
@@ -86,7 +87,7 @@ impl Record {
         Ok(Some(record))
     }
 
-    /// As [`Record::load`], but a corrupt record only costs a warning.
+    /// Works like [`Record::load`], but a corrupt record only causes a warning.
     pub fn load_for(plan: &mut Plan) -> Option<Self> {
         Self::load(plan.repo).unwrap_or_else(|error| {
             let line = Line::from_error(Level::Warning, "state", error);
@@ -95,7 +96,7 @@ impl Record {
         })
     }
 
-    /// Whether init, and not the user, chose this value.
+    /// Tells whether init, and not the user, chose this value.
     pub fn is_adopted(&self, key: &str, value: &str) -> bool {
         self.adopted.contains(key)
             && self
@@ -104,7 +105,8 @@ impl Record {
                 .is_some_and(|ours| ours.value == value)
     }
 
-    /// Written before anything else, so that uninstall can follow an interrupted init.
+    /// Plans to write the record before anything else, so that uninstall can follow an interrupted
+    /// init.
     pub fn save(&self, plan: &mut Plan) -> Result<()> {
         let path = plan.repo.shared_state(FILE);
         let mut superseded = Self::load(plan.repo)

@@ -1,4 +1,5 @@
-//! Leaving a repository as we found it, apart from the notes.
+//! Removes all that `init` installed. The notes stay, and so does any reason that has reached no
+//! note.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,11 +41,13 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     let config = Config::load(repo, env).config;
     let notes = config.notes_ref();
     finish_work(&mut plan, env, notes);
-    repo.work_tree().into_iter().for_each(|top| plan.sweep(top));
+    if let Some(top) = repo.work_tree() {
+        plan.sweep(top);
+    }
     clients::remove(&mut plan)?;
     remove::remove_everywhere(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;
-    // First, so that git never looks for hooks in a folder that has gone.
+    // Restore the config first, so that git never looks for hooks in a folder that has gone.
     plan.first(|plan| git_config::restore(plan, &record))?;
     remove_state(&mut plan, dry_run)?;
     remove_fetched(&mut plan)?;
@@ -91,7 +94,7 @@ fn remove_fetched(plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
-/// Removes our folder in each worktree, except for words that have reached no note.
+/// Removes our folder in each worktree, except for reasons that have reached no note.
 fn remove_state(plan: &mut Plan, dry_run: bool) -> Result<()> {
     let common = plan.repo.common_dir();
     let git_dirs = entries(&common.join("worktrees"));
@@ -100,7 +103,7 @@ fn remove_state(plan: &mut Plan, dry_run: bool) -> Result<()> {
         let steps = plan.step_count();
         plan.sweep(&folder);
         for entry in entries(&folder) {
-            match unrecorded_words(&entry) {
+            match unrecorded_reasons(&entry) {
                 // The real run would have emptied it.
                 Some(_) if dry_run && entry.ends_with("queue") => {}
                 Some((what, remedy)) => {
@@ -119,8 +122,8 @@ fn remove_state(plan: &mut Plan, dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-/// Why an entry of a state folder must stay, and what the user can do with it.
-fn unrecorded_words(entry: &Path) -> Option<(&'static str, &'static str)> {
+/// Returns why an entry of a state folder must stay, and what the user can do with it.
+fn unrecorded_reasons(entry: &Path) -> Option<(&'static str, &'static str)> {
     const READ_IT: &str = "read it, then delete it";
     let has_jobs = || !files::list_json(entry).is_empty();
     let has_quotes = || fs::read(entry).is_ok_and(|log| log.contains_str("\n\t"));

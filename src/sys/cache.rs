@@ -1,4 +1,5 @@
-//! Files that only save work. Each carries a checksum, so that a damaged one counts as missing.
+//! Cache files, which only save work. Each carries a checksum, so that a damaged one counts as
+//! missing.
 
 use std::path::Path;
 
@@ -15,7 +16,7 @@ pub fn read(path: &Path) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Where nothing can be written, the work is done again next time.
+/// Writes a cache file. A failure is ignored, since it only means that the work is done again.
 pub fn write(path: &Path, mut bytes: Vec<u8>) {
     bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
     if let Err(error) = files::write(path, &bytes) {

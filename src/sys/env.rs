@@ -1,4 +1,7 @@
-//! The environment and the clock, read once at the edge.
+//! A snapshot of the environment and the clock.
+//!
+//! Each program reads them once at its start and passes the [`Env`] down, so tests and long-lived
+//! callers can supply their own.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -34,7 +37,7 @@ impl Env {
         }
     }
 
-    /// A variable's value. An empty one counts as unset.
+    /// Returns a variable's value. An empty one counts as unset.
     pub fn get(&self, name: &str) -> Option<String> {
         self.raw(name)
             .map(|value| value.to_string_lossy().into_owned())
@@ -48,7 +51,7 @@ impl Env {
         self.raw(name).is_some()
     }
 
-    /// Set to anything but a spelling of false.
+    /// Tells whether the variable is set to anything but a spelling of false.
     pub fn is_on(&self, name: &str) -> bool {
         self.get(name)
             .is_some_and(|value| parse_bool(&value) != Some(false))
@@ -63,12 +66,12 @@ impl Env {
             .is_some_and(|value| parse_bool(&value) == Some(true))
     }
 
-    /// A name that no other process has, and that sorts by starting time.
+    /// Returns a name that no other process has, and that sorts by starting time.
     pub fn unique_name(&self) -> String {
         format!("{:020}-{}", self.now.as_nanosecond(), std::process::id())
     }
 
-    /// The folders of `PATH`.
+    /// Returns the folders of `PATH`.
     pub fn search_path(&self) -> Vec<PathBuf> {
         self.raw("PATH")
             .map(|path| std::env::split_paths(path).collect())
@@ -82,7 +85,7 @@ impl Env {
     }
 }
 
-/// Git's spellings of a boolean.
+/// Parses a boolean in any of git's spellings.
 pub fn parse_bool(text: &str) -> Option<bool> {
     match text.trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),

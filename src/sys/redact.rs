@@ -1,4 +1,7 @@
-//! Removes credentials whose shape is unmistakable. Hashes and ids stay.
+//! Removes credentials from text before it is stored or sent.
+//!
+//! Only shapes that cannot be mistaken are removed, such as a provider's key prefix or a password
+//! in a URL. Hashes and ids stay.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -59,7 +62,7 @@ const SHAPES: [Shape; 20] = [
 static COMPILED: [OnceLock<Option<Regex>>; SHAPES.len()] =
     [const { OnceLock::new() }; SHAPES.len()];
 
-/// `text` with each credential replaced by `[REDACTED]`. Redacting twice changes nothing more.
+/// Replaces each credential by `[REDACTED]`. Redacting twice changes nothing more.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     // Removing one credential can expose another that was glued to it.
@@ -73,7 +76,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     text
 }
 
-/// The byte ranges to hide, by start. They may overlap.
+/// Returns the byte ranges to hide, sorted by their start. They may overlap.
 fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     for (shape, compiled) in SHAPES.iter().zip(&COMPILED) {

@@ -72,7 +72,7 @@ impl<'r> Stack<'r> {
             return Vec::new();
         };
         let head = self.commits.first().unwrap_or(merge).id;
-        let runs = self.repo.blame(head, path.as_ref(), &[], None);
+        let runs = self.repo.blame(head, path.as_ref(), false, None);
         (runs.unwrap_or_default().iter())
             .flat_map(|run| vec![self.own.get(&run.commit).copied(); run.count as usize])
             .collect()

@@ -2,7 +2,7 @@
 
 use super::{Verb, verbs};
 
-/// Each file's path under `share/`, and its text.
+/// Returns each file's path under `share/`, and its text.
 pub fn files() -> [(&'static str, String); 5] {
     [
         ("bash-completion/completions/git-ultragit", bash()),

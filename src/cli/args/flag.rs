@@ -89,7 +89,7 @@ impl Flag<Path> {
 }
 
 impl FlagSpec {
-    /// The flag as the help shows it, such as `-L, --lines A,B`.
+    /// Returns the flag as the help shows it, such as `-L, --lines A,B`.
     pub(super) fn label(&self) -> String {
         let short = self
             .short

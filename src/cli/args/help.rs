@@ -1,4 +1,4 @@
-//! The text of `-h`.
+//! Builds the text of `-h` from a verb's table.
 
 use super::{Verb, verbs};
 

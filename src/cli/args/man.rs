@@ -1,10 +1,10 @@
-//! The man pages.
+//! Builds the man pages from the verbs' tables. `make man` writes them to `man/`.
 
 use roff::{Roff, bold, roman};
 
 use super::{Verb, verbs};
 
-/// Each page's file name and text.
+/// Returns each page's file name and text.
 pub fn pages() -> Vec<(String, String)> {
     let verbs = verbs::ALL
         .iter()

@@ -120,7 +120,7 @@ impl Args {
             if let Some((flag, inline)) = long.and_then(|(name, inline)| {
                 Some((verb.flags.iter().find(|flag| flag.long == name)?, inline))
             }) {
-                // From the bytes, since a file's name need not be UTF-8.
+                // Take the value from the bytes, since a file's name need not be UTF-8.
                 let after_sign = |_| {
                     word.as_encoded_bytes()
                         .splitn(2, |&byte| byte == b'=')
@@ -153,17 +153,17 @@ impl Args {
         Ok(args)
     }
 
-    /// Whether the flag was given.
+    /// Tells whether the flag was given.
     pub fn has<Kind>(&self, flag: Flag<Kind>) -> bool {
         self.raw_values(&flag.spec).next().is_some()
     }
 
-    /// The last value given for the flag.
+    /// Returns the last value given for the flag.
     pub fn text(&self, flag: Flag<Text>) -> Option<String> {
         self.raw_values(&flag.spec).last().map(lossy)
     }
 
-    /// Every value given for the flag.
+    /// Returns every value given for the flag.
     pub fn list(&self, flag: Flag<List>) -> Vec<String> {
         self.raw_values(&flag.spec).map(lossy).collect()
     }
@@ -182,18 +182,19 @@ impl Args {
         value.parse().map(Some).map_err(not_a_number)
     }
 
-    /// The flag's values as they were typed. A switch has an empty one each time it is given.
+    /// Returns the flag's values as they were typed. A switch has an empty one each time it is
+    /// given.
     pub fn raw_values(&self, flag: &FlagSpec) -> impl Iterator<Item = &OsString> {
         let given = self.flags.iter().filter(|(long, _)| *long == flag.long);
         given.map(|(_, value)| value)
     }
 
-    /// The operands as text.
+    /// Returns the operands as text.
     pub fn text_operands(&self) -> Vec<String> {
         self.operands.iter().map(lossy).collect()
     }
 
-    /// The first operand, which must be one of the verb's actions.
+    /// Returns the first operand, which must be one of the verb's actions.
     pub fn action(&self, verb: &Verb) -> Result<Option<&'static str>> {
         let names = || verb.actions.iter().map(|(name, _)| *name);
         let find = |word: &OsString| {
@@ -221,7 +222,7 @@ impl Args {
     }
 }
 
-/// Whether the word is exactly one of the verb's flags. `-n5` is, and `-name` is not.
+/// Tells whether the word is exactly one of the verb's flags. `-n5` is, and `-name` is not.
 fn is_flag_of(verb: &Verb, word: &str) -> bool {
     let is_named = |flag: &FlagSpec| match word.strip_prefix("--") {
         Some(long) => long.split('=').next() == Some(flag.long),
@@ -232,7 +233,7 @@ fn is_flag_of(verb: &Verb, word: &str) -> bool {
     matches!(word, "-h" | "--help") || verb.flags.iter().any(is_named)
 }
 
-/// Whether a cluster such as `-am` ends in an option that takes the next argument.
+/// Tells whether a cluster such as `-am` ends in an option that takes the next argument.
 fn short_value_follows(word: &str) -> bool {
     let cluster = word.strip_prefix('-').unwrap_or_default();
     // `-S` and `-u` take the rest of the cluster, but never the next argument.

@@ -1,4 +1,4 @@
-//! `git ultragit absorb`
+//! `git ultragit absorb` turns staged hunks into fixups of the commits that they correct.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -1,4 +1,4 @@
-//! `git ultragit auth`
+//! `git ultragit auth` reports on the provider's key and tests it.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -17,10 +17,11 @@ use crate::workflow::{self, Moment, Request};
 
 /// Past this many bytes no further event is told, so that one more stays under the 10,000 that
 /// clients pass on.
-const ENOUGH: usize = 1900;
+const ENOUGH_BYTES: usize = 1900;
 const MAX_ACTS: usize = 20;
 
-/// A client may take a failure as an order to block the tool, so faults only go to stderr.
+/// Answers one hook call. A client may take a failure as an order to block the tool, so faults only
+/// go to stderr.
 pub fn answer(client: &str, env: &Env) {
     super::panics::only_warn(output::warn);
     let outcome = Client::parse(client).and_then(|client| reply(client, env));
@@ -80,7 +81,7 @@ fn reply(client: Client, env: &Env) -> Result<()> {
             Ok(text) => texts.extend((!text.is_empty()).then_some(text)),
             Err(error) => output::warn(&error),
         }
-        if texts.iter().map(String::len).sum::<usize>() > ENOUGH {
+        if texts.iter().map(String::len).sum::<usize>() > ENOUGH_BYTES {
             break;
         }
     }
@@ -90,7 +91,7 @@ fn reply(client: Client, env: &Env) -> Result<()> {
     }
 }
 
-/// The event, the folder that it happened in, and the name there of the file to tell about.
+/// Returns the event, the folder that it happened in, and the name there of the file to tell about.
 fn meaning(act: &Act) -> (&'static str, &Path, Option<PathBuf>) {
     let name = |file: &Path| file.file_name().map(PathBuf::from);
     match act {
@@ -111,7 +112,7 @@ fn meaning(act: &Act) -> (&'static str, &Path, Option<PathBuf>) {
     }
 }
 
-/// The text for an event. It is empty when the listener was just told all of it.
+/// Returns the text for an event. It is empty when the listener was just told all of it.
 pub fn speak(session: &Session, request: &Request) -> Result<String> {
     session::ask(session, |view| {
         let report = workflow::report(view, request)?;

@@ -1,4 +1,4 @@
-//! `git ultragit commit`
+//! `git ultragit commit` runs `git commit` and records a reason for that commit.
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -20,7 +20,7 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
-    let words = super::reason_flags::from_flags(args, env)?;
+    let reason = super::reason_flags::from_flags(args, env)?;
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {
         args.git_options
@@ -38,12 +38,12 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
 
     let repo = match Repo::discover(env) {
         Ok(repo) => repo,
-        Err(fault) => return commit_unopened(fault, &call, words, env),
+        Err(fault) => return commit_unopened(fault, &call, reason, env),
     };
     let mut capture = Capture::new(&repo, env);
     let outcome = capture.commit(
         &call,
-        words,
+        reason,
         || output::remark("[ultragit] Waiting for another ultragit commit in this worktree."),
         super::capture::refuses,
     );
@@ -72,11 +72,11 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
 }
 
 /// Commits in a repository that git can use and we cannot, for the reason `fault`.
-fn commit_unopened(fault: Error, call: &Call<'_>, words: ReasonInput, env: &Env) -> Result<u8> {
+fn commit_unopened(fault: Error, call: &Call<'_>, reason: ReasonInput, env: &Env) -> Result<u8> {
     let Some(repo) = UnopenedRepo::discover() else {
         return Err(fault);
     };
-    let (code, kept) = unopened::commit(&repo, call, words, env)?;
+    let (code, kept) = unopened::commit(&repo, call, reason, env)?;
     match kept {
         Ok(Kept::Nothing) => {}
         Ok(Kept::In(path)) => output::hook_warning(&fault.hint(format!(

@@ -1,4 +1,4 @@
-//! `git ultragit config`
+//! `git ultragit config` lists, reads and changes the settings.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

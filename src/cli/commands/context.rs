@@ -1,4 +1,4 @@
-//! `git ultragit context`
+//! `git ultragit context` sets and shows the reason that waits for the next commit.
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -46,7 +46,7 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
     if queue.len() > queued {
         queue.wake_worker(env)?;
     }
-    let (words, message) = match action {
+    let (reason, message) = match action {
         "set" => set(
             &repo,
             env,
@@ -57,21 +57,21 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
         _ => settle(&repo, env, action, &operands)?,
     };
     match args.has(flags::JSON) {
-        true => output::json(&words)?,
+        true => output::json(&reason)?,
         false => output::line(message)?,
     }
     Ok(SUCCESS)
 }
 
-/// The words that the next commit would take, and then those that are held for other work.
+/// Shows the reason that the next commit would take, and then those that are held for other work.
 fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
     let pending = Pending::new(repo);
     let in_file = pending.peek()?;
     let mut warnings = Vec::new();
     let entries = pending.survey(None, &mut warnings);
     warnings.iter().for_each(output::warn);
-    // The survey leaves out the words of a running `ultragit commit`.
-    let running = in_file.filter(|words| entries.iter().all(|entry| entry.input != *words));
+    // The survey leaves out the reason of a running `git ultragit commit`.
+    let running = in_file.filter(|reason| entries.iter().all(|entry| entry.input != *reason));
     let due = entries
         .iter()
         .filter(|entry| !matches!(entry.verdict, Verdict::Held(_)))
@@ -83,7 +83,7 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
     }
     let mut page = Page::new(output::width(env));
     match &due {
-        Some(words) => add_words(&mut page, 0, words),
+        Some(reason) => add_reason(&mut page, 0, reason),
         None => page.line(0, "No pending context."),
     }
     for entry in &entries {
@@ -91,7 +91,7 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
             let id = entry.id();
             page.gap();
             page.line(0, format!("{id} is held: {}.", hold.describe()));
-            add_words(&mut page, 2, &entry.input);
+            add_reason(&mut page, 2, &entry.input);
             page.line(2, format!("To use it anyway: {}", hold.remedy(&id)));
             page.line(2, format!("To discard it: git ultragit context drop {id}"));
         }
@@ -99,14 +99,14 @@ fn show(repo: &Repo, args: &Args, env: &Env) -> Result<()> {
     output::print(&page.text)
 }
 
-fn add_words(page: &mut Page, indent: usize, words: &ReasonInput) {
-    page.reason(indent, &words.to_reason("", |_| false));
-    if !words.acknowledged.is_empty() {
-        page.acknowledged(indent, &words.acknowledged);
+fn add_reason(page: &mut Page, indent: usize, reason: &ReasonInput) {
+    page.reason(indent, &reason.to_reason("", |_| false));
+    if !reason.acknowledged.is_empty() {
+        page.acknowledged(indent, &reason.acknowledged);
     }
 }
 
-/// Changes only the words for the work at hand. Those for other work are held first.
+/// Changes only the reason for the work at hand. Reasons for other work are held first.
 fn set(
     repo: &Repo,
     env: &Env,
@@ -147,7 +147,7 @@ fn set(
     Ok((Some(waiting.input), message.to_owned()))
 }
 
-/// `attach ID [REV]` and `drop ID`.
+/// Runs `attach ID [REV]` or `drop ID`.
 fn settle(
     repo: &Repo,
     env: &Env,

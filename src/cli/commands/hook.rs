@@ -1,4 +1,4 @@
-//! `git ultragit hook`
+//! `git ultragit hook` is what git's hooks call.
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -72,7 +72,8 @@ fn hook(args: &Args, env: &Env) -> Result<u8> {
     Ok(code)
 }
 
-/// The user's own checks run even when Ultragit is turned off, or its files are broken.
+/// Runs a hook's parts. They are the user's own checks, so they run even if Ultragit is turned off
+/// or its files are broken.
 fn run_parts(args: &Args, env: &Env) -> Result<u8> {
     let hook = parts::check_hook(args.text_operands().first().map_or("", String::as_str))?;
     let repo = Repo::discover(env)?;

@@ -1,4 +1,4 @@
-//! `git ultragit init`
+//! `git ultragit init` sets a repository up.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

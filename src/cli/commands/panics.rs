@@ -19,7 +19,7 @@ const MAX_POLLS: usize = 200;
 
 static WARN_AND_SUCCEED: OnceLock<fn(&Error)> = OnceLock::new();
 
-/// From now on a panic in this verb is logged before the program ends.
+/// Makes any later panic in this verb get logged before the program ends.
 pub fn log_from(verb: &'static str) {
     let standard_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -37,7 +37,7 @@ pub fn log_from(verb: &'static str) {
     }));
 }
 
-/// For callers to whom a failure is an order to stop: even a bug of ours only warns.
+/// Makes a panic only warn, for callers that take a failure as an order to stop.
 pub fn only_warn(warn: fn(&Error)) {
     WARN_AND_SUCCEED.get_or_init(|| warn);
 }

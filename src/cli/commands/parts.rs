@@ -1,4 +1,4 @@
-//! `git ultragit parts`
+//! `git ultragit parts` lists, adds, removes and runs the user's own hook scripts.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;

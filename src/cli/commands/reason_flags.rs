@@ -1,4 +1,4 @@
-//! The flags that take an author's words, which `commit`, `context` and `annotate` share.
+//! Reads the flags that give a reason, which `commit`, `context` and `annotate` share.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::store::config::split_list;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-/// A flag given twice keeps both texts.
+/// Builds the reason from the flags. A flag that is given twice keeps both texts.
 pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
     let joined = |texts: Vec<String>, gap: &str| (!texts.is_empty()).then(|| texts.join(gap));
     let mut reasoning = args.list(flags::REASONING);
@@ -20,7 +20,7 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
             .map(|path| read_reasoning(&path))
             .transpose()?,
     );
-    let words = ReasonInput {
+    let reason = ReasonInput {
         task: joined(args.list(flags::TASK), ", "),
         reasoning: joined(reasoning, "\n\n"),
         dependencies: joined(args.list(flags::DEPENDENCIES), "\n"),
@@ -28,10 +28,11 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
         acknowledged: acknowledged(args, env)?,
         timestamp: Some(env.now),
     };
-    words.checked()
+    reason.checked()
 }
 
-/// The ids given to `--ack`. A mistyped one would leave its warning in place, so it is refused.
+/// Returns the ids given to `--ack`. A mistyped one would leave its warning in place, so it is
+/// refused.
 fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
     let ids = split_list(&args.list(flags::ACK).join(",").to_lowercase());
     if !ids.is_empty() {

@@ -70,7 +70,7 @@ pub(super) fn wrong_arguments(verb: &str, action: &str) -> Error {
         .hint(format!("see: git ultragit {verb} -h"))
 }
 
-/// The settings for a verb, which stops at a broken value and mentions an unknown key.
+/// Returns the settings for a verb, which stops at a broken value and mentions an unknown key.
 pub(super) fn settings(repo: &Repo, env: &Env) -> Result<Loaded> {
     let loaded = Config::load(repo, env).checked()?;
     loaded.warnings.iter().for_each(output::warn);

@@ -9,12 +9,12 @@ use crate::sys::env::Env;
 
 pub const GET_NOTES: &str = "get the team's notes with: git ultragit sync --fetch-only";
 
-/// A session on the current folder, which waits for queued notes.
+/// Opens a session on the current folder, which waits for queued notes.
 pub fn open(env: &Env) -> Result<Session> {
     Ok(open_in(Path::new("."), env)?.waiting_for_notes())
 }
 
-/// A session that answers at once. Its clock stands at the start of this program.
+/// Opens a session that answers at once. Its clock stands at the start of this program.
 pub fn open_in(folder: &Path, env: &Env) -> Result<Session> {
     let now = env.now;
     Session::open(folder, env, move || now)

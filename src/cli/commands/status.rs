@@ -1,4 +1,4 @@
-//! `git ultragit status`
+//! `git ultragit status` checks the installation, and names the remedy for each fault.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

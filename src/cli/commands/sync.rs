@@ -1,4 +1,4 @@
-//! `git ultragit sync`
+//! `git ultragit sync` exchanges notes with a remote, and turns automatic sync on or off.
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -82,8 +82,13 @@ fn print(outcome: &Outcome) -> Result<()> {
     };
     let private = if outcome.private > 0 {
         format!(
-            " Kept {} of commits that it lacks.",
-            count(outcome.private, "note")
+            " {} {} not on that remote.",
+            count(outcome.private, "note"),
+            if outcome.private == 1 {
+                "stays local: its commit is"
+            } else {
+                "stay local: their commits are"
+            }
         )
     } else {
         String::new()

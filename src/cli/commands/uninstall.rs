@@ -1,4 +1,4 @@
-//! `git ultragit uninstall`
+//! `git ultragit uninstall` removes what `init` installed.
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -1,4 +1,4 @@
-//! `git ultragit workflow`
+//! `git ultragit workflow` tells an agent the project's guidance and the repository's state.
 
 use std::ffi::OsString;
 use std::path::Path;

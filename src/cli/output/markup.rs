@@ -3,7 +3,7 @@
 use super::plain;
 use super::text::one_line;
 
-/// One line with no HTML, image, link, heading, emphasis, formula or mention.
+/// Returns one line with no HTML, image, link, heading, emphasis, formula or mention.
 pub fn inline(text: &str) -> String {
     let text: Vec<char> = plain(text).trim().chars().collect();
     let is_word = |at: Option<usize>| {
@@ -38,7 +38,7 @@ pub fn code_span(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-/// A fenced block, which no line of the text can close.
+/// Returns a fenced block, which no line of the text can close.
 pub fn code_block(language: &str, text: &str) -> String {
     let text = plain(text);
     let fence = "`".repeat(longest_backtick_run(&text).max(2) + 1);

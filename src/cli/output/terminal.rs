@@ -64,7 +64,7 @@ fn to_json(value: &impl Serialize) -> Result<String> {
     Ok(text::escape_in_json(&text))
 }
 
-/// A line on stderr. Nobody can be told if that fails.
+/// Prints a line on stderr. A failure is ignored, since nobody could be told.
 fn to_stderr(label: &str, text: &str) {
     print_remarks(&text::inert_in_logs(&format!("{label}{}\n", plain(text))));
 }
@@ -86,7 +86,7 @@ pub fn error(error: &Error) {
     report(&paint(RED, "error: "), error);
 }
 
-/// One line that says whose it is, for use among git's own output.
+/// Prints a warning as one line that names Ultragit, for use among git's own output.
 pub fn hook_warning(warning: &Error) {
     to_stderr("[ultragit] warning: ", &warning.line());
 }
@@ -98,7 +98,7 @@ fn report(label: &str, error: &Error) {
     }
 }
 
-/// How wide prose is wrapped: to the terminal, but no wider than reads well.
+/// Returns how wide prose is wrapped: to the terminal, but no wider than reads well.
 pub fn width(env: &Env) -> usize {
     let terminal = || {
         console::Term::stdout()
@@ -112,7 +112,7 @@ pub fn width(env: &Env) -> usize {
         .clamp(40, 100)
 }
 
-/// A bar on stderr, drawn only on a terminal.
+/// Makes a progress bar on stderr, which is drawn only on a terminal.
 pub fn progress(what: &'static str, total: usize) -> indicatif::ProgressBar {
     let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
     let bar = indicatif::ProgressBar::new(total as u64)

@@ -6,13 +6,13 @@ use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Whether the character moves the cursor, starts an escape or reorders what is shown.
+/// Tells whether the character moves the cursor, starts an escape or reorders what is shown.
 fn is_unsafe(c: char) -> bool {
     c.is_control() && c != '\n' && c != '\t'
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text without terminal escapes or control characters.
+/// Returns the text without terminal escapes or control characters.
 pub fn plain(text: &str) -> String {
     if !text.contains(is_unsafe) {
         return text.to_owned();
@@ -60,12 +60,12 @@ pub fn inert_in_logs(text: &str) -> String {
     lines.collect()
 }
 
-/// How many terminal columns a line of plain text takes.
+/// Returns how many terminal columns a line of plain text takes.
 pub fn columns(text: &str) -> usize {
     text.width()
 }
 
-/// Plain lines of at most `width` columns, keeping the text's own breaks and indents.
+/// Returns plain lines of at most `width` columns, keeping the text's own breaks and indents.
 ///
 /// A longer word, such as a URL or a path, stays whole so that it can be copied.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
@@ -116,7 +116,8 @@ fn may_break_between(previous: char, next: char) -> bool {
     next.width() == Some(2) && previous != JOINER && !is_skin_tone && !CLOSING_MARKS.contains(next)
 }
 
-/// The lines of a text that holds one item on each, without any bullets that they were typed with.
+/// Returns the lines of a text that holds one item on each, without any bullets that they were
+/// typed with.
 pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.map(|line| {
@@ -125,7 +126,7 @@ pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A number with its noun, such as `1 commit` or `2 commits`.
+/// Returns a number with its noun, such as `1 commit` or `2 commits`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -8,7 +8,7 @@ use crate::workflow::session_memory::SessionMemory;
 use crate::workflow::{Moment, Recovery, Report, State, pull_request};
 
 /// The most that one event says, in bytes: about 2,000 tokens.
-const BUDGET: usize = 8000;
+const MAX_EVENT_BYTES: usize = 8000;
 const GUIDANCE_BYTES: usize = 2400;
 const REASON_TOKENS: usize = 700;
 const LISTED: usize = 8;
@@ -21,11 +21,11 @@ struct Block {
     text: String,
 }
 
-/// Leaves out what `told` has heard.
-pub fn text(report: &Report, mut told: Option<&mut SessionMemory>) -> String {
+/// Formats the report, leaving out what `memory` says the agent has already heard.
+pub fn text(report: &Report, mut memory: Option<&mut SessionMemory>) -> String {
     let mut said = String::new();
     for Block { topic, text } in blocks(report) {
-        let room = BUDGET.saturating_sub(said.len() + 2);
+        let room = MAX_EVENT_BYTES.saturating_sub(said.len() + 2);
         let mut text = plain(text.trim_end());
         // The first block after the guidance is cut to fit, or it could never be said.
         if said.len() <= GUIDANCE_BYTES + 100 {
@@ -35,8 +35,8 @@ pub fn text(report: &Report, mut told: Option<&mut SessionMemory>) -> String {
         if text.len() > room {
             continue;
         }
-        let is_news = match (topic, told.as_deref_mut()) {
-            (Some(topic), Some(told)) => told.is_news(&topic, &text),
+        let is_news = match (topic, memory.as_deref_mut()) {
+            (Some(topic), Some(memory)) => memory.is_news(&topic, &text),
             _ => true,
         };
         if is_news && !text.is_empty() {
@@ -186,7 +186,7 @@ fn tangle(report: &Report) -> String {
     });
     let commands = concerns::split_commands(&report.concerns).join("\n  ");
     // Half a command would be worse than none.
-    let how = if commands.len() < BUDGET / 4 {
+    let how = if commands.len() < MAX_EVENT_BYTES / 4 {
         format!("\nTo commit them apart:\n  {commands}")
     } else {
         String::new()
@@ -219,7 +219,7 @@ fn fixups(report: &Report) -> String {
     }
 }
 
-/// The first few, and how many more there are.
+/// Returns the first few, and how many more there are.
 fn some(items: impl ExactSizeIterator<Item = String>, gap: &str) -> String {
     let more = items
         .len()

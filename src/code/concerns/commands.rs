@@ -4,7 +4,8 @@ use super::Concern;
 use crate::git::ObjectId;
 use crate::sys::process::shell_quote;
 
-/// Commits each concern's files as they are in the working tree. Run from its top.
+/// Returns commands that commit each concern's files as they are in the working tree. They must be
+/// run from its top.
 pub fn split_commands(concerns: &[Concern]) -> Vec<String> {
     let command = |concern: &Concern| {
         let files: Vec<_> = concern.files.iter().map(|file| shell_quote(file)).collect();
@@ -19,7 +20,8 @@ pub fn split_commands(concerns: &[Concern]) -> Vec<String> {
     if_printable(concerns.iter().map(command).collect())
 }
 
-/// Commits each concern's files as they are in `staged`, and never touches the working tree.
+/// Returns commands that commit each concern's files as they are in `staged`, and never touch the
+/// working tree.
 pub fn split_staged_commands(concerns: &[Concern], staged: ObjectId) -> Vec<String> {
     let files: Vec<_> = concerns
         .iter()
@@ -41,7 +43,7 @@ pub fn split_staged_commands(concerns: &[Concern], staged: ObjectId) -> Vec<Stri
     )
 }
 
-/// No commands are better than ones that name the wrong file once printed.
+/// Drops all commands if one cannot be printed faithfully, since it would name the wrong file.
 fn if_printable(commands: Vec<String>) -> Vec<String> {
     let is_garbled = |c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER;
     if commands.iter().any(|command| command.contains(is_garbled)) {

@@ -22,11 +22,11 @@ pub struct Changed {
 #[derive(Debug, Serialize, Clone)]
 pub struct Concern {
     pub label: String,
-    /// With both names of a renamed file.
+    /// The concern's files, with both names of a renamed one.
     pub files: Vec<String>,
 }
 
-/// The separate concerns of a change made on `base`, or nothing when it has only one.
+/// Returns the separate concerns of a change made on `base`, or nothing when it has only one.
 pub fn detect(repo: &Repo, base: Option<CommitId>, changed: &[Changed]) -> Vec<Concern> {
     let (companions, core): (Vec<_>, Vec<_>) = changed
         .iter()
@@ -64,7 +64,7 @@ pub fn detect(repo: &Repo, base: Option<CommitId>, changed: &[Changed]) -> Vec<C
     groups.iter().map(concern).collect()
 }
 
-/// The file that a doc or a lockfile follows.
+/// Returns the file that a doc or a lockfile follows.
 fn closest(companion: &Edit, edits: &[Edit]) -> Option<usize> {
     let strength = |edit| model::score(&weights::FITTED.link, &signals::link(companion, edit));
     let links = edits.iter().map(strength).enumerate();

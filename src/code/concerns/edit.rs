@@ -63,9 +63,9 @@ pub struct Edit {
     pub topic: String,
     /// The identifiers of the changed lines.
     pub words: Set,
-    /// Those that are only added or only removed, marked with which.
+    /// The identifiers that are only added or only removed, marked with which.
     pub delta: Set,
-    /// Those that enter the file or leave it altogether.
+    /// The identifiers that enter the file or leave it altogether.
     pub novel: Set,
     /// The pieces of the identifiers in `delta`, and of the topic.
     pub stems: Set,
@@ -93,7 +93,8 @@ fn identifiers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|word| word.len() > 1)
 }
 
-/// `parseHeaders` and `header_parser` both give `parse` and `heade`.
+/// Splits an identifier into hashed stems. `parseHeaders` and `header_parser` both give `parse` and
+/// `heade`.
 fn stems(word: &[u8]) -> impl Iterator<Item = u32> {
     word.chunk_by(|a, b| {
         *a != b'_' && *b != b'_' && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
@@ -113,7 +114,7 @@ fn is_comment(line: &[u8]) -> bool {
 }
 
 impl<'a> Side<'a> {
-    /// The changed lines, and the headings of the blocks that hold them.
+    /// Returns the changed lines, and the headings of the blocks that hold them.
     fn read(&self) -> (Vec<&'a [u8]>, Vec<&'a [u8]>) {
         let end = self.spans.last().map_or(0, |span| span.end + 1);
         let lines = self.text.split(|byte| *byte == b'\n').take(end);
@@ -227,7 +228,8 @@ impl Edit {
 pub const HISTORY_DEPTH: usize = 1000;
 pub const SWEEP: usize = 30;
 
-/// The places in `history` of the commits that touched `path`. A commit is its hashed paths.
+/// Returns the indexes in `history` of the commits that touched `path`. Each commit is a list of
+/// hashed paths.
 pub fn commits_touching(history: &[impl AsRef<[u32]>], path: &str) -> Set {
     let path = hash(path.as_bytes());
     (0..)

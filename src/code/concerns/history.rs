@@ -1,4 +1,4 @@
-//! Which files recent commits changed together.
+//! Loads which files recent commits changed together, and caches the answer.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::sys::files;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// How far back to look for the commit that the cache was made at.
-const CATCH_UP: usize = 50;
+const MAX_CACHE_AGE_COMMITS: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 struct Cache {
@@ -18,16 +18,16 @@ struct Cache {
     commits: Vec<Vec<u32>>,
 }
 
-/// The hashed paths of each recent commit, newest first.
+/// Returns the hashed paths of each recent commit, newest first.
 pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
-    // A file for each worktree, or those on different branches would evict each other.
+    // Each worktree has its own file, or worktrees on different branches would evict each other's.
     let worktree = hash(repo.git_dir().as_os_str().as_encoded_bytes());
     let path = repo.shared_state(&format!("cache/co-change-{worktree:08x}.json"));
     let parent = |id: &CommitId| repo.commit(*id).ok()?.parents.first().copied();
     let cached = files::read_json::<Cache>(&path).ok().flatten();
     let cached = cached.filter(|cache| {
         std::iter::successors(Some(base), parent)
-            .take(CATCH_UP)
+            .take(MAX_CACHE_AGE_COMMITS)
             .any(|id| id == cache.tip)
     });
     let mut commits = match cached {

@@ -1,7 +1,10 @@
-//! Whether a change mixes unrelated concerns. `docs/concerns.md` has the method and its accuracy.
+//! Tells whether a change mixes unrelated concerns. `docs/concerns.md` has the method and its
+//! accuracy.
 //!
-//! `role`, `edit`, `signals`, `model` and `weights` use only the standard library:
-//! the measurement in `benches/concerns` compiles these same files.
+//! `edit` reduces each file's change to sets of words, `signals` compares two of them, and `model`
+//! groups the files by those signals. `role`, `edit`, `signals`, `model` and `weights` import
+//! nothing else from this crate, because the measurement in `benches/concerns` compiles the same
+//! files.
 
 mod commands;
 mod detect;

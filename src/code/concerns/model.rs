@@ -1,4 +1,5 @@
-//! From links between files to groups: join the closest until two are left, then judge that cut.
+//! Groups files by the links between them. It joins the closest groups until two are left, and then
+//! judges whether those two are separate concerns.
 
 use super::edit::Edit;
 use super::signals::{self, CUT_SIGNALS, LINK_SIGNALS};
@@ -21,7 +22,7 @@ pub fn score(weights: &[f64], signals: &[f64]) -> f64 {
 }
 
 impl Model {
-    /// Row `a` holds the links of file `a` to the files before it.
+    /// Scores each pair of files. Row `a` holds the links of file `a` to the files before it.
     pub fn links(&self, edits: &[Edit]) -> Vec<Vec<f64>> {
         let row = |(at, a): (usize, &Edit)| {
             let earlier = edits.iter().take(at);
@@ -40,7 +41,7 @@ impl Model {
         }
     }
 
-    /// The concerns, as places in `edits`.
+    /// Returns the concerns, each as a list of indexes into `edits`.
     pub fn groups(&self, edits: &[Edit]) -> Vec<Vec<usize>> {
         let links = self.links(edits);
         let (mut open, mut groups) = (vec![(0..edits.len()).collect::<Vec<_>>()], Vec::new());
@@ -58,7 +59,8 @@ impl Model {
     }
 }
 
-/// `None` when the files cannot be parted: a test always stays with its code.
+/// Splits the files in two where their links are weakest. Returns `None` if they cannot be split,
+/// since a test always stays with its code.
 pub fn weakest_cut(edits: &[Edit], links: &[Vec<f64>], files: &[usize]) -> Option<Cut> {
     let link = |a: usize, b: usize| {
         let found = links.get(a.max(b)).and_then(|row| row.get(a.min(b)));

@@ -19,7 +19,7 @@ fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
 }
 
-/// The folder, the name without its extension, and the extension.
+/// Returns the folder, the name without its extension, and the extension.
 pub fn pieces(path: &str) -> (&str, &str, &str) {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -53,7 +53,7 @@ impl Role {
     }
 }
 
-/// What a file is about: `parser` for `tests/test_parser.py` and for `src/parser/mod.rs`.
+/// Returns what a file is about: `parser` for `tests/test_parser.py` and for `src/parser/mod.rs`.
 pub fn topic(path: &str) -> String {
     let (folder, stem, extension) = pieces(path);
     let stem = match stem {

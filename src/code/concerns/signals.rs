@@ -13,7 +13,7 @@ fn flag(holds: bool) -> f64 {
     f64::from(u8::from(holds))
 }
 
-/// A test and the code that it is named for.
+/// Tells whether one file is a test and the other is the code that it is named for.
 pub fn is_test_of(a: &Edit, b: &Edit) -> bool {
     (a.role == Role::Test) != (b.role == Role::Test) && a.topic == b.topic
 }
@@ -78,7 +78,8 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
     ]
 }
 
-/// `links` holds the strength of each pair's link, as log odds.
+/// Measures the evidence that two groups are separate. `links` gives the strength of each pair's
+/// link, as log odds.
 pub fn cut(
     edits: &[Edit],
     links: &dyn Fn(usize, usize) -> f64,
@@ -143,7 +144,8 @@ pub fn cut(
     ]
 }
 
-/// Each side is code with its own test, and they share no word: too rare in history to be learnt.
+/// Tells whether each side is code with its own test, and they share no word. That case is too rare
+/// in history for the model to learn.
 pub fn is_plainly_two(cut: &[f64; CUT_SIGNALS]) -> bool {
     let [_, _, _, strangers, tested, ..] = *cut;
     strangers * tested > 0.0

@@ -1,4 +1,4 @@
-//! Local notes for a whole range of commits.
+//! Writes local notes for a whole range of commits, in several threads and in batches.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -47,7 +47,8 @@ impl FromStr for Shard {
 }
 
 impl Shard {
-    /// Decided by the commit's name, so that clones agree whatever notes each has.
+    /// Tells whether the commit is in this shard. Its id decides, so clones agree whatever notes
+    /// each has.
     pub fn holds(self, commit: CommitId) -> bool {
         commit
             .bytes()

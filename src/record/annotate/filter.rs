@@ -108,7 +108,8 @@ pub fn decide(facts: &Facts<'_>, max_trivial_lines: Option<usize>) -> Verdict {
     }
 }
 
-/// The first step of [`decide`], which lets a caller skip a commit before it pays for the diff.
+/// Returns the first step of [`decide`], which lets a caller skip a commit before it pays for the
+/// diff.
 pub fn skip_without_diff(parents: usize, message: &str) -> Option<Skip> {
     let message = message.trim_start();
     let first_word = message.split(|c: char| !c.is_alphanumeric()).next();
@@ -140,7 +141,7 @@ fn skip_by_files(files: &[FileFact]) -> Option<Skip> {
 }
 
 impl FileFact {
-    /// What is known about a changed file before it is read.
+    /// Returns what is known about a changed file before it is read.
     pub fn of(change: &Change, config: &Config) -> Self {
         if is_excluded(change, config) {
             Self::Excluded
@@ -152,7 +153,7 @@ impl FileFact {
     }
 }
 
-/// Whether the settings leave the file out. Its old path counts too, because a file that was
+/// Tells whether the settings leave the file out. Its old path counts too, because a file that was
 /// renamed out of an excluded place still has that place's contents.
 pub fn is_excluded(change: &Change, config: &Config) -> bool {
     config.excludes(&change.path)

@@ -81,7 +81,7 @@ impl Draft {
     }
 
     /// Adds the reason that was written for this commit, and resolves its assumptions.
-    pub fn add_words(&mut self, repo: &Repo, commit: &Commit, input: &ReasonInput) {
+    pub fn add_reason(&mut self, repo: &Repo, commit: &Commit, input: &ReasonInput) {
         self.note
             .acknowledged
             .extend(input.acknowledged.iter().cloned());
@@ -98,7 +98,7 @@ impl Draft {
     }
 }
 
-/// Whether the filter gives the commit no note. This reads none of its files.
+/// Tells whether the filter gives the commit no note. This reads none of its files.
 pub fn is_skipped(repo: &Repo, commit: &Commit, config: &Config) -> Result<bool> {
     Ok(survey(repo, commit, config, false)?.is_none())
 }

@@ -101,7 +101,7 @@ impl Capture<'_> {
             &self.config,
             Event::Commit {
                 commit,
-                words: reason,
+                reason,
                 clues,
             },
         );

@@ -58,7 +58,7 @@ pub fn commit(
         Some(commit) => {
             let event = Event::Commit {
                 commit,
-                words: Some(reason),
+                reason: Some(reason),
                 clues: Clues::default(),
             };
             let path = repo.shared_state(&format!("queue/{}.json", env.unique_name()));

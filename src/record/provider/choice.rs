@@ -11,7 +11,7 @@ use crate::sys::redact::redact;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Nobody asked just now, so only a pinned provider counts.
+    /// The user has not asked for this call, so only a pinned provider counts.
     Hook,
     ByHand,
     Backfill,
@@ -24,7 +24,7 @@ pub struct Choice {
     /// The setting that picks another model.
     pub(super) model_setting: &'static str,
     pub(super) key: Option<ApiKey>,
-    /// Without a final slash.
+    /// The server's address, without a final slash.
     pub(super) base_url: String,
     pub(super) timeout: Duration,
 }
@@ -41,7 +41,7 @@ impl fmt::Debug for ApiKey {
     }
 }
 
-/// The provider to ask, or `None` where notes stay local.
+/// Returns the provider to ask, or `None` where notes stay local.
 pub fn choose(config: &Config, env: &Env, purpose: Purpose) -> Result<Option<Choice>> {
     let found = match config.provider() {
         ProviderSetting::Auto if purpose == Purpose::Hook => None,
@@ -94,7 +94,7 @@ fn key(provider: &Provider, env: &Env) -> Option<ApiKey> {
 }
 
 impl Choice {
-    /// `<provider>/<model>`, as a note's provenance names it.
+    /// Returns `<provider>/<model>`, as a note's provenance names it.
     pub fn annotator(&self) -> String {
         format!("{}/{}", self.provider.name, self.model)
     }
@@ -107,22 +107,23 @@ impl Choice {
         &self.model
     }
 
-    /// The variable that holds the key, if there is a key.
+    /// Returns the variable that holds the key, if there is a key.
     pub fn key_source(&self) -> Option<&'static str> {
         self.key.as_ref().map(|key| key.variable)
     }
 
-    /// Where requests go, fit to print.
+    /// Returns where requests go, fit to print.
     pub fn endpoint(&self) -> String {
         self.scrub(&self.base_url)
     }
 
-    /// Whether requests go to the provider itself, and not to a server that speaks its protocol.
+    /// Tells whether requests go to the provider itself, and not to a server that speaks its
+    /// protocol.
     pub(super) fn is_hosted(&self) -> bool {
         self.base_url == self.provider.url
     }
 
-    /// The text without this key or any recognisable credential.
+    /// Returns the text without this key or any recognisable credential.
     pub(super) fn scrub(&self, text: &str) -> String {
         redact(&self.without_key(text)).into_owned()
     }

@@ -1,4 +1,5 @@
-//! HTTP: one request, its limits and its retries.
+//! Sends a request to a provider over HTTP, within limits of time and size, and retries where that
+//! may help.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -20,7 +21,7 @@ const MAX_REPLY_BYTES: u64 = 16 << 20;
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// A server that asks for a longer wait is left for the job's next try.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_RETRY_WAIT: Duration = Duration::from_secs(60);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Client {
@@ -99,7 +100,7 @@ impl Client {
                     continue;
                 }
                 Retry::WithBackoff if retries < RETRIES => FIRST_BACKOFF * 2u32.pow(retries),
-                Retry::After(wait) if retries < RETRIES && wait <= LONGEST_WAIT => wait,
+                Retry::After(wait) if retries < RETRIES && wait <= MAX_RETRY_WAIT => wait,
                 _ => return Err(fault),
             };
             log::debug!("{}; trying again in {wait:?}", fault.error);
@@ -206,7 +207,7 @@ impl Client {
             ureq::Error::Timeout(ureq::Timeout::Connect) => {
                 (unreachable("timed out".to_owned()), Retry::Never)
             }
-            // It may still be working, and charging, so the request is not repeated now.
+            // The server may still be working, and charging, so the request is not repeated now.
             ureq::Error::Timeout(_) => {
                 let what = format!("timed out after {} s", timeout.as_secs());
                 let fault = fault(FaultKind::Transient, &what);

@@ -27,7 +27,7 @@ impl Dialect {
         }
     }
 
-    /// What to try after a refusal with this lowercase text, if anything is left.
+    /// Returns what to try after a refusal with this lowercase text, if anything is left.
     pub fn after_refusal(self, choice: &Choice, refusal: &str) -> Option<Self> {
         let without_store = self.has_store.then_some(Self {
             has_store: false,

@@ -13,7 +13,7 @@ pub enum FaultKind {
     Transient,
     /// A bad key, a retired model or no credit: every request fails until the user acts.
     Setup,
-    /// This prompt or this reply only.
+    /// A fault of this prompt or this reply only.
     Reply,
 }
 
@@ -24,7 +24,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// `what` continues a sentence that starts with the provider's name.
+    /// Builds a fault. `what` continues a sentence that starts with the provider's name.
     pub(super) fn new(kind: FaultKind, choice: &Choice, what: &str) -> Self {
         let error = Error::new(choice.scrub(&format!("{} {what}", choice.provider())));
         Self { kind, error }
@@ -121,9 +121,9 @@ impl Fault {
 pub(super) const SMALLER_CHUNKS: &str =
     "send less at a time with: git ultragit config set maxDiffLines N";
 
-/// `: ` and a server's words on one short line, or nothing.
+/// Formats a server's message as `: ` and one short line, or as nothing if there is none.
 pub(super) fn quote(choice: &Choice, said: Option<&str>) -> String {
-    // Scrubbed before it is cut, since half a key is not recognised.
+    // Scrub the text before cutting it, since half a key is not recognised.
     let said = choice.scrub(said.unwrap_or_default());
     let words = said
         .split(|c: char| c.is_whitespace() || c.is_control())

@@ -1,4 +1,4 @@
-//! The way to a provider through the environment's proxy, chosen as curl chooses it.
+//! Chooses the proxy for a provider's address from the environment, as curl does.
 
 use std::net::IpAddr;
 
@@ -10,7 +10,7 @@ use wildmatch::WildMatch;
 use crate::error::{Error, Result};
 use crate::sys::env::Env;
 
-/// The proxy for this address, or `None` for a direct connection.
+/// Returns the proxy for this address, or `None` for a direct connection.
 pub fn proxy(uri: &Uri, env: &Env) -> Result<Option<Proxy>> {
     let host = normalized(uri.host().unwrap_or_default());
     let exceptions = env.get("no_proxy").or_else(|| env.get("NO_PROXY"));
@@ -31,13 +31,13 @@ pub fn proxy(uri: &Uri, env: &Env) -> Result<Option<Proxy>> {
     })
 }
 
-/// A proxy could not reach this machine's own servers.
+/// Tells whether the host is this machine, whose servers a proxy could not reach.
 fn is_local(host: &str) -> bool {
     let is_own = |address: IpAddr| address.is_loopback() || address.is_unspecified();
     host == "localhost" || host.parse().is_ok_and(is_own)
 }
 
-/// Whether `no_proxy` names the host, a domain above it, or a network that holds it.
+/// Tells whether `no_proxy` names the host, a domain above it, or a network that holds it.
 fn is_excepted(host: &str, no_proxy: &str) -> bool {
     let entries = no_proxy.split(|c: char| c == ',' || c.is_whitespace());
     entries.filter(|entry| !entry.is_empty()).any(|written| {
@@ -60,7 +60,7 @@ fn is_excepted(host: &str, no_proxy: &str) -> bool {
     })
 }
 
-/// In lowercase, without an IPv6 address's brackets or a name's final dot.
+/// Lowercases a host, and removes an IPv6 address's brackets or a name's final dot.
 fn normalized(host: &str) -> String {
     let bare = host.trim_matches(['[', ']']).trim_end_matches('.');
     bare.to_ascii_lowercase()

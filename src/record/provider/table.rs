@@ -12,7 +12,7 @@ pub enum Protocol {
 pub struct Provider {
     pub name: &'static str,
     pub protocol: Protocol,
-    /// In order of preference.
+    /// The variables that may hold a key, in order of preference.
     pub key_variables: &'static [&'static str],
     pub url_variable: Option<&'static str>,
     pub url: &'static str,
@@ -23,7 +23,7 @@ pub struct Provider {
 /// The one Anthropic credential that travels as a bearer token.
 pub const ANTHROPIC_TOKEN: &str = "ANTHROPIC_AUTH_TOKEN";
 
-/// In the order in which keys are looked for.
+/// Every provider, in the order in which their keys are looked for.
 pub const PROVIDERS: &[Provider] = &[
     Provider {
         name: "anthropic",
@@ -63,7 +63,7 @@ pub const PROVIDERS: &[Provider] = &[
     },
 ];
 
-/// Every variable that may hold a key.
+/// Returns every variable that may hold a key.
 pub fn key_variables() -> Vec<&'static str> {
     PROVIDERS
         .iter()

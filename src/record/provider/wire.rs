@@ -1,4 +1,5 @@
-//! Each provider's requests and replies, as plain data.
+//! Builds each provider's requests and reads its replies, as plain data. Nothing here uses the
+//! network.
 
 use serde_json::{Value, json};
 
@@ -25,12 +26,12 @@ pub fn headers(choice: &Choice) -> Vec<(&'static str, String)> {
     key.into_iter().chain(version).collect()
 }
 
-/// The path whose GET tests the key at no cost, where that of the model does not.
+/// Returns the path whose GET tests the key at no cost, where that of the model does not.
 pub fn key_path(choice: &Choice) -> Option<&'static str> {
     (choice.provider.protocol == Protocol::OpenRouter).then_some("/key")
 }
 
-/// The path whose GET tests the model at no cost.
+/// Returns the path whose GET tests the model at no cost.
 pub fn model_path(choice: &Choice) -> Option<String> {
     Some(match choice.provider.protocol {
         Protocol::Anthropic | Protocol::Gemini => format!("/v1/models/{}", model_segment(choice)),
@@ -46,7 +47,7 @@ pub fn model_path(choice: &Choice) -> Option<String> {
     })
 }
 
-/// The path and body of a request.
+/// Returns the path and body of a request.
 pub fn completion(choice: &Choice, request: &Request, dialect: Dialect) -> (String, Value) {
     let Request {
         system,
@@ -74,7 +75,7 @@ pub fn completion(choice: &Choice, request: &Request, dialect: Dialect) -> (Stri
             body["store"] = false.into();
         }
         if choice.provider.protocol == Protocol::OpenRouter {
-            // Without it, a request may be routed to a host that ignores the schema.
+            // Without this, a request may be routed to a host that ignores the schema.
             body["provider"] = json!({"require_parameters": true});
         }
         body
@@ -111,7 +112,7 @@ fn model_segment(choice: &Choice) -> String {
     path_segment(name.strip_prefix("models/").unwrap_or(name))
 }
 
-/// A name as one segment of a path. It may come from a stranger's TOML.
+/// Escapes a name as one segment of a path. The name may come from a stranger's TOML.
 fn path_segment(name: &str) -> String {
     let is_dots = name.bytes().all(|byte| byte == b'.');
     name.bytes()
@@ -124,7 +125,7 @@ fn path_segment(name: &str) -> String {
         .collect()
 }
 
-/// The error in a reply, whatever its status.
+/// Returns the error in a reply, whatever its status.
 pub fn error(reply: &Value) -> Option<&Value> {
     [
         &reply["error"],
@@ -135,7 +136,7 @@ pub fn error(reply: &Value) -> Option<&Value> {
     .find(|error| !error.is_null())
 }
 
-/// The HTTP status that an error inside a 200 stands for.
+/// Returns the HTTP status that an error inside a 200 stands for.
 pub fn status_of(error: &Value) -> u16 {
     let code = error["code"]
         .as_u64()
@@ -143,7 +144,7 @@ pub fn status_of(error: &Value) -> u16 {
     code.filter(|code| (400..600).contains(code)).unwrap_or(502)
 }
 
-/// The wait that Gemini asks for in an error's body.
+/// Returns the wait that Gemini asks for in an error's body.
 pub fn retry_seconds(error: &Value) -> Option<f64> {
     let mut details = error["details"].as_array()?.iter();
     details.find_map(|detail| {
@@ -155,7 +156,7 @@ pub fn retry_seconds(error: &Value) -> Option<f64> {
     })
 }
 
-/// The model's JSON in a successful reply.
+/// Returns the model's JSON in a successful reply.
 pub fn answer(choice: &Choice, reply: &Value) -> Result<Value, Fault> {
     let (text, stop, refusal) = match choice.provider.protocol {
         Protocol::Anthropic => (
@@ -202,7 +203,7 @@ pub fn answer(choice: &Choice, reply: &Value) -> Result<Value, Fault> {
     }
 }
 
-/// A string, or the text of a list of parts without the model's thoughts.
+/// Returns a string, or the text of a list of parts without the model's thoughts.
 fn text_of(content: &Value) -> String {
     match content.as_array() {
         Some(parts) => parts
@@ -214,7 +215,7 @@ fn text_of(content: &Value) -> String {
     }
 }
 
-/// A server that ignores the schema lets its model wrap the JSON in Markdown.
+/// Removes a Markdown fence around JSON, which a model may add if its server ignores the schema.
 fn unfenced(text: &str) -> &str {
     let inside = text
         .trim()

@@ -16,12 +16,12 @@ impl<'r> Batch<'r> {
         match &job.event {
             Event::Commit {
                 commit,
-                words,
+                reason,
                 clues,
             } => {
                 self.examined.insert(*commit);
                 self.inherit(*commit, clues);
-                self.annotate(*commit, words.as_ref(), Operation::Initial, false)?;
+                self.annotate(*commit, reason.as_ref(), Operation::Initial, false)?;
             }
             Event::Arrived { commits } => self.follow_arrivals(commits)?,
             Event::Amend { links } => self.follow_all(links),
@@ -76,7 +76,7 @@ impl<'r> Batch<'r> {
         }
         draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();
         if let Some(input) = input {
-            draft.add_words(self.repo, &self.repo.commit(id)?, input);
+            draft.add_reason(self.repo, &self.repo.commit(id)?, input);
         }
         self.put(id, draft.note);
         self.pass_on(id);

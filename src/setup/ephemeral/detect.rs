@@ -17,7 +17,7 @@ pub fn is_installed(repo: &Repo) -> bool {
     Manifest::path(repo).exists() || entries(&folder(repo)).iter().any(|path| holds_stub(path))
 }
 
-/// Also true of what is left when a run is killed on its way in or out.
+/// Tells whether anything of ephemeral mode is present, even what a killed run has left.
 pub fn has_traces(repo: &Repo) -> bool {
     let home = parts::home(repo);
     is_installed(repo) || folder(repo).is_dir() || home.is_dir() && entries(&home).is_empty()

@@ -182,7 +182,7 @@ fn put_stub(
     plan.put(path, new)
 }
 
-/// A tool that follows `core.hooksPath` has installed into our folder. Its hook goes where it would have gone without us.
+/// Moves a hook that another tool installed into our folder to where it would have gone without us.
 /// A file is only copied, so that it runs until the caller replaces it.
 pub(super) fn rehome(plan: &mut Plan, path: &Path, displaced: &Displaced) -> bool {
     let folder = displaced_folder(plan.repo, displaced);

@@ -11,13 +11,14 @@ use crate::setup::record::Record;
 use crate::setup::shims::private::Displaced;
 
 pub const HOOKS_PATH: &str = "core.hooksPath";
-/// Survives a move of the repository, but leads nowhere from a linked worktree.
+/// This value survives a move of the repository, but leads nowhere from a linked worktree.
 const RELATIVE: &str = ".git/.githooks/hooks";
-/// So linked worktrees include a file with the absolute path.
+/// Linked worktrees therefore include a file with the absolute path, through this key.
 pub const INCLUDE: &str = "includeIf.gitdir:./worktrees/.path";
 pub const INCLUDED: &str = "worktrees.config";
 
-/// The record and the manifest each know the previous value, so losing one loses nothing.
+/// Copies the previous value from the manifest to the record. Both know it, so losing one loses
+/// nothing.
 pub fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> Result<()> {
     for entry in repo.stored_config_entries()? {
         let value = entry.value.unwrap_or_default();
@@ -39,7 +40,8 @@ pub fn adopt_settings(repo: &Repo, record: &mut Record, manifest: &Manifest) -> 
     Ok(())
 }
 
-/// The value that `core.hooksPath` would have without us: the repository's own, else a global one.
+/// Returns the value that `core.hooksPath` would have without us: the repository's own, else a
+/// global one.
 pub fn displaced(repo: &Repo, record: &Record) -> Result<Displaced> {
     let is_theirs = |path: &PathBuf| !is_ours(&path.to_string_lossy());
     let saved = || {

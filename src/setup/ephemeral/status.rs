@@ -10,7 +10,7 @@ use crate::setup::record::Record;
 use crate::store::config::Config;
 use crate::sys::files;
 
-/// What is amiss with the folder, beyond our own hooks.
+/// Returns what is amiss with the folder, beyond our own hooks.
 pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {
     let Some(manifest) = Manifest::load(repo)? else {
         return Ok(Vec::new());

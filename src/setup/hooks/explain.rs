@@ -6,7 +6,7 @@ use crate::setup::plan::Plan;
 use crate::setup::shims::Hook;
 use crate::setup::shims::managers::{self, Manager, Tool};
 
-/// What is said of our block in a manager's own file.
+/// Builds the line that warns about our block in a manager's own file.
 pub fn fragile(tool: Tool, hook: &Hook) -> Line {
     let (tool, name) = (tool.name(), hook.name);
     let message = format!("the {name} hook reaches Ultragit only until {tool} reinstalls");

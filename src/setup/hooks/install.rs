@@ -1,4 +1,6 @@
-//! Planning our way into a hooks folder, beside whatever is there.
+//! Plans how our block gets into a hooks folder, beside whatever is there.
+//!
+//! A shell hook gets the block spliced in. Any other hook is moved aside, and a wrapper runs both.
 
 use std::path::{Path, PathBuf};
 
@@ -71,7 +73,7 @@ pub fn install(
     Ok(left_out)
 }
 
-/// What the user can do about a hook that we may not write.
+/// Returns what the user can do about a hook that we may not write.
 pub fn remedy(hook: &Hook, obstacle: &Obstacle) -> String {
     match obstacle {
         Obstacle::NotAFolder => {
@@ -81,7 +83,7 @@ pub fn remedy(hook: &Hook, obstacle: &Obstacle) -> String {
     }
 }
 
-/// Whether git runs this file, and the user's own lines in it call us.
+/// Tells whether git runs this file, and the user's own lines in it call us.
 pub fn is_wired_by_hand(path: &Path) -> bool {
     files::is_executable(path)
         && matches!(files::read(path, files::MIB), Ok(Some(text)) if script::calls_us(&text))
@@ -201,7 +203,8 @@ impl Installer<'_, '_> {
             self.plan.say(Line::from_error(Level::Warning, name, error));
         }
         let theirs = old.with(rest);
-        // A copy first and the wrapper last, so that the hook runs wherever this is cut short.
+        // The copy comes first and the wrapper last, so that the hook still runs if this is cut
+        // short.
         match self.plan.read(&moved)? {
             Content::Absent => {
                 self.plan.make_folder(&aside);
@@ -228,7 +231,8 @@ impl Installer<'_, '_> {
         Ok(())
     }
 
-    /// A moved hook may look beside itself for a library or a `NAME.d` folder.
+    /// Links the folder's other entries beside the moved hooks, which may look next to themselves
+    /// for a library or a `NAME.d` folder.
     fn link_neighbours(&mut self, aside: &Path) {
         if self.added.contains(&CHAINED.into()) {
             return;
@@ -249,7 +253,8 @@ impl Installer<'_, '_> {
     }
 }
 
-/// Such a name stays free among the moved hooks, for the day that it moves too.
+/// Tells whether this is a hook's name. Such a name gets no link, since that hook may be moved too
+/// one day.
 fn is_hook_name(name: &str) -> bool {
     !name.trim_end_matches(".legacy").contains('.')
         && ["pre-", "post-", "prepare-", "commit-msg"]
@@ -257,7 +262,8 @@ fn is_hook_name(name: &str) -> bool {
             .any(|start| name.starts_with(start))
 }
 
-/// The template that a file is, once our block is out and whatever an editor did is undone.
+/// Returns the template of ours that a file matches, once our block is removed and an editor's
+/// changes are undone.
 pub fn own_frame(name: &str, rest: &[u8]) -> Option<String> {
     let text = files::decode(rest).ok()?.replace("\r\n", "\n");
     (text == script::NEW_HOOK || text == script::wrapper(name)).then_some(text)

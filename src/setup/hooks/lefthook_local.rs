@@ -1,4 +1,4 @@
-//! Planning our way into Lefthook's local config, and out again.
+//! Plans adding our entries to Lefthook's local config, and removing them.
 
 use std::path::{Path, PathBuf};
 
@@ -71,7 +71,7 @@ pub fn remove(
     Ok(())
 }
 
-/// The same in every worktree.
+/// Takes those entries out in every worktree.
 pub fn remove_everywhere(
     plan: &mut Plan,
     record: &Record,

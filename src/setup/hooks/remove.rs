@@ -1,4 +1,4 @@
-//! Planning our way out of a hooks folder. It needs only the files, not the record.
+//! Plans the removal of our blocks from a hooks folder. It needs only the files, not the record.
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ use crate::setup::{Level, Line, ephemeral, exclude};
 
 const REMOVE: (&str, &str) = ("remove", "Removed");
 
-/// Leaves the hooks whose names `chosen` accepts, apart from the files to be `kept`.
+/// Removes our block from the hooks whose names `chosen` accepts, apart from the files in `kept`.
 pub fn remove(
     plan: &mut Plan,
     folder: &Folder,
@@ -31,7 +31,7 @@ pub fn remove(
     let (links, mut moved): (Vec<_>, Vec<_>) = (entries(&aside).into_iter())
         .filter(|_| !aside.is_symlink())
         .partition(|entry| entry.is_symlink());
-    // Every file, since a hook manager renames ours to `NAME.legacy` or `NAME.old`.
+    // Look at every file, since a hook manager renames ours to `NAME.legacy` or `NAME.old`.
     for path in entries(&folder.path) {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file_name.split('.').next().unwrap_or_default();
@@ -93,7 +93,7 @@ pub fn remove(
     Ok(())
 }
 
-/// The file and what remains of it without our block, if it has one that we may take out.
+/// Returns the file and what remains of it without our block, if it has one that we may take out.
 fn without_block(plan: &mut Plan, folder: &Folder, path: &Path) -> Option<(Content, Vec<u8>)> {
     let old = Content::of(path).ok()?;
     let shown = plan.name(path);
@@ -110,7 +110,7 @@ fn without_block(plan: &mut Plan, folder: &Folder, path: &Path) -> Option<(Conte
     None
 }
 
-/// In place of any wrapper in one step, so that git always finds a hook there.
+/// Moves a hook back. It replaces any wrapper in one step, so that git always finds a hook there.
 fn put_back(plan: &mut Plan, from: &Path, to: &Path) -> Result<()> {
     let what = format!("your own {}", plan.name(to));
     plan.announce("hooks", ("restore", "Restored"), &what);

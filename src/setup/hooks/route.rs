@@ -1,4 +1,4 @@
-//! Choosing how each hook reaches us, so that whoever else owns the hooks keeps working.
+//! Plans each hook along the route that `survey` chose, and removes the routes that it took before.
 
 use std::path::{Path, PathBuf};
 
@@ -87,7 +87,8 @@ pub fn leave_config(
     edit.finish(plan, record)
 }
 
-/// An earlier route that is still live would have each event handled twice.
+/// Removes a hook's earlier routes, since one that is still live would have each event handled
+/// twice.
 fn leave_other_routes(
     survey: &Survey,
     plan: &mut Plan,

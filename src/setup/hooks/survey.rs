@@ -33,7 +33,7 @@ pub(super) enum Route {
 }
 
 impl Route {
-    /// Its file in the folder that git uses.
+    /// Returns the route's file in the folder that git uses.
     pub fn site(self, hook: &Hook) -> Option<Site> {
         match self {
             Self::File | Self::Stub(_) => Some(Site::of(hook)),
@@ -76,7 +76,8 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// A second route waits for a manager that has yet to install. Only one is ever live.
+    /// Chooses a hook's routes. A second one waits for a manager that has yet to install, and only
+    /// one is ever live.
     pub fn choose(&self, plan: &Plan, hook: &Hook) -> Result<Vec<Route>> {
         let path = self.folder.path.join(hook.name);
         let owner = managers::owner(&path);
@@ -116,7 +117,8 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// What leaves no route but a hooks path of our own, if that route is open.
+    /// Returns the obstacle that leaves no route but a hooks path of our own, if that route is
+    /// open.
     pub fn needs_private_path(&self, routes: &[(Hook, Route)]) -> Option<(PathBuf, Obstacle)> {
         // Whoever calls us by hand has chosen a route, and would have us called twice.
         let is_wired = |hook: &Hook| {

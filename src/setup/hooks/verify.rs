@@ -6,7 +6,7 @@ use crate::setup::shims::managers::Tool;
 use crate::setup::shims::{Hook, lefthook, script};
 use crate::sys::files;
 
-/// Our lines in what a manager's file goes on to run.
+/// Returns our lines in what a manager's file goes on to run.
 pub fn behind(tool: Tool, top: &Path, stub: &Path, hook: &Hook) -> Option<Vec<u8>> {
     let path = match tool {
         Tool::Husky => stub.parent()?.parent()?.join(hook.name),

@@ -18,7 +18,7 @@ pub struct Part {
     pub is_trusted: bool,
 }
 
-/// A hook's parts, in the order that they run.
+/// Returns a hook's parts, in the order that they run.
 pub fn list(repo: &Repo, config: &Config, overlay: Option<Overlay>, hook: &str) -> Vec<Part> {
     let mut parts: Vec<Part> = Vec::new();
     for root in roots(repo, config, overlay) {
@@ -60,7 +60,7 @@ pub fn list(repo: &Repo, config: &Config, overlay: Option<Overlay>, hook: &str) 
     parts
 }
 
-/// A warning for each name that two roots hold, where no overlay says which goes first.
+/// Returns a warning for each name that two roots hold, where no overlay says which goes first.
 pub fn clashes(repo: &Repo, parts: &[Part], overlay: Option<Overlay>) -> Vec<Error> {
     let mut by_name: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for part in parts.iter().filter(|_| overlay.is_none()) {

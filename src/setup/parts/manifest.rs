@@ -17,11 +17,12 @@ pub struct Manifest {
     pub previous_hooks_path: Option<String>,
     /// `None` until the user chooses one, which also lets versioned parts run.
     pub overlay: Option<Overlay>,
-    /// For the reader; the runner takes `ultragit.root` as it is at the time.
+    /// The roots, for a person who reads the file. The runner uses the current value of
+    /// `ultragit.root`.
     pub roots: Vec<String>,
     /// The extra hooks that the user asked to have served.
     pub hooks: Vec<String>,
-    /// False where plain `init` came here for want of another route.
+    /// This is false if plain `init` chose this mode because no other route was open.
     pub is_chosen: bool,
 }
 
@@ -30,7 +31,7 @@ impl Manifest {
         super::home(repo).join("manifest.toml")
     }
 
-    /// `None` outside ephemeral mode.
+    /// Reads the manifest. Returns `None` outside ephemeral mode.
     pub fn load(repo: &Repo) -> Result<Option<Self>> {
         let path = Self::path(repo);
         let corrupt = |error: Error| {

@@ -24,11 +24,11 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Root {
     pub kind: Kind,
-    /// A relative one starts at the top of the working tree.
+    /// The folder. A relative path starts at the top of the working tree.
     pub path: PathBuf,
 }
 
-/// Everything of ephemeral mode lives here.
+/// Returns the folder that holds everything of ephemeral mode.
 pub fn home(repo: &Repo) -> PathBuf {
     repo.common_dir().join(".githooks")
 }
@@ -37,7 +37,7 @@ pub fn own_root(repo: &Repo) -> PathBuf {
     home(repo).join("parts")
 }
 
-/// Every root, in the order of the overlay.
+/// Returns every root, in the order of the overlay.
 pub fn roots(repo: &Repo, config: &Config, overlay: Option<Overlay>) -> Vec<Root> {
     let users =
         config.roots().iter().map(

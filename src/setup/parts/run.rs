@@ -1,4 +1,4 @@
-//! Running a hook's parts.
+//! Runs a hook's parts in order, each with the hook's arguments and input.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -75,7 +75,7 @@ fn run_one(repo: &Repo, path: &Path, args: &[OsString], input: Option<&[u8]>) ->
     };
     const NOT_A_PROGRAM: i32 = 8;
     let mut child = match start(&mut Command::new(path)) {
-        // As git does for a hook with no `#!` line.
+        // Run it with the shell, as git does for a hook with no `#!` line.
         Err(cause) if cause.raw_os_error() == Some(NOT_A_PROGRAM) && flaw(path).is_none() => {
             start(Command::new("sh").arg(path))?
         }
@@ -90,7 +90,7 @@ fn run_one(repo: &Repo, path: &Path, args: &[OsString], input: Option<&[u8]>) ->
     child.wait().map(process::exit_code)
 }
 
-/// The system's own message hides these causes.
+/// Adds the causes that the system's own message hides.
 fn explain(error: Error, path: &Path, code: u8) -> Error {
     let first = first_line(path);
     let interpreter = first

@@ -10,13 +10,13 @@ pub fn section(hook: &str) -> String {
     format!("{PREFIX}{hook}")
 }
 
-/// Found without starting git.
+/// Tells whether our config hook is set, without starting git.
 pub fn is_set(repo: &Repo, hook: &Hook) -> bool {
     let key = format!("{}.event", section(hook.name));
     repo.config_path(&key).is_some()
 }
 
-/// Our command, if it is set and the git on `PATH` is going to run it.
+/// Returns our command, if it is set and the git on `PATH` is going to run it.
 pub fn in_force(repo: &Repo, hook: &Hook) -> Option<Vec<u8>> {
     let command = repo.config_path(&format!("{}.command", section(hook.name)))?;
     let name = format!("ultragit-{}", hook.name);

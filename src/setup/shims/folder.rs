@@ -36,7 +36,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The folder whose hooks git runs in this worktree, unless one command overrides it.
+    /// Returns the folder whose hooks git runs in this worktree, unless one command overrides it.
     pub fn active(repo: &Repo) -> Result<Self> {
         let path = match repo.hooks_path()? {
             // Git appends `/NAME` to the value, even to an empty one.
@@ -88,7 +88,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// What keeps us from writing this file of the folder, and the path that it concerns.
+    /// Returns what keeps us from writing this file of the folder, and the path that it concerns.
     pub fn obstacle_at(&self, file: &Path) -> Option<(PathBuf, Obstacle)> {
         match &self.obstacle {
             Some(obstacle) => Some((self.path.clone(), obstacle.clone())),
@@ -110,7 +110,7 @@ fn work_trees(repo: &Repo) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-/// The path without symlinks or `..`, though its end may not exist yet.
+/// Returns the path without symlinks or `..`, though its end may not exist yet.
 fn resolve(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut real, part| {
         match part {

@@ -4,9 +4,9 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hook {
     pub name: &'static str,
-    /// Git feeds it lines, which the rest of the file must get too.
+    /// This is set if git feeds the hook lines, which the rest of the file must get too.
     pub(super) reads_stdin: bool,
-    /// Our exit status counts, so we can stop git.
+    /// This is set if our exit status counts, so that we can stop git.
     pub(super) decides: bool,
     /// File tests that spare a call with nothing to do.
     pub(super) idle: &'static [&'static str],
@@ -89,7 +89,8 @@ impl Hook {
         )
     }
 
-    /// Only status 1 is a refusal; any other is a crash of ours.
+    /// Returns the shell that handles our failure. Only status 1 is a refusal; any other is a crash
+    /// of ours.
     pub(super) fn on_failure(&self) -> &'static str {
         if self.decides {
             "[ $? -ne 1 ] || exit 1"

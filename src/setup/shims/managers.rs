@@ -21,7 +21,7 @@ pub struct Manager {
     pub config: PathBuf,
 }
 
-/// The managers that this working tree is set up for.
+/// Returns the managers that this working tree is set up for.
 pub fn detect(top: &Path, hooks: &Folder) -> Vec<Manager> {
     let husky = hooks
         .path
@@ -51,7 +51,7 @@ pub fn detect(top: &Path, hooks: &Folder) -> Vec<Manager> {
         .collect()
 }
 
-/// The names that Lefthook tries. `kind` is empty or `-local`.
+/// Returns the names that Lefthook tries. `kind` is empty or `-local`.
 pub fn lefthook_configs(top: &Path, kind: &str) -> impl Iterator<Item = PathBuf> {
     ["yml", "yaml", "toml", "json", "jsonc"]
         .into_iter()
@@ -61,7 +61,7 @@ pub fn lefthook_configs(top: &Path, kind: &str) -> impl Iterator<Item = PathBuf>
         })
 }
 
-/// The manager that wrote this hook, and will write it again.
+/// Returns the manager that wrote this hook, and will write it again.
 pub fn owner(hook: &Path) -> Option<Tool> {
     let text = files::read(hook, files::MIB).ok()??;
     let marks = [
@@ -78,7 +78,7 @@ pub fn owner(hook: &Path) -> Option<Tool> {
 }
 
 impl Tool {
-    /// Whether its install fails while `core.hooksPath` is set.
+    /// Tells whether its install fails while `core.hooksPath` is set.
     pub fn refuses_hooks_path(self) -> bool {
         matches!(self, Self::Lefthook | Self::PreCommit)
     }
@@ -101,7 +101,7 @@ impl Manager {
         }
     }
 
-    /// Whether its config already calls us from this hook.
+    /// Tells whether its config already calls us from this hook.
     pub fn calls_us(&self, hook: &Hook) -> bool {
         let (file, needs_name) = match self.tool {
             Tool::Husky => (self.config.join(hook.name), false),
@@ -120,7 +120,7 @@ impl Manager {
             })
     }
 
-    /// What to add to its config so that it calls us.
+    /// Returns what to add to its config so that it calls us.
     pub fn snippet(&self, hooks: &[Hook]) -> String {
         let each = |entry: &dyn Fn(&Hook) -> String| hooks.iter().map(entry).collect();
         let is = |extension: &str| self.config.extension().is_some_and(|own| own == extension);

@@ -18,7 +18,7 @@ const LFS: &str = include_str!("../../../hooks-templates/private-lfs.sh");
 pub enum Displaced {
     /// `hooks` in the git folder, wherever that moves.
     Default,
-    /// A relative one starts at the top of the working tree, as for git.
+    /// This folder. A relative path starts at the top of the working tree, as it does for git.
     At(PathBuf),
 }
 
@@ -30,7 +30,7 @@ pub struct Stub<'a> {
     pub displaced: &'a Displaced,
     /// The roots of parts, besides the one in the git folder.
     pub roots: &'a [PathBuf],
-    /// Without any, the stub is shorter and so quicker. Parts that come later run all the same.
+    /// Without parts the stub is shorter and so quicker. Parts that are added later still run.
     pub has_parts: bool,
     pub program: &'a Path,
 }
@@ -72,7 +72,7 @@ impl Stub<'_> {
             } else {
                 ""
             }),
-            // The later marker first, so that a path which holds a marker stays a path.
+            // Fill the later marker first, so that a marker inside a path is not replaced.
             fill(PARTS)
                 .replacen("@PROGRAM@", quote(self.program), 1)
                 .replacen("@ROOTS@", roots, 1),
@@ -85,7 +85,7 @@ impl Stub<'_> {
     }
 }
 
-/// Whether we wrote this script.
+/// Tells whether we wrote this script.
 pub fn is_stub(script: &[u8]) -> bool {
     HEAD.lines()
         .nth(1)

@@ -1,4 +1,5 @@
-//! Putting our block into a script and taking it out again, on bytes alone.
+//! Puts our block into a hook script and takes it out again. The block is the marked lines of shell
+//! that call us. These functions work on bytes and touch no file.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,7 @@ const LFS: &str = include_str!("../../../hooks-templates/lfs.sh");
 
 const SHELLS: [&str; 7] = ["sh", "bash", "dash", "ash", "ksh", "mksh", "zsh"];
 
-/// Our block for a hook, which falls back on `program` when `PATH` lacks us.
+/// Returns our block for a hook, which falls back on `program` when `PATH` lacks us.
 pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
     let call = if hook.reads_stdin {
         CALL_WITH_STDIN
@@ -36,7 +37,7 @@ pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
     block_around(call, hook, program)
 }
 
-/// The same as a command that git or Lefthook appends arguments to. It has its own stdin.
+/// Returns the block as a command that git or Lefthook appends arguments to. It has its own stdin.
 pub fn command(hook: &Hook, program: &Path) -> String {
     let block = block_around(CALL, hook, program);
     let lines = block.lines().filter(|line| !line.starts_with(b"#"));
@@ -55,7 +56,7 @@ fn block_around(call: &str, hook: &Hook, program: &Path) -> Vec<u8> {
         .replace("@PROGRAM@", [b"'", path.as_slice(), b"'"].concat())
 }
 
-/// The block for a file that we made. In `pre-push` it stands in for the hook of Git LFS.
+/// Returns the block for a file that we made. In `pre-push` it stands in for the hook of Git LFS.
 pub fn own_block(hook: &Hook, program: &Path) -> Vec<u8> {
     let block = block(hook, program);
     match hook.name == PRE_PUSH.name {
@@ -64,17 +65,17 @@ pub fn own_block(hook: &Hook, program: &Path) -> Vec<u8> {
     }
 }
 
-/// Whether the script began as [`NEW_HOOK`], whatever was added since.
+/// Tells whether the script began as [`NEW_HOOK`], whatever was added since.
 pub fn is_made_by_us(script: &[u8]) -> bool {
     (NEW_HOOK.lines().last()).is_some_and(|note| script.contains_str(note))
 }
 
-/// Whether Git LFS depends on this script's block for its uploads.
+/// Tells whether Git LFS depends on this script's block for its uploads.
 pub fn uploads_for_lfs(script: &[u8]) -> bool {
     script.contains_str(LFS)
 }
 
-/// The path that the script's block falls back on.
+/// Returns the path that the script's block falls back on.
 pub fn recorded_program(script: &[u8]) -> Option<PathBuf> {
     let quoted = script.lines().find_map(|line| {
         line.trim_ascii()
@@ -84,19 +85,19 @@ pub fn recorded_program(script: &[u8]) -> Option<PathBuf> {
     Some(files::path_from_bytes(&quoted.replace(r"'\''", "'")))
 }
 
-/// What surrounds the block where the hook of this name was moved aside.
+/// Returns what surrounds the block where the hook of this name was moved aside.
 pub fn wrapper(name: &str) -> String {
     WRAPPER
         .replace("@CHAINED@", CHAINED)
         .replace("@HOOK@", name)
 }
 
-/// Whether the script still runs the moved hook of this name.
+/// Tells whether the script still runs the moved hook of this name.
 pub fn runs_chained(script: &[u8], name: &str) -> bool {
     script.contains_str(format!("/{CHAINED}/{name}\""))
 }
 
-/// Whether the user's own lines call us.
+/// Tells whether the user's own lines call us.
 pub fn calls_us(text: &[u8]) -> bool {
     let calls = ["ultragit hook", "ultragit-hook", "ultragit annotate"];
     text.lines()
@@ -104,14 +105,14 @@ pub fn calls_us(text: &[u8]) -> bool {
         .any(|line| calls.iter().any(|call| line.contains_str(call)))
 }
 
-/// The script with `block` after its first line.
+/// Returns the script with `block` after its first line.
 pub fn splice(script: &[u8], block: &[u8]) -> Vec<u8> {
     let mut lines = script.lines_with_terminator();
     let shebang = lines.next().unwrap_or_default();
     [shebang, block, lines.as_bytes()].concat()
 }
 
-/// The text before our block and after it, if it has one.
+/// Returns the text before our block and after it, if it has one.
 pub fn split(text: &[u8]) -> Result<Option<(&[u8], &[u8])>> {
     let around = |block: Range<usize>| Some((text.get(..block.start)?, text.get(block.end..)?));
     let (mut start, mut offset) = (None, 0);
@@ -133,7 +134,7 @@ pub fn split(text: &[u8]) -> Result<Option<(&[u8], &[u8])>> {
     }
 }
 
-/// The text without any block of ours.
+/// Returns the text without any block of ours.
 pub fn strip(text: &[u8]) -> Result<Vec<u8>> {
     let (mut kept, mut rest) = (Vec::new(), text);
     while let Some((before, after)) = split(rest)? {
@@ -144,7 +145,7 @@ pub fn strip(text: &[u8]) -> Result<Vec<u8>> {
     Ok(kept)
 }
 
-/// Whether a POSIX shell reads this script, and nothing else does.
+/// Tells whether a POSIX shell reads this script, and nothing else does.
 pub fn takes_block(script: &[u8]) -> bool {
     let first = script.lines_with_terminator().next().unwrap_or_default();
     let Some(shebang) = first
@@ -163,7 +164,7 @@ pub fn takes_block(script: &[u8]) -> bool {
         && !script.lines().any(hands_itself_over)
 }
 
-/// `exec python "$0"`: another language is going to read this very file.
+/// Tells whether a line, such as `exec python "$0"`, has another language read this very file.
 fn hands_itself_over(line: &[u8]) -> bool {
     let line = line.to_str_lossy();
     line.contains("exec")

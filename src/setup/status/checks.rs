@@ -15,14 +15,14 @@ use crate::sys::env::Env;
 
 #[derive(Serialize)]
 pub struct Outcome {
-    /// No line is a fault.
+    /// This is true if no line is a fault.
     pub ok: bool,
     pub lines: Vec<Line>,
 }
 
 type Check = fn(&Checkup) -> Result<Vec<Line>>;
 
-/// Each with the topic under which its own failure is reported.
+/// Every check, with the topic under which its own failure is reported.
 const CHECKS: &[(&str, Check)] = &[
     ("config", settings::settings),
     ("config", settings::shared_settings),
@@ -48,12 +48,12 @@ pub fn run(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
     check(repo, env, hooks, CHECKS)
 }
 
-/// Only what concerns sync.
+/// Runs only the checks that concern sync.
 pub fn of_sync(repo: &Repo, env: &Env) -> Outcome {
     check(repo, env, &[], &[("sync", hooks::sharing)])
 }
 
-/// Only whether these hooks call us.
+/// Checks only whether these hooks call us.
 fn of_hooks(repo: &Repo, env: &Env, hooks: &[Hook]) -> Outcome {
     check(repo, env, hooks, &[("hooks", hooks::installation)])
 }
@@ -78,8 +78,8 @@ fn check(repo: &Repo, env: &Env, hooks: &[Hook], checks: &[(&'static str, Check)
     }
 }
 
-/// Why a hook that init installed no longer calls us. While all is well, this only reads
-/// a few small files, or asks git once about config hooks.
+/// Returns why a hook that init installed no longer calls us. While all is well, this only reads a
+/// few small files, or asks git once about config hooks.
 pub fn displaced_hook(repo: &Repo, env: &Env) -> Option<Line> {
     let top = repo.work_tree()?;
     let folder = match repo.config_path("core.hooksPath") {

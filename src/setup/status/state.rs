@@ -64,7 +64,8 @@ pub(super) fn parked_jobs(Checkup { repo, .. }: &Checkup) -> Result<Vec<Line>> {
     Ok((jobs > 0).then_some(line).into_iter().collect())
 }
 
-/// Only information: a cause that persists is a fault of another check.
+/// Lists recent failures as information only, since a cause that persists is a fault of another
+/// check.
 pub(super) fn recent_failures(Checkup { repo, .. }: &Checkup) -> Result<Vec<Line>> {
     let failures = failures::recent(repo);
     let older = failures.len().saturating_sub(FAILURES_SHOWN);

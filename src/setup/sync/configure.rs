@@ -17,7 +17,7 @@ use crate::sys::env::Env;
 
 pub(super) const AUTO_SYNC: &str = "ultragit.autoSync";
 
-/// What the user asked for, which a later init keeps to.
+/// Applies the level that the user asked for, and records it so that a later init keeps it.
 pub fn choose(repo: &Repo, env: &Env, config: &Config, sharing: Sharing) -> Result<Vec<Line>> {
     let mut plan = Plan::new(repo, false);
     let mut record = Record::load_for(&mut plan).unwrap_or_default();
@@ -94,7 +94,7 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, wanted: &[Hook]) 
     let repo = plan.repo;
     let mut unwanted = [PRE_PUSH.name, POST_MERGE.name].to_vec();
     unwanted.retain(|name| wanted.iter().all(|hook| hook.name != *name));
-    // It also tells an agent of its pull request.
+    // The pre-push hook also tells an agent of its pull request.
     unwanted.retain(|name| *name != PRE_PUSH.name || !crate::workflow::clients::are_wired(repo));
     let mut unlisted: Vec<PathBuf> = Vec::new();
     if !unwanted.is_empty() {

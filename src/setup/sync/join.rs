@@ -17,7 +17,7 @@ use crate::sys::env::Env;
 /// How long init waits for a remote to say whether it has notes.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Init's last step. What goes wrong here is a warning, since capture works without sync.
+/// Joins sync as init's last step. A failure is only a warning, since capture works without sync.
 pub fn at_init(
     repo: &Repo,
     env: &Env,
@@ -44,7 +44,7 @@ pub fn at_init(
     }
 }
 
-/// `None` leaves everything as it is.
+/// Decides the level of sharing. `None` leaves everything as it is.
 fn decide(plan: &mut Plan, record: &Record, config: &Config, no_publish: bool) -> Option<Sharing> {
     let repo = plan.repo;
     let sharing = match record.sharing {

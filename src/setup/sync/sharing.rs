@@ -26,7 +26,7 @@ pub(super) fn in_force(repo: &Repo, config: &Config) -> Sharing {
     }
 }
 
-/// The hooks that sync relies on at present.
+/// Returns the hooks that sync relies on at present.
 pub fn needed_hooks(repo: &Repo, config: &Config) -> &'static [Hook] {
     hooks_for(in_force(repo, config))
 }

@@ -8,7 +8,7 @@ use crate::setup::{Level, Line};
 use crate::store::config::Config;
 use crate::store::sync;
 
-/// The lines of `status`, found without the network.
+/// Returns the lines of `status`, found without the network.
 pub fn status(repo: &Repo, config: &Config) -> Result<Vec<Line>> {
     let sharing = in_force(repo, config);
     let standing = match sync::standing(repo, config) {

@@ -1,24 +1,26 @@
-//! The branch that work is meant for.
+//! Finds the base: the branch that the current work will be merged into.
 
 use super::values::Config;
 use crate::git::{CommitId, Repo};
 
 #[derive(Debug, Clone)]
 pub struct Base {
-    /// As the user would type it: `origin/main`.
+    /// The name as the user would type it, such as `origin/main`.
     pub name: String,
     pub commit: CommitId,
 }
 
 impl Config {
-    /// Where the current branch's own commits start. The base branch itself has no such point.
+    /// Returns where the current branch's own commits start. The base branch itself has no such
+    /// point.
     pub fn fork_point(&self, repo: &Repo) -> Option<CommitId> {
         self.base(repo)
             .filter(|base| Some(&base.name) != repo.branch().as_ref())
             .map(|base| base.commit)
     }
 
-    /// `ultragit.base`, else the default branch of `upstream`, `origin` or another remote, else a local `main` or `master`.
+    /// Finds the base branch. It is `ultragit.base`, else the default branch of `upstream`,
+    /// `origin` or another remote, else a local `main` or `master`.
     pub fn base(&self, repo: &Repo) -> Option<Base> {
         let mut remotes = repo.remotes();
         remotes.sort_by_key(|name| (name != "upstream", name != "origin"));

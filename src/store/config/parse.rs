@@ -55,7 +55,7 @@ pub(super) fn choice<T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'static
         .ok_or_else(|| format!("one of {}", Vec::from_iter(choices().map(name)).join(", ")))
 }
 
-/// The items of a comma-separated list.
+/// Returns the items of a comma-separated list.
 pub fn split_list(text: &str) -> Vec<String> {
     text.split(',')
         .map(str::trim)

@@ -11,10 +11,10 @@ use crate::error::{Error, Result, similar_names};
 use crate::sys::files::{self, MIB};
 
 pub const FILE: &str = ".ultragit-config.toml";
-/// Finding the lines of thousands of faults would be slow, and nobody would read on.
-const MAX_TOLD: usize = 20;
-/// Longer than any key's path.
-const PATH_BYTES: usize = 80;
+/// Only this many faults are reported, because finding the lines of thousands would be slow.
+const MAX_REPORTED: usize = 20;
+/// This is longer than the path of any real key.
+const MAX_KEY_BYTES: usize = 80;
 
 /// What the file says.
 #[derive(Debug, Default)]
@@ -61,7 +61,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document<String>> {
     Document::parse(text.clone()).map_err(|cause| {
         let index = line_index(&text, cause.span());
         let line = text.lines().nth(index).unwrap_or_default();
-        // These look right on the screen.
+        // Name the characters that look right on the screen but are not valid TOML.
         let hint = if line.contains('\u{a0}') {
             "that line has a no-break space; type a plain one"
         } else if line.contains(['“', '”', '‘', '’']) {
@@ -87,7 +87,7 @@ fn line_index(text: &str, span: Option<Range<usize>>) -> usize {
 fn visit(table: &dyn TableLike, prefix: &str, text: &str, found: &mut SharedSettings) {
     for (name, item) in table.iter() {
         let mut path = format!("{prefix}{}", name.to_lowercase());
-        path.truncate(path.floor_char_boundary(PATH_BYTES));
+        path.truncate(path.floor_char_boundary(MAX_KEY_BYTES));
         let at = || place(text, table.key(name).and_then(toml_edit::Key::span));
         let key = Key::ALL.iter().copied().find(|key| {
             key.toml_path().is_some() && key.toml_path() == path.strip_prefix("ultragit.")
@@ -96,13 +96,13 @@ fn visit(table: &dyn TableLike, prefix: &str, text: &str, found: &mut SharedSett
             (Some(key), _) => match plain_value(key, item).and_then(|value| canonical(key, &value))
             {
                 Ok(value) => found.values.push((key, value)),
-                Err(_) if found.faults.len() >= MAX_TOLD => {}
+                Err(_) if found.faults.len() >= MAX_REPORTED => {}
                 Err(error) => found
                     .faults
                     .push(error.during(at()).hint("correct that line")),
             },
             (None, Some(inner)) => visit(inner, &format!("{path}."), text, found),
-            (None, None) if found.warnings.len() < MAX_TOLD => {
+            (None, None) if found.warnings.len() < MAX_REPORTED => {
                 found.warnings.push(unknown(&path, name).during(at()))
             }
             (None, None) => {}
@@ -132,7 +132,7 @@ fn unknown(path: &str, name: &str) -> Error {
     }
 }
 
-/// The value as git config would spell it.
+/// Returns the value as git config would spell it.
 fn plain_value(key: Key, item: &Item) -> Result<String> {
     let plain = match item.as_value() {
         Some(Value::String(text)) => Some(text.value().clone()),

@@ -1,4 +1,4 @@
-//! Changing one value in the shared TOML, and no other.
+//! Changes one value in the shared TOML, and leaves the rest of the file as it is.
 
 use std::path::Path;
 
@@ -85,7 +85,7 @@ fn with_value(old: &[u8], path: &str, value: Option<Value>) -> Result<Vec<u8>> {
     Ok(text.into_bytes())
 }
 
-/// The name in the letter case that the file uses.
+/// Returns the name in the letter case that the file uses.
 fn spelling(table: &dyn TableLike, name: &str) -> String {
     table
         .iter()

@@ -34,8 +34,8 @@ impl Serialize for Config {
 }
 
 impl<'de> Deserialize<'de> for Config {
-    /// A key or value from a later release is passed over, since refusing the file would strand
-    /// the reason in it.
+    /// A key or value from a later release is passed over, since refusing the file would strand the
+    /// reason in it.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let map = BTreeMap::<String, String>::deserialize(deserializer)?;
         let mut config = Self::default();

@@ -239,7 +239,7 @@ impl Config {
         self.explicit.insert(Key::Provider);
     }
 
-    /// These settings, with the other's provider, model, endpoint and timeout.
+    /// Returns these settings with the other's provider, model, endpoint and timeout.
     pub fn with_model_of(&self, other: &Self) -> Self {
         let mut config = Self {
             provider: other.provider,
@@ -258,7 +258,7 @@ impl Config {
         config
     }
 
-    /// These settings, excluding also what the other does.
+    /// Returns these settings, changed to exclude also what the other excludes.
     pub fn narrowed_by(&self, other: &Self) -> Self {
         let mut config = self.clone();
         if !other.scope.include.is_empty() {

@@ -29,7 +29,8 @@ enum AutomaticCopies {
 }
 
 impl<'r> Store<'r> {
-    /// The notes that the user has copied since our write `ours`, rewritten for their new commits.
+    /// Returns the notes that the user has copied since our write `ours`, rewritten for their new
+    /// commits.
     pub(super) fn copied_by_hand(
         &self,
         ours: &Snapshot<'r>,
@@ -103,7 +104,7 @@ impl<'r> Store<'r> {
         }
     }
 
-    /// Every commit that `HEAD` was at during a rebase.
+    /// Returns every commit that `HEAD` was at during a rebase.
     fn commits_of_rebases(&self) -> HashSet<CommitId> {
         let mut commits = HashSet::new();
         for moves in self.repo.all_head_moves(MAX_MOVES) {

@@ -1,4 +1,4 @@
-//! Taking notes from another notes commit, and building one for a remote.
+//! Merges in the notes of another notes commit, and builds a notes commit for a remote.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,16 @@ use crate::error::Result;
 use crate::git::{CommitId, Identity, ObjectId};
 use crate::note::Note;
 
-/// Notes in one ref update, which bounds memory.
-const BATCH: usize = 2000;
+/// One ref update takes at most this many notes, which bounds memory.
+const BATCH_NOTES: usize = 2000;
 
 #[derive(Default)]
 pub struct Taken {
     /// How many of our notes gained something.
     pub changed: usize,
-    /// Those of them with contexts, retractions or a model's text, which copies should get too.
-    pub with_words: Vec<CommitId>,
+    /// The commits among those whose notes have reasons, retractions or a model's text, which their
+    /// copies should get too.
+    pub with_reasons: Vec<CommitId>,
     pub refused: Refused,
 }
 
@@ -23,7 +24,7 @@ impl Taken {
     fn count(&mut self, commit: CommitId, note: &Note) {
         self.changed += 1;
         if !note.contexts.is_empty() || !note.retracted.is_empty() || note.is_enriched() {
-            self.with_words.push(commit);
+            self.with_reasons.push(commit);
         }
     }
 }
@@ -35,7 +36,7 @@ impl<'r> Store<'r> {
             return Ok(taken);
         }
         let mut taken = Taken::default();
-        for commits in commits.chunks(BATCH) {
+        for commits in commits.chunks(BATCH_NOTES) {
             let (ours, mut notes) = (self.snapshot()?, BTreeMap::new());
             for &commit in commits {
                 let is_news = |note: &Note| {
@@ -63,7 +64,7 @@ impl<'r> Store<'r> {
         Ok(taken)
     }
 
-    /// With no notes of our own, their tree serves as it is, less what cannot be read.
+    /// Takes over their whole tree, apart from unreadable notes, if we have no notes of our own.
     fn adopt(&self, theirs: &Snapshot<'r>) -> Result<Option<Taken>> {
         let ours = self.snapshot()?;
         if !ours.is_empty() {
@@ -72,7 +73,8 @@ impl<'r> Store<'r> {
         let mut taken = Taken::default();
         for commit in theirs.differences(&ours)? {
             match theirs.fetched(commit) {
-                Ok(note) => note.iter().for_each(|note| taken.count(commit, note)),
+                Ok(Some(note)) => taken.count(commit, &note),
+                Ok(None) => {}
                 Err(error) => _ = taken.refused.insert(commit, error),
             }
         }
@@ -89,7 +91,7 @@ impl<'r> Store<'r> {
 }
 
 impl Snapshot<'_> {
-    /// As [`Self::get`], for notes that came from a remote.
+    /// Works like [`Self::get`], for notes that came from a remote.
     pub fn fetched(&self, commit: CommitId) -> Result<Option<Note>> {
         self.own_values(commit).map_err(|error| {
             let tip = self.tip().map(CommitId::short).unwrap_or_default();
@@ -104,7 +106,7 @@ impl Snapshot<'_> {
         })
     }
 
-    /// A new notes commit on this one, which no ref points at.
+    /// Writes a notes commit on top of this one, without moving any ref.
     pub fn extended(
         &self,
         blobs: &BTreeMap<CommitId, Option<ObjectId>>,

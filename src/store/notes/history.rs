@@ -44,8 +44,8 @@ impl Store<'_> {
         self.append_to(UNPACKED_LOG, format!("{commit} {objects}\n"));
     }
 
-    /// Whether the notes commit `tip` was made from `earlier`, by any number of writes.
-    /// It was not if the ref was deleted or reset in between.
+    /// Tells whether the notes commit `tip` was made from `earlier`, by any number of writes. It
+    /// was not if the ref was deleted or reset in between.
     pub fn derives_from(&self, tip: CommitId, earlier: CommitId) -> bool {
         if tip == earlier {
             return true;
@@ -73,7 +73,8 @@ impl Store<'_> {
 pub fn pack_if_due(repo: &Repo) {
     let log = read_log(repo, UNPACKED_LOG);
     let counts = pairs(&log).filter_map(|(_, objects)| objects.parse().ok());
-    // Whoever removes the log does the work. A fault that lasts is so not paid for at every write.
+    // The process that removes the log does the packing. A lasting fault is therefore not retried
+    // at every write.
     if counts.fold(0, usize::saturating_add) >= MAX_LOOSE_OBJECTS
         && files::remove(&repo.shared_state(UNPACKED_LOG)).unwrap_or(false)
     {

@@ -1,4 +1,8 @@
-//! The notes under one ref. Every write is a merge, applied by compare-and-swap.
+//! Reads and writes the notes under one ref.
+//!
+//! A [`Snapshot`] reads the notes of one notes commit. A write merges new notes into the stored
+//! ones, builds a new notes commit and moves the ref by compare-and-swap. After a lost race it
+//! starts again, so concurrent writers lose nothing.
 
 mod copies;
 mod exchange;
@@ -62,7 +66,7 @@ impl<'r> Store<'r> {
         self.at(self.repo.read_ref(self.name)?)
     }
 
-    /// The notes of another notes commit, such as a remote's.
+    /// Returns the notes of another notes commit, such as a remote's.
     pub fn at(&self, tip: Option<CommitId>) -> Result<Snapshot<'r>> {
         let tree = NotesTree::at(self.repo, tip)
             .map_err(|error| error.during(format_args!("cannot read {}", self.name)))?;
@@ -83,7 +87,8 @@ impl<'r> Store<'r> {
         }
     }
 
-    /// A newer timestamp alone is worth a write only when `exact`, so that clones end with the same bytes.
+    /// Merges notes in. A newer timestamp alone causes a write only if `exact` is set, which lets
+    /// clones end with the same bytes.
     fn merge(&self, notes: &BTreeMap<CommitId, Note>, exact: bool) -> Result<Refused> {
         let mut refused = Refused::new();
         self.update(|now| {
@@ -119,7 +124,8 @@ impl<'r> Store<'r> {
         Ok(refused)
     }
 
-    /// The commit to put in place of `now`: the notes of `base`, with these edits, and no parent.
+    /// Writes the commit that replaces `now`. It has the notes of `base` with these edits, and no
+    /// parent.
     fn replacement(
         &self,
         now: &Snapshot<'r>,
@@ -143,9 +149,9 @@ impl<'r> Store<'r> {
         loop {
             let now = self.snapshot()?;
             let Some(next) = build(&now)? else {
-                now.tip()
-                    .into_iter()
-                    .for_each(|tip| self.remember_write(tip));
+                if let Some(tip) = now.tip() {
+                    self.remember_write(tip);
+                }
                 return Ok(());
             };
             if turn.swap(now.tree.tip, next)? {
@@ -165,17 +171,17 @@ impl Snapshot<'_> {
         self.tree.is_empty()
     }
 
-    /// Whether a note that was asked for is missing, and could not be fetched.
+    /// Tells whether a note that was asked for is missing, and could not be fetched.
     pub fn is_incomplete(&self) -> bool {
         self.fetched.get() == Some(&false)
     }
 
-    /// The commits whose notes may differ between the two.
+    /// Returns the commits whose notes may differ between the two.
     pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
         self.tree.differences(&other.tree)
     }
 
-    /// Whether anything is stored for the commit, readable or not.
+    /// Tells whether anything is stored for the commit, readable or not.
     pub fn has(&self, commit: CommitId) -> Result<bool> {
         Ok(!self.tree.get(commit)?.is_empty())
     }
@@ -199,7 +205,7 @@ impl Snapshot<'_> {
         Ok(Note::merge_all(notes.filter(|note| note.commit == name)))
     }
 
-    /// Whether git has copied another commit's note here, rightly or not.
+    /// Tells whether git has copied another commit's note here, rightly or not.
     fn has_copy(&self, commit: CommitId) -> bool {
         self.values(commit)
             .is_ok_and(|values| values.iter().any(|note| note.commit != commit.to_string()))
@@ -227,7 +233,7 @@ impl Snapshot<'_> {
         Ok(notes)
     }
 
-    /// The bytes of the commit's note with these additions, and whether they add anything.
+    /// Returns the bytes of the commit's note with these additions, and whether they add anything.
     fn merged<'a>(
         &self,
         commit: CommitId,

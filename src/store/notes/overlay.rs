@@ -1,4 +1,4 @@
-//! The stored notes, with new ones that are not stored yet.
+//! A view of the stored notes together with new ones, which are later stored in one write.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -33,7 +33,8 @@ impl<'r> Overlay<'r> {
         })
     }
 
-    /// A note that cannot be read counts as none, and is reported by [`Self::store`].
+    /// Returns the commit's note. An unreadable one counts as none, and is reported by
+    /// [`Self::store`].
     pub fn get(&self, id: CommitId) -> Option<Note> {
         let stored = self.stored.get(id).unwrap_or_else(|error| {
             self.unreadable.borrow_mut().insert(id, error);

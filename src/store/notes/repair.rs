@@ -30,7 +30,8 @@ impl<'r> Store<'r> {
         }
     }
 
-    /// The notes to write again, with what our last write held for each and what the user has copied there.
+    /// Returns the notes to write again, with what our last write held for each and what the user
+    /// has copied there.
     pub(super) fn damaged(&self, now: &Snapshot<'r>) -> Result<BTreeMap<CommitId, Vec<Note>>> {
         let Some(ours) = self.last_write_before_git(now) else {
             return Ok(BTreeMap::new());
@@ -92,7 +93,7 @@ impl<'r> Store<'r> {
     }
 
     pub(super) fn remember_write(&self, tip: CommitId) {
-        // Without it we only lose the means to repair.
+        // If this fails, only a later repair is affected.
         let _ = files::write(&self.last_write_path(), tip.to_string().as_bytes());
     }
 

@@ -1,4 +1,4 @@
-//! Moving the notes ref, and clearing up after a writer that was killed doing so.
+//! Moves the notes ref, and cleans up after a writer that was killed while moving it.
 
 use std::time::{Duration, Instant};
 
@@ -10,8 +10,9 @@ use crate::sys::files::{Lock, LockMarker};
 const TIMEOUT: Duration = Duration::from_secs(5);
 const MARKER: &str = "notes.moving";
 
-/// Our writers take turns. Compare-and-swap alone is safe, so they go on without
-/// the lock; with it they never redo work, and can tell a dead writer's ref lock.
+/// One writer's turn at the ref. Compare-and-swap alone is safe, so a writer that cannot get the
+/// lock goes on without it. With the lock, writers never redo work and can recognise a dead
+/// writer's ref lock.
 pub struct Turn<'r> {
     repo: &'r Repo,
     name: &'r str,
@@ -28,7 +29,7 @@ impl<'r> Turn<'r> {
         Ok(Self { repo, name, lock })
     }
 
-    /// Whether a writer is moving the ref, or died doing so.
+    /// Tells whether a writer is moving the ref, or died doing so.
     pub fn is_unfinished(repo: &Repo) -> bool {
         repo.shared_state(MARKER).exists()
     }

@@ -1,4 +1,5 @@
-//! `failed.log`: faults that happened where nobody was watching.
+//! The log `failed.log`, which keeps the faults of hooks and background processes for `status` to
+//! show.
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -9,8 +10,8 @@ use crate::sys::files::{self, MIB};
 use crate::sys::redact::redact;
 
 /// Past this size the older half of the log is dropped.
-const LIMIT: u64 = MIB;
-/// The most that an entry quotes.
+const MAX_LOG_BYTES: u64 = MIB;
+/// An entry quotes at most this many bytes.
 pub const QUOTE_LIMIT: usize = 128 * 1024;
 
 #[derive(Debug, Clone, Serialize)]
@@ -32,12 +33,12 @@ pub fn record_with(repo: &Repo, error: &Error, quote: &str) -> bool {
         format!("{:.0} {message}\n", Timestamp::now()),
         |entry, line| entry + "\t" + line + "\n",
     );
-    files::append_bounded(&path, redact(&entry).as_bytes(), LIMIT).is_ok()
+    files::append_bounded(&path, redact(&entry).as_bytes(), MAX_LOG_BYTES).is_ok()
 }
 
-/// The log's entries, oldest first.
+/// Returns the log's entries, oldest first.
 pub fn recent(repo: &Repo) -> Vec<Failure> {
-    let bytes = files::read(&repo.shared_state("failed.log"), 2 * LIMIT)
+    let bytes = files::read(&repo.shared_state("failed.log"), 2 * MAX_LOG_BYTES)
         .ok()
         .flatten()
         .unwrap_or_default();
@@ -54,9 +55,9 @@ pub fn recent(repo: &Repo) -> Vec<Failure> {
         .collect()
 }
 
-/// Why a background process that began after `start` failed.
+/// Returns why a background process that began after `start` failed.
 pub fn last_since(repo: &Repo, start: Timestamp) -> Error {
-    // Then it could not log its reason either.
+    // A process that cannot write to the state folder cannot log that either.
     let folder = repo.shared_state("");
     if let Err(cause) = files::probe(&folder)
         && folder.exists()

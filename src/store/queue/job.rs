@@ -1,4 +1,5 @@
-//! What a job file holds: all that the hook saw, since the worker may come much later.
+//! The contents of a job file. It holds everything that the hook saw, since the worker may run much
+//! later.
 
 use std::path::Path;
 
@@ -28,7 +29,8 @@ pub struct Job {
 pub enum Event {
     Commit {
         commit: CommitId,
-        words: Option<ReasonInput>,
+        #[serde(rename = "words")]
+        reason: Option<ReasonInput>,
         #[serde(default)]
         clues: Clues,
     },
@@ -47,7 +49,7 @@ pub enum Event {
 #[serde(default)]
 pub struct Clues {
     pub links: Vec<Link>,
-    /// What `merge --squash` named; it may have been abandoned since.
+    /// The commits that `merge --squash` named. That merge may have been abandoned since.
     pub squashed: Vec<CommitId>,
     /// Whether a merge or pick left its message: a conflict, or `cherry-pick -n`.
     pub after_merge: bool,
@@ -81,10 +83,10 @@ pub enum Step {
 }
 
 impl Clues {
-    /// How far back in the reflog a change may have been put down.
+    /// The source of a change is looked for among this many reflog entries.
     pub const MAX_MOVES: usize = 200;
 
-    /// Whether `HEAD` went to a commit that was there already.
+    /// Tells whether `HEAD` went to a commit that was there already.
     pub fn only_moves(step: &Move) -> bool {
         let (action, detail) = step.message.split_once(": ").unwrap_or_default();
         ["checkout", "reset", "(start)", "(finish)", "(abort)"]
@@ -93,7 +95,7 @@ impl Clues {
             || !action.starts_with("commit") && detail.eq_ignore_ascii_case("fast-forward")
     }
 
-    /// What the reflog says about the making of `commit`.
+    /// Returns what the reflog says about the making of `commit`.
     pub fn from_reflog(moves: &[Move], commit: CommitId) -> Self {
         let is_amend = |step: &Move| step.message.starts_with("commit (amend)");
         // Under GIT_REFLOG_ACTION a reset reads "ACTION: updating HEAD"; update-ref may leave no message.
@@ -129,7 +131,7 @@ impl Clues {
         }
     }
 
-    /// What the rebase that made `commit` had put down by then, if a rebase made it.
+    /// Returns the clues from the rebase that made `commit`, if a rebase made it.
     pub fn from_rebase(moves: &[Move], commit: CommitId) -> Option<Self> {
         let is = |step: &Move, verbs: &[&str]| {
             let action = step.message.split(": ").next().unwrap_or_default();
@@ -163,7 +165,7 @@ impl Job {
         }
     }
 
-    /// `None` when the file has gone.
+    /// Reads a job. Returns `None` if the file has gone.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         match files::read_json::<Self>(path)? {
             Some(job) if job.version > VERSION => Err(Error::new(format!(

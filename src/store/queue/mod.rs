@@ -1,4 +1,7 @@
-//! Work that waits for the worker: one file a job, removed only once its note is stored.
+//! The queue of jobs for the worker.
+//!
+//! Each job is one file, which a hook writes and the worker removes only once the note is stored. A
+//! crash therefore repeats a job, but never loses it.
 
 pub mod failures;
 mod job;
@@ -19,7 +22,7 @@ pub use job::{Clues, Event, Job, Rebase, Step};
 pub use seen::{RemoteTips, SeenTips};
 
 /// How long a worker may take to start on a busy machine.
-const WORKER_START: Duration = Duration::from_secs(3);
+const WORKER_START_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Queue<'r> {
     repo: &'r Repo,
@@ -40,7 +43,7 @@ impl<'r> Queue<'r> {
         files::write_json(&self.repo.shared_state(&name), job)
     }
 
-    /// The job files, oldest first.
+    /// Returns the job files, oldest first.
     pub fn jobs(&self) -> Vec<PathBuf> {
         files::list_json(&self.repo.shared_state("queue"))
     }
@@ -53,7 +56,8 @@ impl<'r> Queue<'r> {
         self.len() == 0
     }
 
-    /// Jobs that failed by themselves. They keep their words, out of the others' way.
+    /// Lists the parked jobs. They failed, and were set aside with their reasons so that other jobs
+    /// can run.
     pub fn parked(&self) -> Vec<PathBuf> {
         files::list_json(&self.repo.shared_state("parked"))
     }
@@ -62,7 +66,8 @@ impl<'r> Queue<'r> {
         self.move_to("parked", job)
     }
 
-    /// No later try can read a job that a power cut has left short, so what remains of it goes to the log.
+    /// Moves a job that a power cut has truncated to the failure log, since no later try could read
+    /// it.
     pub fn retire_if_cut_off(&self, job: &Path, error: &Error) -> Option<Error> {
         let bytes = files::read(job, failures::QUOTE_LIMIT as u64).ok()??;
         let text = String::from_utf8_lossy(&bytes);
@@ -90,7 +95,7 @@ impl<'r> Queue<'r> {
             .map_err(|cause| Error::io("move", job, &cause))
     }
 
-    /// Held by whoever runs the local lane.
+    /// Returns the path of the lock that the worker holds while it runs the local lane.
     pub fn worker_lock(&self) -> PathBuf {
         self.repo.shared_state("worker.lock")
     }
@@ -99,19 +104,20 @@ impl<'r> Queue<'r> {
         Lock::is_held(&self.worker_lock())
     }
 
-    /// Whether jobs wait with no worker. One that a hook has just started gets time to take its lock.
+    /// Tells whether jobs wait with no worker. One that a hook has just started gets time to take
+    /// its lock.
     pub fn is_stalled(&self) -> bool {
         let age = |job: &PathBuf| job.metadata().ok()?.modified().ok()?.elapsed().ok();
         let asked = Instant::now();
         loop {
-            // Asked on both sides of the listing, as a worker may start or finish in between.
+            // Ask before and after the listing, since a worker may start or finish in between.
             let was_running = self.worker_is_running();
             let Some(newest) = self.jobs().pop() else {
                 return false;
             };
             if was_running || self.worker_is_running() || !newest.exists() {
                 return false;
-            } else if age(&newest).unwrap_or_default().max(asked.elapsed()) > WORKER_START {
+            } else if age(&newest).unwrap_or_default().max(asked.elapsed()) > WORKER_START_TIMEOUT {
                 return true;
             }
             std::thread::sleep(Duration::from_millis(10));
@@ -133,7 +139,7 @@ impl<'r> Queue<'r> {
         process::detach(self.annotate(env)?.args(args))
     }
 
-    /// It runs in the git folder, since a worktree may vanish.
+    /// Prepares the `annotate` command. It runs in the git folder, since a worktree may be removed.
     fn annotate(&self, env: &Env) -> Result<Command> {
         process::verb("annotate", self.repo.common_dir(), env)
     }

@@ -1,4 +1,4 @@
-//! Commits that wait for the model lane. Their local notes are stored already.
+//! The queue of commits that wait for a model. Their local notes are already stored.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use crate::store::config::Config;
 use crate::sys::files;
 
 /// The waits between the tries of one commit, in minutes.
-const WAITS: [i64; 4] = [1, 10, 60, 360];
+const RETRY_WAIT_MINUTES: [i64; 4] = [1, 10, 60, 360];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Task {
@@ -34,7 +34,7 @@ impl<'r> ModelQueue<'r> {
         Self { repo }
     }
 
-    /// Held by whoever runs the model lane.
+    /// Returns the path of the lock that the worker holds while it runs the model lane.
     pub fn lock_path(&self) -> PathBuf {
         self.repo.shared_state("model.lock")
     }
@@ -51,7 +51,8 @@ impl<'r> ModelQueue<'r> {
         files::write_json(&self.path(commit), &task)
     }
 
-    /// Those not yet tried first. A task holds no words, so one that cannot be read is passed over.
+    /// Lists the tasks, untried ones first. A task holds no reason, so an unreadable one is
+    /// skipped.
     pub fn jobs(&self) -> Vec<Task> {
         let paths = files::list_json(&self.repo.shared_state("enrich"));
         let mut tasks: Vec<Task> = paths
@@ -70,7 +71,7 @@ impl<'r> ModelQueue<'r> {
         }
     }
 
-    /// Whether the commit still waits. Uninstalling drops every task.
+    /// Tells whether the commit still waits. Uninstalling drops every task.
     pub fn holds(&self, commit: CommitId) -> bool {
         self.path(commit).exists()
     }
@@ -84,7 +85,7 @@ impl<'r> ModelQueue<'r> {
 
     /// Keeps the task for later, and returns the error with what happens next.
     pub fn postpone(&self, task: &Task, error: Error) -> Result<Error> {
-        let Some(&minutes) = WAITS.get(task.attempts) else {
+        let Some(&minutes) = RETRY_WAIT_MINUTES.get(task.attempts) else {
             self.finish(task)?;
             return Ok(error.hint(format!(
                 "its note stays local; to try again, run: git ultragit annotate --commit {}",
@@ -110,7 +111,8 @@ impl<'r> ModelQueue<'r> {
         ))
     }
 
-    /// New words may have replaced it while the model was asked.
+    /// Tells whether the task is unchanged. A new reason may have replaced it while the model was
+    /// being asked.
     fn is_current(&self, task: &Task) -> bool {
         files::read_json::<Task>(&self.path(task.commit))
             .ok()

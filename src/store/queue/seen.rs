@@ -1,4 +1,4 @@
-//! The branch tips as recovery last saw them. What they do not reach is new.
+//! The branch tips as recovery last saw them. Any commit that they do not reach is new.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ const REMOTE_FILE: &str = "remote-tips.json";
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SeenTips {
     pub tips: Vec<CommitId>,
-    /// Those of remote-tracking branches, which a forge may delete after a squash.
+    /// The tips of remote-tracking branches, which a forge may delete after a squash.
     pub pushed: Vec<CommitId>,
 }
 
@@ -46,7 +46,8 @@ impl SeenTips {
     }
 }
 
-/// Each remote's branch tips as the last sync found them. It moves no tracking branch, so they are kept here.
+/// Each remote's branch tips as the last sync found them. They are kept here because sync moves no
+/// tracking branch.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RemoteTips(BTreeMap<String, Vec<CommitId>>);
 

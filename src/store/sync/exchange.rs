@@ -11,8 +11,10 @@ use crate::store::queue::failures;
 use crate::sys::files::Lock;
 
 /// Each lost race means that somebody else won, so this many clones can sync at once.
-const TRIES: u32 = 40;
-const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+const MAX_TRIES: u32 = 40;
+/// A remote ref that stays locked and does not move is given up on sooner.
+const MAX_LOCKED_TRIES: u32 = 5;
+const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
 const LOCK: &str = "sync.lock";
 
@@ -27,9 +29,10 @@ pub fn wait(repo: &Repo, timeout: Duration) -> Result<()> {
 }
 
 impl Sync<'_> {
-    /// `catch_up` runs between merging and pushing, to carry what came in through rewrites.
+    /// Runs the sync and records how it went. `catch_up` is called between merging and pushing, to
+    /// carry the fetched reasons through local rewrites.
     pub fn run(&mut self, catch_up: impl Fn() -> Result<()>) -> Result<()> {
-        let _lock = Lock::take(&self.repo.shared_state(LOCK), LOCK_PATIENCE)?;
+        let _lock = Lock::take(&self.repo.shared_state(LOCK), LOCK_TIMEOUT)?;
         let outcome = self.exchange(catch_up);
         self.outcome
             .warnings
@@ -71,14 +74,15 @@ impl Sync<'_> {
             let Err(error) = self.publish(&remote, &view) else {
                 break;
             };
-            // Spread out, or the same clones would collide again.
+            // Wait a random time, or the same clones would collide again.
             std::thread::sleep(Duration::from_millis(u64::from(
                 jiff::Timestamp::now().subsec_microsecond().unsigned_abs() % (20 * attempt),
             )));
             let before = view.notes;
             view = self.fetch(&remote)?;
-            let is_race = view.notes != before || attempt < 5 && error.cause == Cause::Locked;
-            if !is_race || attempt >= TRIES {
+            let is_race =
+                view.notes != before || attempt < MAX_LOCKED_TRIES && error.cause == Cause::Locked;
+            if !is_race || attempt >= MAX_TRIES {
                 let hint = format!(
                     "your notes are safe here; check that you may push {} there, then run: git ultragit sync",
                     self.config.notes_ref()

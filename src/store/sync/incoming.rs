@@ -1,4 +1,5 @@
-//! Fetching a remote's notes and merging them into ours.
+//! Fetches a remote's notes and merges them into ours. `merged.json` records how far each fetched
+//! ref is merged, so only new notes cost work.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,13 +16,13 @@ use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
 
 const FILE: &str = "merged.json";
-/// The most notes from one merge that are followed through earlier rewrites.
-const FOLLOWED: usize = 5000;
+/// At most this many notes from one merge are followed through earlier rewrites.
+const MAX_FOLLOWED_NOTES: usize = 5000;
 
 /// What a remote had when we last asked.
-pub struct View {
+pub struct RemoteView {
     pub notes: Option<CommitId>,
-    /// Commits of ours that it has, with all that they reach.
+    /// Commits of ours that the remote has, along with their ancestors.
     pub tips: Vec<CommitId>,
 }
 
@@ -33,7 +34,7 @@ struct Merged {
 }
 
 impl Sync<'_> {
-    pub(super) fn fetch(&mut self, remote: &Remote<'_>) -> Result<View> {
+    pub(super) fn fetch(&mut self, remote: &Remote<'_>) -> Result<RemoteView> {
         let (repo, name) = (self.repo, self.config.notes_ref());
         let synced = remotes::synced_ref(remote, self.config);
         let refs = remote
@@ -51,7 +52,8 @@ impl Sync<'_> {
             .get(name)
             .filter(|tip| repo.read_ref(&synced).ok().flatten() != Some(**tip))
             .map(|_| format!("+{name}:{synced}"));
-        // Branches come without moving any ref, so that a forge's squash is seen. One may be deleted meanwhile.
+        // Branches are fetched without moving any ref, so that a forge's squash is seen. A branch
+        // may be deleted meanwhile.
         let wanted: Vec<String> = branches()
             .filter(|branch| is_missing(branch) && remote.tracks(branch))
             .cloned()
@@ -91,7 +93,7 @@ impl Sync<'_> {
         let (merged, warnings) = merge_fetched(repo, self.config, self.env)?;
         self.outcome.merged += merged;
         self.outcome.warnings.extend(warnings);
-        Ok(View {
+        Ok(RemoteView {
             notes: if refs.contains_key(name) {
                 repo.read_ref(&synced)?
             } else {
@@ -102,12 +104,12 @@ impl Sync<'_> {
     }
 }
 
-/// Whether any fetch has brought notes that are not merged yet.
+/// Tells whether any fetch has brought notes that are not merged yet.
 pub fn has_unmerged(repo: &Repo, config: &Config) -> Result<bool> {
     Ok(!unmerged(repo, config)?.is_empty())
 }
 
-/// Each fetched ref with news: its name, its tip, and the tip that is merged already.
+/// Returns each fetched ref with news: its name, its tip, and the tip that is merged already.
 fn unmerged(repo: &Repo, config: &Config) -> Result<Vec<(String, CommitId, Option<CommitId>)>> {
     let suffix = format!("/{}", remotes::leaf(config));
     let fetched: Vec<_> = repo
@@ -149,8 +151,12 @@ pub fn merge_fetched(repo: &Repo, config: &Config, env: &Env) -> Result<(usize, 
         let taken = store.take_from(&theirs, &news)?;
         changed += taken.changed;
         warnings.extend(taken.refused);
-        if !taken.with_words.is_empty() {
-            let commits = taken.with_words.into_iter().take(FOLLOWED).collect();
+        if !taken.with_reasons.is_empty() {
+            let commits = taken
+                .with_reasons
+                .into_iter()
+                .take(MAX_FOLLOWED_NOTES)
+                .collect();
             Queue::new(repo).push(&Job::new(config, Event::Arrived { commits }), env)?;
         }
         let mut merged = load(repo);

@@ -1,4 +1,7 @@
-//! Sharing notes through an ordinary remote: fetch, merge note by note, and push without force.
+//! Shares notes through an ordinary remote.
+//!
+//! A sync fetches the remote's notes, merges them note by note, and pushes without force. Only the
+//! notes of commits that the remote has are pushed.
 
 mod exchange;
 mod incoming;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::incoming::View;
+use super::incoming::RemoteView;
 use super::{Sync, remotes};
 use crate::error::Result;
 use crate::git::{CommitId, Identity, Remote, Repo};
@@ -12,7 +12,7 @@ use crate::store::config::Config;
 use crate::store::notes::{Snapshot, Store};
 
 impl Sync<'_> {
-    pub(super) fn publish(&mut self, remote: &Remote<'_>, view: &View) -> Result<()> {
+    pub(super) fn publish(&mut self, remote: &Remote<'_>, view: &RemoteView) -> Result<()> {
         let (repo, name) = (self.repo, self.config.notes_ref());
         let store = Store::new(repo, name);
         let (ours, theirs) = (store.snapshot()?, store.at(view.notes)?);
@@ -35,7 +35,7 @@ impl Sync<'_> {
             remote.push(commit, name)?;
             let synced = remotes::synced_ref(remote, self.config);
             repo.swap_ref(&synced, repo.read_ref(&synced)?, commit)?;
-            // Now, and not in the next read.
+            // Merge the pushed commit now, so that the next read does not have to.
             super::merge_fetched(repo, self.config, self.env)?;
         }
         self.outcome.published = blobs.len();
@@ -44,7 +44,8 @@ impl Sync<'_> {
     }
 }
 
-/// Of our notes that differ from theirs: those that may be published, and how many may not.
+/// Compares our notes with theirs. Returns the commits whose differing notes may be published, and
+/// the number that may not.
 pub fn differing(
     repo: &Repo,
     ours: &Snapshot<'_>,
@@ -76,7 +77,7 @@ pub fn differing(
     Ok((public, private))
 }
 
-/// The two notes merged, unless theirs has it all.
+/// Returns the two notes merged, or `None` if theirs already has everything.
 pub fn to_publish(
     ours: &Snapshot<'_>,
     theirs: &Snapshot<'_>,
@@ -90,7 +91,7 @@ pub fn to_publish(
     Ok((old.as_ref() != Some(&new)).then_some(new))
 }
 
-/// Whether any remote is known to have had this context on one of these commits.
+/// Tells whether any remote is known to have had this context on one of these commits.
 pub fn was_published(repo: &Repo, config: &Config, commits: &[CommitId], id: &str) -> Result<bool> {
     let store = Store::new(repo, config.notes_ref());
     let holds = |notes: Snapshot<'_>| {

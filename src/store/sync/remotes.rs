@@ -8,10 +8,11 @@ use crate::note::short_hash;
 use crate::store::config::Config;
 use crate::sys::files;
 
-/// Outside `refs/notes/`, where a user's `notes.rewriteRef` could make git write private notes.
+/// Copies of remotes' notes lie outside `refs/notes/`, where a user's `notes.rewriteRef` could make
+/// git write private notes into them.
 pub const PREFIX: &str = "refs/ultragit/";
 
-/// `ultragit.remote`, else where `git push` would go.
+/// Returns `ultragit.remote`, or else the remote that `git push` would use.
 pub fn push_remote(repo: &Repo, config: &Config) -> Result<String> {
     let remotes = repo.remotes();
     let entries = repo.config_entries()?;
@@ -65,12 +66,13 @@ pub fn chosen(repo: &Repo, config: &Config, given: Option<&str>) -> Result<Strin
         })
 }
 
-/// What makes plain `git fetch` bring the notes. A pattern, since an exact name would be fatal where the remote has none.
+/// Returns the refspec that makes plain `git fetch` bring the notes. It is a pattern, since an
+/// exact name would fail on a remote that has none.
 pub fn refspec(remote: &str, config: &Config) -> String {
     format!("+{}*:{}*", config.notes_ref(), tracking_ref(remote, config))
 }
 
-/// Whether plain `git fetch` brings any remote's notes.
+/// Tells whether plain `git fetch` brings any remote's notes.
 pub fn follows_any(repo: &Repo, config: &Config) -> bool {
     let is_ours = |entry: &ConfigEntry| {
         let remote = entry
@@ -89,17 +91,19 @@ pub fn has_notes(repo: &Repo, remote: &str, config: &Config, timeout: Duration) 
         .contains_key(config.notes_ref()))
 }
 
-/// The ref that the user's fetch moves.
+/// Returns the ref that the user's fetch moves.
 pub fn tracking_ref(remote: &str, config: &Config) -> String {
     format!("{PREFIX}remotes/{remote}/{}", leaf(config))
 }
 
-/// The ref that our own fetch moves. Sharing one would make a fetch of the user's fail when both run at once.
+/// Returns the ref that our own fetch moves. Sharing one would make a fetch of the user's fail when
+/// both run at once.
 pub fn synced_ref(remote: &Remote<'_>, config: &Config) -> String {
     format!("{PREFIX}synced/{}/{}", key(remote), leaf(config))
 }
 
-/// Only a sync moves those refs, so for the one whose turn it is, a lock on them is a killed one's.
+/// Removes leftover locks on the refs that only a sync moves. The caller holds the sync lock, so a
+/// killed sync must have left them.
 pub fn unlock_synced(repo: &Repo) -> Result<()> {
     let mut paths = files::walk(&repo.refs_dir().join(PREFIX).join("synced"));
     paths.retain(|path| path.extension().is_some_and(|end| end == "lock"));
@@ -108,7 +112,7 @@ pub fn unlock_synced(repo: &Repo) -> Result<()> {
         .try_for_each(|lock| files::remove_stale_lock(lock))
 }
 
-/// A remote's name in our refs and state, where a URL must not appear.
+/// Returns a remote's name in our refs and state, where a URL must not appear.
 pub fn key(remote: &Remote<'_>) -> String {
     if remote.is_configured() {
         remote.name.to_owned()

@@ -1,11 +1,13 @@
-//! JSON from outside. A few bytes make a value that takes a hundred times the memory,
-//! so a limit on bytes is not enough.
+//! Parses untrusted JSON within a limit on its number of values.
+//!
+//! A few bytes can make a value that takes a hundred times as much memory, so a limit on bytes is
+//! not enough.
 
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 
-// Both are more than a note of ours has at its limit in bytes.
+// A note of the largest allowed size stays within both limits.
 const MAX_VALUES: usize = 1_000_000;
 const MAX_OBJECTS: usize = 150_000;
 

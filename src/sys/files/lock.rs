@@ -23,7 +23,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// The lock, or `None` when somebody holds it.
+    /// Takes the lock, or returns `None` if somebody holds it.
     pub fn try_take(path: &Path) -> Result<Option<Self>> {
         let mut held = held();
         if held.contains(path) {
@@ -65,7 +65,8 @@ impl Lock {
         }
     }
 
-    /// Asks without taking the lock: a worker that found it taken by a mere question would exit.
+    /// Tells whether the lock is held, without taking it. Taking it even briefly could make a
+    /// starting worker exit.
     pub fn is_held(path: &Path) -> bool {
         // The guard stays until the file is closed, so that no thread takes the lock meanwhile.
         let held = held();
@@ -101,7 +102,7 @@ fn is_locked(file: std::fs::File) -> bool {
     fcntl_getlk(file, &FlockType::WriteLock.into()).is_ok_and(|holder| holder.is_some())
 }
 
-/// Windows refuses to read a file that another process has locked.
+/// Tests the lock by reading, since Windows refuses to read a file that another process has locked.
 #[cfg(not(unix))]
 fn is_locked(mut file: std::fs::File) -> bool {
     const ERROR_LOCK_VIOLATION: i32 = 33;

@@ -1,4 +1,7 @@
-//! Git's kind of lock is a file, which outlives a killed holder. A marker shows when that was us.
+//! Recovers git lock files that one of our processes left behind.
+//!
+//! Git's kind of lock is a file, which stays when its holder is killed. We write a marker file
+//! before we take such a lock, so a later process can tell that a leftover lock is ours to remove.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -6,14 +9,16 @@ use std::time::{Duration, Instant};
 use crate::error::Result;
 
 /// A live git holds a lock for far less than this.
-const STALE: Duration = Duration::from_millis(500);
+const STALE_AFTER: Duration = Duration::from_millis(500);
 
-/// The marker, for as long as we may hold the lock. The caller keeps our other processes away.
+/// A marker file that exists for as long as we may hold the lock. The caller must keep our other
+/// processes away.
 pub struct LockMarker(PathBuf);
 
 impl LockMarker {
     pub fn create(marker: PathBuf) -> Self {
-        // Without it, a lock that we leave is the user's to remove, like one of git's.
+        // If the marker cannot be written, the user must remove a lock that we leave, as with one
+        // of git's.
         let _ = super::append(&marker, b"");
         Self(marker)
     }
@@ -38,7 +43,7 @@ impl Drop for LockMarker {
 pub fn remove_stale_lock(lock: &Path) -> Result<()> {
     let started = Instant::now();
     while lock.exists() {
-        if started.elapsed() > STALE {
+        if started.elapsed() > STALE_AFTER {
             return super::remove(lock).map(drop);
         }
         std::thread::sleep(Duration::from_millis(10));

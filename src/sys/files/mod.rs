@@ -28,7 +28,7 @@ pub use text::{decode, script_flaw, with_lf};
 
 pub const MIB: u64 = 1024 * 1024;
 
-/// The refusal for input past a limit.
+/// Builds the error for input that is past a limit.
 pub fn too_large(what: impl std::fmt::Display, limit: u64) -> Error {
     Error::new(format!(
         "{what} is larger than the limit of {} MiB",
@@ -36,9 +36,9 @@ pub fn too_large(what: impl std::fmt::Display, limit: u64) -> Error {
     ))
 }
 
-/// The file's bytes, or `None` when there is no such file.
+/// Returns the file's bytes, or `None` when there is no such file.
 pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
-    // Looked at first, since opening a pipe waits for a writer.
+    // Check the file's type first, since opening a pipe waits for a writer.
     let found = fs::metadata(path).and_then(|metadata| {
         if !metadata.is_file() && !metadata.is_dir() {
             return Err(io::Error::other("not a regular file"));
@@ -67,14 +67,14 @@ pub fn read_from(source: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> 
     Ok(bytes)
 }
 
-/// A file that a person saved, as text without its byte order mark.
+/// Reads a file that a person saved, as text without its byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
     read(path, limit)?
         .map(|bytes| decode(&bytes).map_err(|error| error.during(path.display())))
         .transpose()
 }
 
-/// One of our own state files.
+/// Reads one of our own state files.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let parse = |bytes: Vec<u8>| {
         serde_json::from_slice(&bytes)
@@ -94,7 +94,7 @@ pub fn to_json(path: &Path, value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// For caches, which nobody reads by eye.
+/// Writes JSON without whitespace, for caches that no person reads.
 pub fn write_compact_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(
         path,
@@ -149,7 +149,7 @@ pub fn remove(path: &Path) -> Result<bool> {
     }
 }
 
-/// The folder's `*.json` files in order of name. A missing folder has none.
+/// Returns the folder's `*.json` files in order of name. A missing folder has none.
 pub fn list_json(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries
@@ -163,7 +163,7 @@ pub fn list_json(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The files below the folder, at any depth.
+/// Returns the files below the folder, at any depth.
 pub fn walk(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let files = |entry: fs::DirEntry| match entry.file_type() {
@@ -190,7 +190,7 @@ pub fn is_executable(path: &Path) -> bool {
     })
 }
 
-/// A path as git prints it, which need not be UTF-8.
+/// Converts a path that git printed, which need not be UTF-8.
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     bstr::ByteSlice::to_path_lossy(bytes).into_owned()
 }

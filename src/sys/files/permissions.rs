@@ -38,7 +38,7 @@ impl SharedMode {
         }
     }
 
-    /// The mode for a file or folder that was created with `mode`.
+    /// Returns the mode for a file or folder that was created with `mode`.
     #[cfg(unix)]
     fn applied_to(self, mode: u32, is_folder: bool) -> u32 {
         const SET_GROUP_ID: u32 = 0o2000;

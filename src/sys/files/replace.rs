@@ -1,4 +1,5 @@
-//! Replacing a file in one step, and clearing up after a writer that was killed doing so.
+//! Replaces a file atomically, by writing a temporary file and renaming it. It also removes the
+//! temporary files of writers that were killed.
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
@@ -10,17 +11,19 @@ use crate::error::{Error, Result};
 
 const TEMPORARY: &str = ".ultragit-tmp";
 /// No live writer holds a temporary file for this long.
-const ABANDONED: Duration = Duration::from_secs(3600);
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// Replaces one of our state files, making its folder if need be. A power cut may leave it cut off.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     swap_in(path, None, |file| file.write_all(bytes))
 }
 
-/// As [`write`] for a file that the user or git relies on, which is whole even after a power cut.
-/// With no permissions given, it keeps those that it has.
+/// Works like [`write`] for a file that the user or git relies on, which stays whole even after a
+/// power cut. If no permissions are given, the file keeps its own.
 pub fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> Result<()> {
-    path.parent().into_iter().for_each(sweep);
+    if let Some(folder) = path.parent() {
+        sweep(folder);
+    }
     swap_in(path, permissions, |file| write_through(file, bytes))
 }
 
@@ -46,7 +49,7 @@ fn swap_in(
     let permissions = permissions.or(current);
     // The second attempt also serves a writer whose file another has just swept away.
     let attempt = || -> io::Result<()> {
-        // Opened by us, not by tempfile, so that the user's umask applies.
+        // We open the file ourselves, because tempfile would not apply the user's umask.
         let open = |name: &Path| fs::File::create_new(name);
         let (mut file, mut name) = tempfile::Builder::new()
             .prefix(TEMPORARY)
@@ -64,9 +67,9 @@ fn swap_in(
     in_folder(folder, attempt).map_err(|cause| Error::io("write to", path, &cause))
 }
 
-/// Whether a file can be written in the folder, and if not, why.
+/// Tests that a file can be written in the folder.
 pub fn probe(folder: &Path) -> io::Result<()> {
-    // The cause alone: tempfile's own text adds a path that means nothing to the user.
+    // Keep only the cause, since tempfile's text adds a path that means nothing to the user.
     let plain = |cause: io::Error| match cause.kind() {
         io::ErrorKind::StorageFull => io::Error::new(cause.kind(), "no space left on device"),
         kind => kind.into(),
@@ -93,11 +96,11 @@ pub fn sweep(folder: &Path) {
     }
 }
 
-/// Removes the old ones at any depth, where other processes may be writing.
+/// Removes old temporary files at any depth of a folder in which other processes may be writing.
 pub fn sweep_abandoned(folder: &Path) {
     let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
     for path in walk(folder) {
-        if is_temporary(&path) && age(&path) > Some(ABANDONED) {
+        if is_temporary(&path) && age(&path) > Some(ABANDONED_AFTER) {
             let _ = fs::remove_file(path);
         }
     }

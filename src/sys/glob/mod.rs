@@ -10,7 +10,7 @@
 use regex_lite::Regex;
 use wildmatch::WildMatch;
 
-/// Whether `list` excludes the file at `path`, which is relative to the repository's root.
+/// Tells whether `list` excludes the file at `path`, which is relative to the repository's root.
 ///
 /// As in git, the last pattern that matches a file or folder decides, and `!` cannot bring back
 /// a file whose folder is excluded.
@@ -25,7 +25,7 @@ pub fn excludes(list: &str, path: &str) -> bool {
     is_excluded.contains(&true)
 }
 
-/// Whether `list` includes the file at `path`.
+/// Tells whether `list` includes the file at `path`.
 ///
 /// The last pattern that matches the file or any folder above it decides, so `src, !src/private`
 /// holds that folder back.
@@ -44,7 +44,7 @@ enum List {
 }
 
 struct Pattern<'a> {
-    /// Without the `!` that negates it.
+    /// The pattern, without the `!` that negates it.
     text: &'a str,
     is_negated: bool,
     list: List,
@@ -65,7 +65,8 @@ fn patterns(text: &str, list: List) -> Vec<Pattern<'_>> {
     patterns
 }
 
-/// The pieces between commas. Where a comma cut a class, as in `*.[c,h]`, the whole follows them.
+/// Splits a list at its commas. Where a comma cuts a class, as in `*.[c,h]`, the whole pattern is
+/// added after its pieces.
 fn items(list: &str) -> Vec<&str> {
     let (mut items, mut start, mut cut_item_start) = (Vec::new(), 0, None);
     for piece in list.split(',') {
@@ -82,7 +83,7 @@ fn items(list: &str) -> Vec<&str> {
 }
 
 impl Pattern<'_> {
-    /// The indexes in `names` of the folders, and of the file, that this pattern matches.
+    /// Returns the indexes in `names` of the folders, and of the file, that this pattern matches.
     fn matching_depths(&self, names: &[&str]) -> Vec<usize> {
         let body = self.text.trim_end_matches('/');
         let is_double_star = |part: &str| part.len() > 1 && part.bytes().all(|byte| byte == b'*');
@@ -136,7 +137,8 @@ fn segments(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|name| !matches!(*name, "" | "."))
 }
 
-/// A segment as git reads it; `None` where it is malformed, and git would match nothing.
+/// Translates a segment as git reads it. Returns `None` for a malformed one, with which git would
+/// match nothing.
 fn segment_regex(part: &str) -> Option<Regex> {
     let (mut regex, mut rest) = (String::from("(?s)^"), part.chars());
     while let Some(next) = rest.next() {
@@ -183,7 +185,7 @@ fn class_regex(rest: &mut std::str::Chars<'_>) -> Option<String> {
     Some(format!("[{}{members}]", if is_negated { "^" } else { "" }))
 }
 
-/// The name in a leading `:alpha:]`, and the text after it.
+/// Returns the name in a leading `:alpha:]`, and the text after it.
 fn posix_class(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix(':')?;
     let (name, after) = text.split_at(text.find(|c: char| !c.is_ascii_lowercase())?);
@@ -198,7 +200,7 @@ fn unescaped(next: char, rest: &mut std::str::Chars<'_>) -> Option<char> {
     }
 }
 
-/// This spelling is literal both inside a class and outside.
+/// Escapes a character so that it is literal both inside a class and outside.
 fn literal(character: char) -> String {
     format!("\\x{{{:x}}}", u32::from(character))
 }

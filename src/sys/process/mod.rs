@@ -1,4 +1,4 @@
-//! Finding and starting other programs.
+//! Finds and starts other programs: detached, with their output captured, or in place of this one.
 
 #[cfg(target_os = "linux")]
 mod lazy;
@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 pub use session::new_session;
 pub use supervise::supervise;
 
-/// What git exports to hooks. It describes one operation, which our children outlive.
+/// Git exports these variables to hooks. They describe one operation, which our children outlive.
 const OPERATION_VARIABLES: [&str; 11] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -34,12 +34,12 @@ const OPERATION_VARIABLES: [&str; 11] = [
     "GIT_QUARANTINE_PATH",
 ];
 
-/// The folder of the running program.
+/// Returns the folder of the running program.
 pub fn own_folder() -> Option<PathBuf> {
     Some(std::env::current_exe().ok()?.parent()?.to_owned())
 }
 
-/// A verb's binary: beside this one, else on `PATH`.
+/// Finds a verb's program beside this one, or else on `PATH`.
 pub fn find_verb(verb: &str, env: &Env) -> Option<PathBuf> {
     find_in(
         own_folder().into_iter().chain(env.search_path()),
@@ -55,7 +55,7 @@ pub fn find_in(folders: impl IntoIterator<Item = PathBuf>, program: &str) -> Opt
         .find(|path| files::is_executable(path))
 }
 
-/// A command for one of our programs: the one beside this, else the one on `PATH`.
+/// Prepares a command for one of our programs, found beside this one or else on `PATH`.
 pub fn own_program(name: &str, env: &Env) -> Result<Command> {
     let found = find_in(own_folder().into_iter().chain(env.search_path()), name);
     found.map(Command::new).ok_or_else(|| {
@@ -63,7 +63,8 @@ pub fn own_program(name: &str, env: &Env) -> Result<Command> {
     })
 }
 
-/// A command for one of our verbs, run in `folder` and free of the current git operation.
+/// Prepares a command for one of our verbs. It runs in `folder`, without the variables of the
+/// current git operation.
 pub fn verb(name: &str, folder: &Path, env: &Env) -> Result<Command> {
     let mut command = own_program(&format!("git-ultragit-{name}"), env)?;
     command.current_dir(folder).stdin(Stdio::null());
@@ -84,7 +85,8 @@ pub fn detach(command: &mut Command) -> Result<Child> {
     command.spawn().map_err(|cause| cannot_run(command, &cause))
 }
 
-/// As [`detach`], for a caller that the user waits for. It does not learn whether the program starts.
+/// Works like [`detach`], for a caller that the user waits for. It does not learn whether the
+/// program starts.
 pub fn detach_lazily(command: &mut Command) -> Result<()> {
     #[cfg(target_os = "linux")]
     if lazy::start(command).is_some() {
@@ -172,7 +174,7 @@ fn output_within(mut child: Child, timeout: Duration) -> io::Result<Output> {
     })
 }
 
-/// The child's status, or `None` if it still runs after `timeout`.
+/// Waits for the child. Returns `None` if it still runs after `timeout`.
 pub fn wait(child: &mut Child, timeout: Duration) -> io::Result<Option<ExitStatus>> {
     let started = Instant::now();
     loop {
@@ -186,7 +188,7 @@ pub fn wait(child: &mut Child, timeout: Duration) -> io::Result<Option<ExitStatu
     }
 }
 
-/// The code that a shell would report.
+/// Returns the code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> u8 {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
@@ -199,7 +201,7 @@ pub fn cannot_run(command: &Command, cause: &io::Error) -> Error {
     Error::io("run", Path::new(command.get_program()), cause)
 }
 
-/// One word for a POSIX shell.
+/// Quotes a text as one word for a POSIX shell.
 pub fn shell_quote(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@+,".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {

@@ -1,4 +1,4 @@
-//! A child that the user's signals reach first.
+//! Runs a child in the foreground, and outlives it when the user sends a signal.
 
 #![allow(unsafe_code, reason = "it installs signal handlers")]
 

@@ -1,10 +1,13 @@
-//! Waiting for the git command that ran a hook, since git has no hook for after a push.
+//! Finds the git command that ran a hook, among this process's ancestors.
+//!
+//! Hooks need it to read git's options, and to wait for the end of a push, for which git has no
+//! hook.
 
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// The nearest process above this one that is git, other than `git ultragit` or `git hook`.
+/// Returns the nearest process above this one that is git, other than `git ultragit` or `git hook`.
 #[cfg(unix)]
 pub fn enclosing_git() -> Option<u32> {
     let ancestors =
@@ -13,13 +16,13 @@ pub fn enclosing_git() -> Option<u32> {
         });
     let is_git = |process: &Process| {
         let name = process
-            .words
+            .arguments
             .first()
             .and_then(|program| program.rsplit('/').next())
             .unwrap_or_default();
         matches!(name, "git" | "git-push")
             && !process
-                .words
+                .arguments
                 .get(1)
                 .is_some_and(|verb| verb == "ultragit" || verb == "hook")
     };
@@ -31,11 +34,11 @@ pub fn enclosing_git() -> Option<u32> {
     None
 }
 
-/// That git's command line, or nothing where it cannot be seen.
+/// Returns the enclosing git's command line, or nothing if it cannot be seen.
 pub fn enclosing_git_arguments() -> Vec<String> {
     enclosing_git()
         .and_then(describe)
-        .map_or_else(Vec::new, |process| process.words)
+        .map_or_else(Vec::new, |process| process.arguments)
 }
 
 /// Returns when the process has ended, or after `timeout`. With no process to watch, it allows a push some seconds.
@@ -57,7 +60,7 @@ struct Process {
     id: u32,
     parent: u32,
     has_ended: bool,
-    words: Vec<String>,
+    arguments: Vec<String>,
 }
 
 fn describe(id: u32) -> Option<Process> {
@@ -66,23 +69,23 @@ fn describe(id: u32) -> Option<Process> {
     } else {
         from_ps(id)?
     };
-    let ([state, parent], words) = fields.split_first_chunk()?;
+    let ([state, parent], arguments) = fields.split_first_chunk()?;
     Some(Process {
         id,
         parent: parent.parse().ok()?,
         has_ended: state.starts_with('Z'),
-        words: words.to_vec(),
+        arguments: arguments.to_vec(),
     })
 }
 
-/// The state, the parent, and then the command line.
+/// Reads a process's state, its parent and then its command line from `/proc`.
 fn from_proc(id: u32) -> Option<Vec<String>> {
     let read = |name: &str| {
         let bytes = std::fs::read(format!("/proc/{id}/{name}")).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     };
     let (stat, command) = (read("stat")?, read("cmdline")?);
-    // They follow the program's name, which is in brackets and may hold anything.
+    // The fields follow the program's name, which is in brackets and may hold anything.
     let fields = stat.rsplit_once(')')?.1.split_whitespace().take(2);
     Some(
         fields
@@ -92,7 +95,7 @@ fn from_proc(id: u32) -> Option<Vec<String>> {
     )
 }
 
-/// The same where there is no `/proc`.
+/// Reads the same fields with `ps`, for systems that have no `/proc`.
 fn from_ps(id: u32) -> Option<Vec<String>> {
     let listing = Command::new("ps")
         .args(["-o", "state=", "-o", "ppid=", "-o", "command=", "-p"])

@@ -1,4 +1,4 @@
-//! `annotate --commit REV`
+//! `annotate --commit REV` writes one commit's note now.
 
 use super::report::exit_code;
 use crate::cli::args::Args;
@@ -37,7 +37,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     if args.has(flags::NO_STORE) {
         return preview(repo, &config, commit, args, env);
     }
-    let words = commands::reason_flags::from_flags(args, env)?;
+    let reason = commands::reason_flags::from_flags(args, env)?;
     let pruned = |name: &str| noted_commit(repo, &config, name);
     let (sources, mut faults) =
         capture::squash_sources(repo, args.text(flags::SQUASH_SOURCES), env, &pruned);
@@ -52,13 +52,13 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
             .map(|source| Link::new(*source, commit, Operation::Squash))
             .collect::<Vec<_>>(),
     );
-    // A note with no words must not pass for a hook's, or recovery would leave the commit alone.
-    let operation = if words.is_empty() {
+    // A note with no reason must not pass for a hook's, or recovery would leave the commit alone.
+    let operation = if reason.is_empty() {
         Operation::Backfill
     } else {
         Operation::Initial
     };
-    batch.annotate(commit, Some(&words), operation, true)?;
+    batch.annotate(commit, Some(&reason), operation, true)?;
     let (refused, passed_over) = batch.store()?;
     refused.into_values().try_for_each(Err)?;
     faults.extend(passed_over);
@@ -127,7 +127,7 @@ fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &En
     Ok(SUCCESS)
 }
 
-/// `None` when no model is in use, or the commit has nothing to send.
+/// Asks the model. Returns `None` if no model is in use, or the commit has nothing to send.
 fn enriched(
     repo: &Repo,
     config: &Config,

@@ -16,7 +16,7 @@ use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::files;
 
-/// What the hooks start.
+/// Runs the worker. This is the form that the hooks start.
 pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let mut report = worker::run_local_lane(repo, args.has(flags::SYNC))?;
     if args.has(flags::LOCAL) {
@@ -29,7 +29,7 @@ pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     Ok(exit_code(&report.faults))
 }
 
-/// What a reading verb needs done first.
+/// Does the work that a reading verb needs done first.
 pub fn recover(repo: &Repo, _: &Args, env: &Env) -> Result<u8> {
     let config = Config::load(repo, env).config;
     if sync::has_unmerged(repo, &config)? {
@@ -74,7 +74,7 @@ pub fn drain(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     Ok(exit_code(&report.faults))
 }
 
-/// A reader does not wait for the model, so new tasks get a worker of their own.
+/// Starts a worker for new model tasks, since a reader does not wait for the model.
 fn hand_over(repo: &Repo, env: &Env) -> Result<()> {
     let has_new = ModelQueue::new(repo)
         .jobs()

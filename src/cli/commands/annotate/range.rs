@@ -1,4 +1,4 @@
-//! `annotate RANGE`
+//! `annotate RANGE` backfills notes for commits that have none.
 
 use super::report::{exit_code, say_recovered};
 use crate::cli::args::Args;

@@ -1,4 +1,4 @@
-//! `annotate --retract ID`
+//! `annotate --retract ID` takes a reason back from every note that holds it.
 
 use super::report::exit_code;
 use crate::cli::args::Args;
@@ -18,7 +18,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
         .unwrap_or_default()
         .trim()
         .to_lowercase();
-    // Queued rewrites would make more copies.
+    // Run the queued rewrites first, since they would make more copies of the reason.
     worker::run_local_lane(repo, true)?
         .faults
         .iter()

@@ -8,7 +8,7 @@ use crate::store::config::Config;
 use crate::store::index::{Index, Key};
 use crate::store::notes::{Snapshot, Store};
 
-/// Each file costs a blame.
+/// Only this many files are looked at, since each costs a blame.
 const MAX_FILES: usize = 10;
 const MAX_PER_FILE: usize = 5;
 
@@ -17,7 +17,7 @@ pub struct Earlier<'r> {
     commit: &'r Commit,
     notes: Option<(Snapshot<'r>, Index<'r>)>,
     blamed: usize,
-    told: HashSet<String>,
+    quoted: HashSet<String>,
 }
 
 impl<'r> Earlier<'r> {
@@ -32,19 +32,19 @@ impl<'r> Earlier<'r> {
             commit,
             notes,
             blamed: 0,
-            told: HashSet::new(),
+            quoted: HashSet::new(),
         }
     }
 
-    /// Authors' words behind the changed lines and the definitions around them. The prompt can do
-    /// without, so a fault gives none.
+    /// Returns the reasons behind the changed lines and the definitions around them. The prompt
+    /// works without them, so a fault gives an empty list.
     pub fn reasons(&mut self, change: &Change, patch: &Patch, regions: &[&Region]) -> Vec<String> {
         let (Some((notes, index)), Some(&parent), Some(_)) =
             (&self.notes, self.commit.parents.first(), change.old)
         else {
             return Vec::new();
         };
-        let has_words = |commit: &_| {
+        let has_reasons = |commit: &_| {
             *commit != self.commit.id
                 && notes
                     .get(*commit)
@@ -56,7 +56,7 @@ impl<'r> Earlier<'r> {
             || !index
                 .find(Key::File(&change.old_path), 200)
                 .iter()
-                .any(has_words)
+                .any(has_reasons)
         {
             return Vec::new();
         }
@@ -64,7 +64,7 @@ impl<'r> Earlier<'r> {
         let mut reasons = Vec::new();
         for run in self
             .repo
-            .blame(parent, change.old_path.as_ref(), &["-w"], None)
+            .blame(parent, change.old_path.as_ref(), true, None)
             .unwrap_or_default()
         {
             let Ok(Some(note)) = notes.get(run.commit) else {
@@ -87,7 +87,7 @@ impl<'r> Earlier<'r> {
             };
             if is_near || note.regions.iter().any(is_same) {
                 let news = note.contexts.iter().filter(|context| {
-                    context.files.contains(&run.path) && self.told.insert(context.id.clone())
+                    context.files.contains(&run.path) && self.quoted.insert(context.id.clone())
                 });
                 reasons.extend(news.map(|context| {
                     format!(

@@ -10,8 +10,8 @@ use crate::sys::redact::redact;
 
 const CONTEXT_LINES: usize = 3;
 /// A longer definition is shown only around its hunks.
-const LONGEST_DEFINITION: u32 = 120;
-const LINE_BYTES: usize = 400;
+const MAX_DEFINITION_LINES: u32 = 120;
+const MAX_LINE_BYTES: usize = 400;
 
 #[derive(Default)]
 pub struct Excerpt {
@@ -33,8 +33,8 @@ pub fn of(
     change: &Change,
     patch: Option<&Patch>,
     regions: &[&Region],
-    most_lines: usize,
-    most_bytes: usize,
+    max_lines: usize,
+    max_bytes: usize,
     max_excerpts: usize,
 ) -> Vec<Excerpt> {
     let header = match change.status {
@@ -59,8 +59,8 @@ pub fn of(
         while let Some((row, tail)) = rest.split_first() {
             let is_changed = usize::from(row.sign != ' ');
             if next.is_some()
-                && (excerpt.changed_lines + is_changed > most_lines
-                    || excerpt.diff.len() + 2 * LINE_BYTES > most_bytes)
+                && (excerpt.changed_lines + is_changed > max_lines
+                    || excerpt.diff.len() + 2 * MAX_LINE_BYTES > max_bytes)
             {
                 break;
             }
@@ -91,9 +91,9 @@ fn rows<'a>(patch: &'a Patch, regions: &[&Region]) -> Vec<Row<'a>> {
         lines_without_keys(&patch.new),
     );
     let mut shown = vec![false; new.len()];
-    let short = regions
-        .iter()
-        .filter(|region| region.lines.end.saturating_sub(region.lines.start) < LONGEST_DEFINITION);
+    let short = regions.iter().filter(|region| {
+        region.lines.end.saturating_sub(region.lines.start) < MAX_DEFINITION_LINES
+    });
     let around = patch.hunks.iter().map(|hunk| {
         (
             hunk.new.start.saturating_sub(CONTEXT_LINES),
@@ -150,8 +150,8 @@ fn rows<'a>(patch: &'a Patch, regions: &[&Region]) -> Vec<Row<'a>> {
     rows
 }
 
-/// A hunk in the middle of a private key shows neither of its ends, so keys are blanked in the
-/// whole file.
+/// Splits a file into lines, with private keys blanked. This must see the whole file, because a
+/// hunk in the middle of a key shows neither of its ends.
 fn lines_without_keys(text: &[u8]) -> Vec<&[u8]> {
     let mut inside = false;
     let lines = text.lines().map(|line| {
@@ -165,10 +165,10 @@ fn lines_without_keys(text: &[u8]) -> Vec<&[u8]> {
 
 fn clip(line: &[u8]) -> Cow<'_, str> {
     let text = line.to_str_lossy();
-    if text.len() <= LINE_BYTES {
+    if text.len() <= MAX_LINE_BYTES {
         return text;
     }
     let mut text = redact(&text).into_owned();
-    text.truncate(text.floor_char_boundary(LINE_BYTES));
+    text.truncate(text.floor_char_boundary(MAX_LINE_BYTES));
     Cow::Owned(text + "…")
 }

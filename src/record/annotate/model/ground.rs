@@ -1,4 +1,4 @@
-//! How much of a model's reply the commit bears out.
+//! Checks a model's reply against the commit, and keeps only what names real code.
 
 use std::collections::HashSet;
 
@@ -9,9 +9,9 @@ use crate::note::{Assumption, Constraint, CrossCutting, Note, Region, RegionRef,
 use crate::record::annotate::assumptions::resolve;
 
 const MAX_ITEMS: usize = 20;
-/// More than fit a reply that keeps to its limit of tokens.
+/// A reply that keeps to its token limit has fewer regions than this.
 const MAX_REGIONS: usize = 1000;
-/// For a commit. Each costs the parsing of a file.
+/// At most this many dependencies are checked for a commit, since each costs the parsing of a file.
 const MAX_DEPENDENCIES: usize = 500;
 
 /// How many of the regions and dependencies that a model named exist.
@@ -37,15 +37,15 @@ impl Grounding {
 }
 
 struct Checker<'a> {
-    /// The terms of the author's words.
+    /// The terms that the author used.
     said: HashSet<&'a str>,
     outline: &'a dyn Fn(&str) -> Option<Outline>,
     dependencies_left: usize,
     grounding: Grounding,
 }
 
-/// Fills the local note in. What names no region of it, or nothing that has an `outline`, is
-/// dropped.
+/// Fills in the local note from the replies. It drops text about a region that the note lacks, and
+/// dependencies on files that have no `outline`.
 pub fn apply(
     replies: &[Reply],
     note: &mut Note,
@@ -158,7 +158,7 @@ fn find(note: &Note, file: &str, anchor: &str) -> Option<usize> {
     position(&|name| name == anchor).or_else(|| position(&|name| is_named(name, anchor)))
 }
 
-/// Whether the author used most of the text's words, and all of its numbers.
+/// Tells whether the author used most of the text's words, and all of its numbers.
 fn rests_on(text: &str, said: &HashSet<&str>) -> bool {
     let text = text.to_lowercase();
     let (known, unknown): (Vec<&str>, Vec<&str>) =

@@ -1,8 +1,8 @@
-//! Reusing a model's text for a copy that makes the very same change.
+//! Reuses a model's text for a copy of a commit that makes the very same change.
 
 use crate::note::{Note, Region};
 
-/// The copy's note with the source's inferred text on its own regions.
+/// Returns the copy's note with the source's inferred text on its own regions.
 pub fn adopt(source: &Note, copy: &Note) -> Note {
     let mut note = copy.clone();
     note.forget_inferred();
@@ -13,7 +13,7 @@ pub fn adopt(source: &Note, copy: &Note) -> Note {
         .annotator
         .clone_from(&source.provenance.annotator);
     // Hunks are named by their lines, which may have moved, so they pair up in order.
-    let is_kin = |a: &Region, b: &Region| {
+    let is_counterpart = |a: &Region, b: &Region| {
         let is_hunk = a.ast_anchor.kind == crate::code::regions::HUNK;
         a.file == b.file
             && a.ast_anchor.kind == b.ast_anchor.kind
@@ -23,7 +23,7 @@ pub fn adopt(source: &Note, copy: &Note) -> Note {
     for region in &mut note.regions {
         let Some(old) = unused
             .iter()
-            .position(|old| is_kin(old, region))
+            .position(|old| is_counterpart(old, region))
             .map(|at| unused.remove(at))
         else {
             continue;

@@ -1,4 +1,7 @@
-//! The model's part of a note: what the diff does not show.
+//! Asks a model for what the diff does not show, and adds its answer to a note.
+//!
+//! `prompt` builds the requests from `excerpt` and `earlier`. `reply` defines the answer, and
+//! `ground` drops whatever in it names no real code.
 
 mod earlier;
 mod excerpt;
@@ -18,7 +21,7 @@ use crate::sys::env::Env;
 use crate::sys::files;
 pub use ground::Grounding;
 
-/// A cautious figure for code.
+/// This is a cautious figure for code.
 const BYTES_PER_TOKEN: usize = 3;
 
 pub struct Model {
@@ -35,7 +38,8 @@ pub struct Question {
 }
 
 impl Question {
-    /// `None` where there is nothing to send, or the filter says no and `force` is not given.
+    /// Prepares the prompts. Returns `None` if there is nothing to send, or if the filter says no
+    /// and `force` is not set.
     pub fn new(
         repo: &Repo,
         config: &Config,
@@ -64,7 +68,7 @@ impl Question {
         self.prompts.len()
     }
 
-    /// Of input; replies are short beside it.
+    /// Estimates the input tokens. Replies are short in comparison.
     pub fn estimated_tokens(&self) -> usize {
         let fixed = prompt::SYSTEM.len() + reply::schema().to_string().len();
         self.prompts
@@ -83,7 +87,7 @@ impl Model {
         })
     }
 
-    /// The enriched note, to be merged into the stored one.
+    /// Asks the model, and returns the enriched note for merging into the stored one.
     pub fn enrich(
         &self,
         repo: &Repo,

@@ -1,4 +1,4 @@
-//! What a model may answer.
+//! The types and the JSON schema of a model's answer.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::note::Source;
 use crate::sys::redact::redact;
 
-const TEXT_BYTES: usize = 2000;
+const MAX_TEXT_BYTES: usize = 2000;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Reply {
@@ -50,17 +50,17 @@ pub struct Dependency {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Concern {
     pub description: String,
-    pub regions: Vec<Place>,
+    pub regions: Vec<NamedRegion>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Place {
+pub struct NamedRegion {
     pub file: String,
     pub anchor: String,
 }
 
-/// In the form that all providers accept: inline, closed, every field required, and `anyOf` for
-/// null.
+/// Returns the schema in the form that all providers accept: inline, closed, with every field
+/// required and `anyOf` for null.
 pub fn schema() -> Value {
     let strict = RecursiveTransform(|schema: &mut schemars::Schema| {
         for keyword in ["default", "title", "$schema"] {
@@ -101,9 +101,9 @@ pub fn parse(value: Value) -> Result<Reply> {
         .map_err(|cause| unfit(clean(&cause.to_string()).unwrap_or_default()))
 }
 
-/// A model's text as it may be stored.
+/// Cleans a model's text so that it may be stored.
 pub fn clean(text: &str) -> Option<String> {
     let mut text = redact(text.trim()).into_owned();
-    text.truncate(text.floor_char_boundary(TEXT_BYTES));
+    text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
     (!text.is_empty()).then_some(text)
 }
