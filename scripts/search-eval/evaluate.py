@@ -2,8 +2,9 @@
 
     evaluate.py BIN RIPGREP_CLONE FLASK_CLONE
 
-It asks each question of questions.tsv in a throwaway clone, with a cleared environment, and asks
-`git log --grep` too. It fails below the required share. docs/search.md describes the method.
+It asks each question in a throwaway clone, with a cleared environment, and asks `git log --grep`
+too. It fails if either set of questions is below the required share. docs/search.md describes
+the method.
 """
 
 import hashlib
@@ -17,6 +18,8 @@ from collections import Counter
 from pathlib import Path
 
 REVISIONS = {"ripgrep": "3fce3b5b", "flask": "2ac89889"}
+# Ranking was tuned on the first set, and never on the second.
+SETS = ["questions.tsv", "held-out.tsv"]
 TOP = 3
 REQUIRED_SHARE = 0.9
 # The rule by which the commits were drawn.
@@ -46,8 +49,8 @@ class Clone:
         )
         return done.stdout.decode(errors="replace")
 
-    def sample(self) -> list[str]:
-        """The commits that the questions must be about, in order."""
+    def sample(self, number: int) -> list[str]:
+        """The commits that a set's questions must be about, in order."""
         log = self.git("log", "-z", "--no-merges", "--format=%H%n%an%n%b")
         commits = [entry.split("\n", 2) for entry in log.split("\0") if entry]
         explained = [
@@ -56,7 +59,7 @@ class Clone:
             if len(body.split()) >= MIN_BODY_WORDS and not re.search(r"\[bot]|dependabot", author)
         ]
         explained.sort(key=lambda commit: hashlib.sha256(f"{SEED} {commit}".encode()).digest())
-        return explained[:SAMPLED_COMMITS]
+        return explained[number * SAMPLED_COMMITS :][:SAMPLED_COMMITS]
 
     def search(self, question: str) -> list[str]:
         hits = json.loads(self.git("ultragit", "search", question, "--json", "-n", str(TOP)))
@@ -80,11 +83,9 @@ def answers(clone: Clone, question: str) -> dict[str, list[str]]:
     }
 
 
-def main() -> int:
-    if len(sys.argv) != 2 + len(REVISIONS) or not all(sys.argv):
-        sys.exit("usage: make search-eval RIPGREP=CLONE FLASK=CLONE")
-    programs, *sources = sys.argv[1:]
-    lines = Path(__file__).with_name("questions.tsv").read_text().splitlines()
+def evaluate(programs: str, sources: list[str], file: str) -> bool:
+    print(f"== {file}")
+    lines = Path(__file__).with_name(file).read_text().splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     total: Counter[str] = Counter()
     for (project, revision), source in zip(REVISIONS.items(), sources, strict=True):
@@ -92,7 +93,7 @@ def main() -> int:
         right: Counter[str] = Counter()
         with tempfile.TemporaryDirectory() as folder:
             clone = Clone(programs, source, revision, Path(folder))
-            for commit, (named, question) in zip(clone.sample(), questions, strict=True):
+            for commit, (named, question) in zip(clone.sample(SETS.index(file)), questions, strict=True):
                 if not commit.startswith(named):
                     sys.exit(f"{named} is not the commit that the rule draws, {commit}")
                 listed = answers(clone, question)
@@ -102,13 +103,21 @@ def main() -> int:
         report(f"{project} at {revision}", right, len(questions))
         total.update(right)
     report("both", total, len(rows))
-    return int(total["search, top three"] < REQUIRED_SHARE * len(rows))
+    return total["search, top three"] >= REQUIRED_SHARE * len(rows)
 
 
 def report(title: str, right: Counter[str], questions: int) -> None:
     print(title)
     for way, count in right.items():
         print(f"  {way}: {count} of {questions}, {count / questions:.0%}")
+
+
+def main() -> int:
+    if len(sys.argv) != 2 + len(REVISIONS) or not all(sys.argv):
+        sys.exit("usage: make search-eval RIPGREP=CLONE FLASK=CLONE")
+    programs, *sources = sys.argv[1:]
+    passed = [evaluate(programs, sources, file) for file in SETS]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

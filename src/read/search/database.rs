@@ -17,12 +17,12 @@ use crate::error::{Error, Result};
 use crate::git::CommitId;
 
 const TOKENIZER: &str = "porter unicode61 remove_diacritics 2";
-/// How much a term counts in a document's subject, reasons and asides.
+/// How much a term counts in a document's reasons and in its asides.
 ///
 /// FTS5 fixes BM25's `k1` at 1.2, under which one word of a bare subject outweighs five words of
-/// a long explanation. Weights of 20 work as a `k1` of 0.06: having a word counts for nearly all,
+/// a long explanation. A weight of 20 works as a `k1` of 0.06: having a word counts for nearly all,
 /// and how often and in how short a text only settles close cases.
-const WEIGHTS: &str = "20.0, 20.0, 1.0";
+const WEIGHTS: &str = "20.0, 1.5";
 /// How many bytes of new terms FTS5 gathers before it writes them. More means less merging.
 const BUFFER_BYTES: usize = 16 << 20;
 
@@ -53,7 +53,7 @@ impl Database {
                  row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
                  time INTEGER NOT NULL, in_history INTEGER NOT NULL);
              CREATE VIRTUAL TABLE terms USING fts5(
-                 subject, reasons, asides,
+                 reasons, asides,
                  content = '', contentless_delete = 1, tokenize = '{TOKENIZER}');
              INSERT INTO terms (terms, rank) VALUES ('hashsize', {BUFFER_BYTES});"
         ))?)
@@ -69,7 +69,7 @@ impl Database {
             mark: prepare("UPDATE commits SET in_history = ? WHERE id = ?")?,
             add_commit: prepare("INSERT INTO commits VALUES (NULL, ?, ?, TRUE)")?,
             add_terms: prepare(
-                "INSERT INTO terms (rowid, subject, reasons, asides) VALUES (?, ?, ?, ?)",
+                "INSERT INTO terms (rowid, reasons, asides) VALUES (?, ?, ?)",
             )?,
             remove_terms: prepare("DELETE FROM terms WHERE rowid = ?")?,
         })?;
@@ -142,7 +142,8 @@ impl Writer<'_> {
     }
 
     fn add_terms(&mut self, row: i64, document: &Document) -> Result<()> {
-        let values = params![row, document.subject, document.reasons, document.asides];
+        let (reasons, asides) = document.columns();
+        let values = params![row, reasons, asides];
         Ok(self.add_terms.execute(values).map(drop)?)
     }
 }

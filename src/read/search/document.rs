@@ -4,7 +4,7 @@
 
 use super::words::add_terms;
 use crate::note::Reason;
-use crate::note::message::{Kind, Message, Part};
+use crate::note::message::{Message, Part};
 
 /// A paragraph or a keyed line of a message, or one field of a note's reason.
 pub struct Passage {
@@ -17,13 +17,13 @@ pub struct Passage {
     pub is_retired: bool,
 }
 
-/// A commit's terms, in the columns that ranking weighs differently.
+/// A commit's terms.
 #[derive(Default)]
 pub struct Document {
-    pub subject: String,
-    pub reasons: String,
+    subject: String,
+    reasons: String,
     /// Logs, test reports, and the message of a merge, which mostly repeats its commits'.
-    pub asides: String,
+    asides: String,
 }
 
 impl Document {
@@ -44,6 +44,15 @@ impl Document {
         document
     }
 
+    /// The terms that count in full, and those that count for less. A subject with no reason
+    /// behind it is among the second, since it cannot say why.
+    pub fn columns(&self) -> (String, String) {
+        match self.reasons.is_empty() {
+            true => (String::new(), format!("{}{}", self.subject, self.asides)),
+            false => (format!("{}{}", self.subject, self.reasons), self.asides.clone()),
+        }
+    }
+
     /// Adds what a note's reason says beyond the words that are already there.
     pub fn add_reason(&mut self, reason: &Reason) {
         for passage in Passage::of_reason(reason) {
@@ -61,7 +70,7 @@ impl Passage {
         Self {
             label: part.label.clone(),
             text: on_one_line(&part.text),
-            explains: part.kind.explains() || part.kind == Kind::Expiry,
+            explains: part.kind.explains(),
             is_retired: false,
         }
     }

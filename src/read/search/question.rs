@@ -11,12 +11,14 @@ const MAX_TERMS: usize = 64;
 /// The words that phrase a question without saying what it is about.
 #[rustfmt::skip]
 const STOP_WORDS: &[&str] = &[
-    "a", "an", "and", "any", "are", "aren", "as", "at", "be", "been", "but", "by", "can", "could",
-    "did", "didn", "do", "does", "doesn", "don", "for", "from", "had", "has", "have", "how", "i",
-    "if", "in", "into", "is", "isn", "it", "its", "not", "of", "on", "or", "our", "s", "should",
-    "so", "t", "than", "that", "the", "their", "then", "there", "these", "they", "this", "to",
-    "was", "wasn", "we", "were", "what", "when", "where", "which", "who", "why", "will", "with",
-    "would", "you",
+    "a", "about", "after", "again", "all", "also", "an", "and", "any", "are", "aren", "as", "at",
+    "be", "been", "before", "both", "but", "by", "can", "could", "did", "didn", "do", "does",
+    "doesn", "don", "each", "for", "from", "had", "has", "have", "how", "i", "if", "in", "into",
+    "is", "isn", "it", "its", "just", "many", "more", "no", "not", "of", "off", "on", "once",
+    "only", "or", "other", "our", "out", "over", "own", "rather", "s", "same", "should", "so",
+    "some", "still", "such", "t", "than", "that", "the", "their", "then", "there", "these", "they",
+    "this", "to", "too", "up", "very", "was", "wasn", "we", "were", "what", "when", "where",
+    "whether", "which", "who", "why", "will", "with", "would", "you",
 ];
 
 pub struct Question {

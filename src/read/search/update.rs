@@ -14,7 +14,7 @@ use crate::read::view::View;
 use crate::store::notes::Snapshot;
 
 /// Raised whenever the tables or the terms of a text change, which has the index rebuilt.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// How far parsing may run ahead of indexing.
 const QUEUED_DOCUMENTS: usize = 256;
 

@@ -2,6 +2,10 @@
 //!
 //! The index only grows, and only says where to look: callers read the notes that it names.
 //! So it cannot give a stale answer, and it is rebuilt whenever any of it is missing or damaged.
+//!
+//! It is kept in plain files, although `search` has SQLite. An entry that is lost here would let
+//! a broken assumption pass or a reason miss its commit, so each look-up verifies a checksum, and
+//! SQLite's pages have none. Readers also take no lock, and so never wait for the worker.
 
 mod keys;
 mod shards;
