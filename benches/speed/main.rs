@@ -18,6 +18,7 @@ mod recover;
 mod report;
 mod rivals;
 mod sandbox;
+mod search;
 mod size;
 mod store;
 mod sync;
@@ -61,6 +62,8 @@ const ROWS: &[Row] = &[
     Row { name: "next-large",     must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<true> },
     Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
+    Row { name: "search",         must: 0.2,   goal: Some(0.02), run: search::warm },
+    Row { name: "search-index",   must: 6.0,   goal: Some(3.0),  run: search::first },
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
     Row { name: "backfill",       must: 6.0,   goal: Some(3.0),  run: backfill::against_git_log },
     Row { name: "workflow",       must: 2.0,   goal: Some(1.3),  run: workflow::against_git_status },
@@ -70,6 +73,7 @@ const ROWS: &[Row] = &[
     Row { name: "grow-rebase",    must: LINEAR, goal: None,      run: growth::rebase },
     Row { name: "grow-squash",    must: LINEAR, goal: None,      run: growth::squash },
     Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
+    Row { name: "grow-search",    must: LINEAR, goal: None,      run: search::tenfold },
     Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 100.0, goal: None,       run: size::installed },

@@ -68,9 +68,7 @@ impl Database {
             find: prepare("SELECT row FROM commits WHERE id = ?")?,
             mark: prepare("UPDATE commits SET in_history = ? WHERE id = ?")?,
             add_commit: prepare("INSERT INTO commits VALUES (NULL, ?, ?, TRUE)")?,
-            add_terms: prepare(
-                "INSERT INTO terms (rowid, reasons, asides) VALUES (?, ?, ?)",
-            )?,
+            add_terms: prepare("INSERT INTO terms (rowid, reasons, asides) VALUES (?, ?, ?)")?,
             remove_terms: prepare("DELETE FROM terms WHERE rowid = ?")?,
         })?;
         Ok(transaction.commit()?)

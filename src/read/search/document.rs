@@ -49,7 +49,10 @@ impl Document {
     pub fn columns(&self) -> (String, String) {
         match self.reasons.is_empty() {
             true => (String::new(), format!("{}{}", self.subject, self.asides)),
-            false => (format!("{}{}", self.subject, self.reasons), self.asides.clone()),
+            false => (
+                format!("{}{}", self.subject, self.reasons),
+                self.asides.clone(),
+            ),
         }
     }
 

@@ -122,7 +122,7 @@ impl<'v> Corpus<'v> {
             let Some(row) = writer.row_of(id)? else {
                 continue;
             };
-            let before = old.get(id).ok().flatten().map(|note| note.contexts);
+            let before = old.get(id)?.map(|note| note.contexts);
             let (before, now) = (before.unwrap_or_default(), self.reasons(id));
             let kept: HashSet<&str> = now.iter().map(|reason| reason.id.as_str()).collect();
             if before.iter().any(|it| !kept.contains(it.id.as_str())) {

@@ -8,6 +8,8 @@ mod history;
 mod log;
 mod messages;
 mod output;
+mod search;
+mod search_index;
 pub mod show;
 
 use std::ops::Deref;
