@@ -6,6 +6,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use git2::{Delta, DiffFindOptions, DiffOptions, FileMode};
 
+use super::change::{Change, Status};
 use super::{Commit, ObjectId, Patch, Repo};
 use crate::error::Result;
 use crate::sys::files::MIB;
@@ -14,26 +15,6 @@ use crate::sys::files::MIB;
 pub const MAX_FILE_BYTES: u64 = 2 * MIB;
 /// Above this many added and deleted files, only unedited renames are found.
 const RENAME_LIMIT: usize = 400;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Added,
-    Deleted,
-    Modified,
-    Renamed,
-}
-
-/// One file of a diff.
-#[derive(Debug, Clone)]
-pub struct Change {
-    pub status: Status,
-    pub path: String,
-    /// The path before the change, which differs from `path` in a rename.
-    pub old_path: String,
-    pub old: Option<ObjectId>,
-    pub new: Option<ObjectId>,
-    pub is_submodule: bool,
-}
 
 impl Repo {
     /// The files that a commit changed against its first parent, or `None` at a shallow boundary.
@@ -101,7 +82,10 @@ impl Repo {
     }
 
     pub(super) fn diff_trees(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
-        self.diff_trees_with(old, new, DiffOptions::new())
+        match old.and_then(|old| self.plain_changes(old, new)) {
+            Some(changes) => Ok(changes),
+            None => self.diff_trees_with(old, new, DiffOptions::new()),
+        }
     }
 
     fn diff_trees_with(

@@ -1,5 +1,6 @@
 //! Walks history, and looks up refs and the entries of trees.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{CommitId, ObjectId, Repo};
@@ -61,6 +62,27 @@ impl Repo {
                 .raw
                 .graph_descendant_of(tip.0, commit.0)
                 .unwrap_or(false)
+    }
+
+    /// Returns those of the commits that one of the tips reaches. After an error it returns none.
+    pub fn reached_from(&self, tips: &[CommitId], commits: &[CommitId]) -> BTreeSet<CommitId> {
+        let find = || -> Result<_> {
+            let present = commits.iter().copied().filter(|id| self.has_commit(*id));
+            let (mut reached, mut walk) = (BTreeSet::from_iter(present), self.raw.revwalk()?);
+            for commit in &reached {
+                walk.push(commit.0)?;
+            }
+            for tip in tips.iter().filter(|id| self.has_commit(**id)) {
+                walk.hide(tip.0)?;
+            }
+            while !reached.is_empty()
+                && let Some(unreached) = walk.next()
+            {
+                reached.remove(&ObjectId(unreached?));
+            }
+            Ok(reached)
+        };
+        find().unwrap_or_default()
     }
 
     pub fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {

@@ -7,11 +7,13 @@
 
 mod author;
 mod blame;
+mod change;
 mod changed_paths;
 mod commit;
 mod config_editor;
 mod diff;
 mod failure;
+mod graph;
 mod history;
 mod hooks;
 mod id;
@@ -38,15 +40,18 @@ mod shared_mode;
 mod status;
 mod stream;
 mod tracked;
+mod tree_diff;
 mod unopened;
 mod upkeep;
 mod user_commit;
 mod variables;
 mod working_tree;
 
+pub use change::{Change, Status};
 pub use commit::Commit;
 pub use config_editor::ConfigEditor;
-pub use diff::{Change, MAX_FILE_BYTES, Status};
+pub use diff::MAX_FILE_BYTES;
+pub use graph::Graph;
 pub use id::{CommitId, ObjectId};
 pub use listing::ListedMessage;
 pub use notes_tree::{Identity, NotesTree};
