@@ -21,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::note::ReasonInput;
 use crate::store::config::{Config, split_list};
+use crate::store::notes::Store;
 use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
 use crate::sys::process;
@@ -105,7 +106,7 @@ impl<'r> Capture<'r> {
     }
 
     fn squash_sources_in_env(&mut self) -> Vec<CommitId> {
-        let (sources, faults) = squash_sources(self.repo, None, self.env, &|_| None);
+        let (sources, faults) = squash_sources(self.repo, &self.config, None, self.env);
         self.warnings.extend(faults);
         sources
     }
@@ -138,9 +139,9 @@ impl<'r> Capture<'r> {
 /// Returns the commits, and an error for each item that was not found.
 pub fn squash_sources(
     repo: &Repo,
+    config: &Config,
     given: Option<String>,
     env: &Env,
-    find_pruned: &dyn Fn(&str) -> Option<CommitId>,
 ) -> (Vec<CommitId>, Vec<Error>) {
     let (mut sources, mut faults) = (Vec::new(), Vec::new());
     let list = given
@@ -155,7 +156,7 @@ pub fn squash_sources(
         } else {
             let found = repo
                 .resolve(item)
-                .or_else(|error| find_pruned(item).ok_or(error));
+                .or_else(|error| noted_commit(repo, config, item).ok_or(error));
             found.map(|id| vec![id])
         } {
             Ok(commits) => sources.extend(commits),
@@ -163,4 +164,21 @@ pub fn squash_sources(
         }
     }
     (sources, faults)
+}
+
+/// The one commit with a note whose name starts so. Git keeps the note when it prunes the commit.
+fn noted_commit(repo: &Repo, config: &Config, prefix: &str) -> Option<CommitId> {
+    /// Git takes no shorter abbreviation either.
+    const MIN_DIGITS: usize = 4;
+    let store = Store::new(repo, config.notes_ref());
+    let mut noted = store
+        .snapshot()
+        .ok()?
+        .differences(&store.at(None).ok()?)
+        .ok()?;
+    let prefix = prefix.to_ascii_lowercase();
+    noted.retain(|id| id.to_string().starts_with(&prefix));
+    noted
+        .pop()
+        .filter(|_| noted.is_empty() && prefix.len() >= MIN_DIGITS)
 }

@@ -38,9 +38,8 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
         return preview(repo, &config, commit, args, env);
     }
     let reason = commands::reason_flags::from_flags(args, env)?;
-    let pruned = |name: &str| noted_commit(repo, &config, name);
     let (sources, mut faults) =
-        capture::squash_sources(repo, args.text(flags::SQUASH_SOURCES), env, &pruned);
+        capture::squash_sources(repo, &config, args.text(flags::SQUASH_SOURCES), env);
     if !sources.is_empty() {
         // The sources' own notes may still be queued.
         faults.extend(worker::run_local_lane(repo, true)?.faults);
@@ -83,23 +82,6 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
         output::line(format_args!("Annotated {}.", commit.short()))?;
     }
     Ok(exit_code(&faults))
-}
-
-/// The one commit with a note whose name starts so. Git keeps the note when it prunes the commit.
-fn noted_commit(repo: &Repo, config: &Config, prefix: &str) -> Option<CommitId> {
-    /// Git takes no shorter abbreviation either.
-    const MIN_DIGITS: usize = 4;
-    let store = Store::new(repo, config.notes_ref());
-    let mut noted = store
-        .snapshot()
-        .ok()?
-        .differences(&store.at(None).ok()?)
-        .ok()?;
-    let prefix = prefix.to_ascii_lowercase();
-    noted.retain(|id| id.to_string().starts_with(&prefix));
-    noted
-        .pop()
-        .filter(|_| noted.is_empty() && prefix.len() >= MIN_DIGITS)
 }
 
 fn preview(repo: &Repo, config: &Config, commit: CommitId, args: &Args, env: &Env) -> Result<u8> {

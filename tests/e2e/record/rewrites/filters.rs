@@ -98,3 +98,20 @@ fn the_note_of_a_pruned_commit_is_enough_as_a_squash_source() {
         assert_eq!(s.files("HEAD"), ["a.rs"]);
     }
 }
+
+#[test]
+fn the_environment_may_name_a_pruned_commit_too() {
+    for commit in ["git commit", "git ultragit commit"] {
+        let s = Story::plain();
+        s.add("a");
+        s.settle();
+        let old = s.rev("HEAD");
+        s.sh("git reset -q --soft HEAD~ && rm .git/ORIG_HEAD");
+        s.sh(PRUNE);
+        s.git(&["cat-file", "-e", &old]).fails(1);
+        s.sh(&format!(
+            "ULTRAGIT_SQUASH_SOURCES={old:.8} {commit} -qm Again"
+        ));
+        s.expect(&["a"]);
+    }
+}
