@@ -4,6 +4,7 @@ use crate::Result;
 use crate::backlog::{Backlog, commit};
 use crate::fixture::{annotated, functions};
 use crate::measure::{interleave, time};
+use crate::pull::Pull;
 use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
 
@@ -55,6 +56,14 @@ pub fn squash(sandbox: &Sandbox) -> Result<Outcome> {
         amend(repo)?;
         Ok(reason(count / 2))
     })
+}
+
+/// The larger pull stays under the 1,000 commits that recovery looks at unasked.
+pub fn pull(sandbox: &Sandbox) -> Result<Outcome> {
+    let (large, small) = (Pull::made_up(sandbox, 900)?, Pull::made_up(sandbox, 90)?);
+    let sides = interleave(ROUNDS, |_| large.recover(), |_| small.recover())?;
+    let what = format!("900 commits pulled, against 90; {ROUNDS} rounds");
+    Ok(Outcome::Ratio(sides, what))
 }
 
 pub fn log(sandbox: &Sandbox) -> Result<Outcome> {

@@ -10,6 +10,7 @@ mod growth;
 mod measure;
 mod memory;
 mod parts;
+mod pull;
 mod read;
 mod read_real;
 mod real;
@@ -52,6 +53,8 @@ const ROWS: &[Row] = &[
     Row { name: "parts-prek",     must: 0.5,   goal: None,       run: parts::against_prek },
     Row { name: "store",          must: 2.0,   goal: Some(1.2),  run: store::among_many_notes },
     Row { name: "recover",        must: 2.0,   goal: None,       run: recover::among_many_notes },
+    Row { name: "pull-event",     must: 2.0,   goal: Some(1.0),  run: pull::first_event },
+    Row { name: "pull-catch-up",  must: 3.0,   goal: Some(1.0),  run: pull::catching_up },
     Row { name: "read-cold",      must: 2.0,   goal: Some(1.0),  run: read::cold },
     Row { name: "read-warm",      must: 0.5,   goal: Some(0.1),  run: read::warm },
     Row { name: "first",          must: 2.0,   goal: Some(1.0),  run: read_real::first::<false> },
@@ -72,6 +75,7 @@ const ROWS: &[Row] = &[
     Row { name: "grow-queue",     must: LINEAR, goal: None,      run: growth::queue },
     Row { name: "grow-rebase",    must: LINEAR, goal: None,      run: growth::rebase },
     Row { name: "grow-squash",    must: LINEAR, goal: None,      run: growth::squash },
+    Row { name: "grow-pull",      must: LINEAR, goal: None,      run: growth::pull },
     Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
     Row { name: "grow-search",    must: LINEAR, goal: None,      run: search::tenfold },
     Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },

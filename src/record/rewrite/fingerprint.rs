@@ -3,18 +3,24 @@
 //! The counts add up over a run of commits, whatever the diff algorithm, so a
 //! squash equals the sum of its sources even where they overwrote each other.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use foldhash::quality::FixedState;
 
 use super::boilerplate::is_boilerplate;
 use super::counts::{FileKey, Line, LineCounts, LineStats, hash};
+use super::texts::Texts;
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, MAX_FILE_BYTES, Patch, Repo};
 
 /// Past this many lines, a commit's further files count as a whole.
 const MAX_LINES: usize = 200_000;
+/// How many classes [`shape`] tells apart.
+const SHAPES: usize = 4093;
 
 /// One file that a commit changes.
 pub struct ChangedFile {
@@ -45,6 +51,7 @@ pub struct Fingerprint {
     pub lines: LineCounts,
     /// The texts that the commit takes out of one file and puts into another.
     pub moved: HashSet<u64>,
+    texts: OnceCell<Texts>,
 }
 
 impl Fingerprint {
@@ -81,7 +88,12 @@ impl Fingerprint {
             positions,
             moved: lines.moved_texts(),
             lines,
+            texts: OnceCell::new(),
         })
+    }
+
+    pub fn texts(&self) -> &Texts {
+        self.texts.get_or_init(|| Texts::of(&self.lines))
     }
 
     /// Whether the two add and remove the same lines, equally often.
@@ -114,7 +126,8 @@ impl ChangedFile {
             .change
             .old
             .and_then(|id| repo.blob(id, MAX_FILE_BYTES).ok()?);
-        blob.unwrap_or_default().lines().map(hash_line).collect()
+        let (blob, mut hasher) = (blob.unwrap_or_default(), LineHasher::default());
+        blob.lines().map(|line| hasher.hash(line)).collect()
     }
 
     /// For a change to a binary, a mode or only whitespace, the file's two versions stand for its
@@ -166,7 +179,8 @@ impl ChangedFile {
     fn count_lines(&mut self, patch: &Patch) -> LineCounts {
         let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
             (patch.old.lines().collect(), patch.new.lines().collect());
-        let mut counts = LineCounts::default();
+        let (mut counts, mut hasher) = (LineCounts::default(), LineHasher::default());
+        let mut changed_shapes = [false; SHAPES];
         for hunk in &patch.hunks {
             let mut texts = Vec::new();
             for (lines, count) in [
@@ -178,7 +192,10 @@ impl ChangedFile {
                     .iter()
                     .filter(|line| !line.trim_ascii().is_empty())
                 {
-                    let text = hash_line(line);
+                    let text = hasher.hash(line);
+                    if let Some(is_changed) = changed_shapes.get_mut(shape(line)) {
+                        *is_changed = true;
+                    }
                     counts.put(
                         Line {
                             file: self.key,
@@ -196,7 +213,9 @@ impl ChangedFile {
         }
         // A line that the file has more than once does not tell one change from another.
         let mut seen = HashSet::new();
-        for text in old.iter().chain(&new).map(|line| hash_line(line)) {
+        let may_be_changed = |line: &&&[u8]| changed_shapes.get(shape(line)) == Some(&true);
+        for line in old.iter().chain(&new).filter(may_be_changed) {
+            let text = hasher.hash(line);
             if let Some(stats) = counts.0.get_mut(&Line {
                 file: self.key,
                 text,
@@ -208,11 +227,23 @@ impl ChangedFile {
     }
 }
 
-/// Hashes a line without its whitespace.
-fn hash_line(line: &[u8]) -> u64 {
-    let bytes = line
-        .iter()
-        .copied()
-        .filter(|byte| !byte.is_ascii_whitespace());
-    hash(&bytes.collect::<Vec<u8>>())
+/// Hashes lines without their whitespace. It holds a buffer, which saves an allocation for each.
+#[derive(Default)]
+struct LineHasher(Vec<u8>);
+
+impl LineHasher {
+    fn hash(&mut self, line: &[u8]) -> u64 {
+        self.0.clear();
+        self.0.extend_from_slice(line.trim_ascii());
+        self.0.retain(|byte| !byte.is_ascii_whitespace());
+        FixedState::default().hash_one(&self.0)
+    }
+}
+
+/// Sorts a line into one of [`SHAPES`] classes by its two first and three last characters other
+/// than whitespace. Lines of different shapes differ, so most lines of a large file need no hash.
+fn shape(line: &[u8]) -> usize {
+    let visible = || line.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let ends = visible().take(2).chain(visible().rev().take(3));
+    ends.fold(0, |shape, byte| shape * 31 + usize::from(*byte)) % SHAPES
 }

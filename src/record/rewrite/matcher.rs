@@ -52,9 +52,12 @@ impl<'r> Matcher<'r> {
     /// diffs repeat the lines of others.
     pub(super) fn fingerprints(&self, ids: &[CommitId]) -> Vec<Rc<Fingerprint>> {
         let is_plain = |id: &&CommitId| {
-            self.repo
-                .commit(**id)
-                .is_ok_and(|commit| commit.parents.len() <= 1)
+            let cached = self.cache.borrow().0.get(*id).cloned();
+            let parents = match cached {
+                Some(fingerprint) => Ok(fingerprint.commit.parents.len()),
+                None => self.repo.commit(**id).map(|commit| commit.parents.len()),
+            };
+            parents.is_ok_and(|count| count <= 1)
         };
         ids.iter()
             .filter(is_plain)

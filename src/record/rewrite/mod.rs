@@ -32,7 +32,8 @@
 //! gets A's reason with the files `["lease.rs"]`. C gets it in the same way, with `["cache.rs"]`.
 //!
 //! The sources come from `rebase` and `reset` where a hook or the reflog saw the rewrite, from
-//! `commit_map` after `git filter-repo`, and otherwise from `search`, for `recover` to judge.
+//! `commit_map` after `git filter-repo`, and otherwise from `search`. Of those, `screen` rules out
+//! most by cheap facts, and `recover` judges the rest.
 
 mod alignment;
 mod boilerplate;
@@ -50,7 +51,9 @@ mod recover;
 mod replacements;
 mod reset;
 mod run;
+mod screen;
 mod search;
+mod texts;
 mod traced_reason;
 mod verdict;
 

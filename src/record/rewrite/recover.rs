@@ -58,14 +58,13 @@ impl<'r> Matcher<'r> {
         if commit.parents.len() > 1 {
             return Ok(Vec::new());
         }
-        let changes = self.repo.changes(&commit)?.unwrap_or_default();
-        let candidates = search.candidates(notes, &commit, &changes);
+        let candidates = search.candidates(notes, &commit)?;
         let sources = candidates.iter().map(|source| &source.commit);
         let dated: Vec<CommitId> = sources
             .filter(|source| source.author_time == commit.author_time)
             .map(|source| source.id)
             .collect();
-        let squashable = search.squashable(&candidates, &commit, &changes);
+        let squashable = self.squashable(search, &candidates, &commit)?;
         if dated.is_empty() && squashable.is_empty() {
             return Ok(Vec::new());
         }
@@ -127,9 +126,9 @@ impl<'r> Matcher<'r> {
         if commits.is_empty() {
             return Ok(Vec::new());
         }
-        let texts = self.fingerprint(target)?.lines.telling().texts();
+        let target = self.fingerprint(target)?;
         let mut sources = self.fingerprints(commits);
-        sources.retain(|source| !source.lines.texts().is_disjoint(&texts));
+        sources.retain(|source| source.texts().shared_with(target.texts()).telling > 0);
         Ok(sources.iter().map(|source| source.commit.id).collect())
     }
 }
@@ -357,11 +356,12 @@ impl Recovery<'_, '_> {
         let is_later = traced.source.commit.commit_time > target.commit.commit_time
             && shared.is_empty()
             && !traced.lines.is_within(&target.lines);
+        // A commit that was made from the target, as by folding it in, is not its source.
+        let origin = CommitId::parse(&traced.reason.origin);
+        let mut holders = origin.into_iter().chain([traced.source.commit.id]);
         if traced.source.lines.is_empty()
             || is_later
-            || self
-                .search
-                .was_written_after(&traced.reason.origin, target.commit.id)
+            || holders.any(|holder| self.search.was_made_after(holder, &target.commit))
         {
             return false;
         }

@@ -1,19 +1,18 @@
 //! Finds the commits that an unseen rewrite may have started from.
 //!
 //! The index names a bounded number of commits with reasons. Most are ruled out here by facts
-//! that need no file's text: their date, their place in history, their author and their paths.
-//! Each fact about a candidate is found once, however many new commits it is tried against.
+//! that need no file's text: their date and their place in history. Each fact about a candidate is
+//! found once, however many new commits it is tried against.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::alignment::is_same_author;
 use super::commit_map::{self, CommitMap};
 use super::departures::Departures;
 use super::run::MAX_RUN_COMMITS;
 use crate::error::Result;
-use crate::git::{Change, Commit, CommitId, Move, Repo};
+use crate::git::{Change, Commit, CommitId, Graph, Move, Repo};
 use crate::store::index::{Index, Key};
 use crate::store::notes::Overlay;
 use crate::store::queue::{Clues, SeenTips};
@@ -22,7 +21,7 @@ use crate::store::queue::{Clues, SeenTips};
 /// file, and for the latest commits of any file.
 const MIN_CANDIDATES: usize = 50;
 const MAX_CANDIDATES: usize = 1000;
-/// How many of a commit's files are looked up, in the index or in a tree.
+/// How many of a commit's files are looked up in the index.
 const MAX_FILES: usize = 20;
 /// How many branch ends are followed back in search of a candidate's later commits.
 const MAX_TIPS: usize = 300;
@@ -30,6 +29,8 @@ const MAX_TIPS: usize = 300;
 const MAX_BRANCHES: usize = 20;
 /// A branch through a candidate has room for a whole run on either side of it.
 const MAX_BRANCH_COMMITS: usize = 2 * MAX_RUN_COMMITS;
+/// How many commits on either side of a candidate may speak for it once its own lines are gone.
+const MAX_NEIGHBOURS: usize = 10;
 /// A copy is not committed before its source was written, give or take a wrong clock.
 const CLOCK_SLACK_SECONDS: i64 = 2 * 24 * 3600;
 
@@ -47,24 +48,32 @@ pub struct Search<'r> {
     max_candidates: usize,
     latest: RefCell<HashMap<String, Rc<Vec<CommitId>>>>,
     candidates: RefCell<HashMap<CommitId, Option<Rc<Candidate>>>>,
+    neighbours: RefCell<HashMap<CommitId, Rc<Neighbours>>>,
     pushed: RefCell<HashMap<CommitId, bool>>,
-    ancestor: RefCell<CommonAncestor>,
+    graph: RefCell<Graph>,
     children: OnceCell<HashMap<CommitId, Vec<CommitId>>>,
     departures: OnceCell<Departures>,
     commit_map: OnceCell<CommitMap>,
 }
 
-/// A commit with a reason.
+/// A commit that may be a source.
 pub struct Candidate {
     pub commit: Commit,
     changes: OnceCell<Vec<Change>>,
 }
 
-/// An ancestor of all the targets so far. No commit that it reaches can be their source.
-#[derive(Default)]
-struct CommonAncestor {
-    commit: Option<CommitId>,
-    reaches: HashMap<CommitId, bool>,
+/// The commits near a candidate on its branch.
+pub struct Neighbours {
+    pub all: Vec<Rc<Candidate>>,
+    /// The later ones that change one of its files.
+    pub overwriters: Vec<Rc<Candidate>>,
+}
+
+impl Candidate {
+    pub fn changes(&self, repo: &Repo) -> &[Change] {
+        let find = || (repo.changes(&self.commit).ok().flatten()).unwrap_or_default();
+        self.changes.get_or_init(find)
+    }
 }
 
 impl<'r> Search<'r> {
@@ -79,8 +88,9 @@ impl<'r> Search<'r> {
             max_candidates: (MIN_CANDIDATES + new_commits).min(MAX_CANDIDATES),
             latest: RefCell::default(),
             candidates: RefCell::default(),
+            neighbours: RefCell::default(),
             pushed: RefCell::default(),
-            ancestor: RefCell::default(),
+            graph: RefCell::default(),
             children: OnceCell::new(),
             departures: OnceCell::new(),
             commit_map: OnceCell::new(),
@@ -105,86 +115,106 @@ impl<'r> Search<'r> {
         self.departures.get_or_init(find)
     }
 
-    /// Returns the commits with reasons that are old enough to be the target's source, and not in
-    /// its past.
+    /// Returns the commits with reasons that are old enough to be the target's source, without
+    /// those that are known to be its ancestors or descendants.
     pub(super) fn candidates(
         &self,
         notes: &Overlay<'_>,
         target: &Commit,
-        changes: &[Change],
-    ) -> Vec<Rc<Candidate>> {
+    ) -> Result<Vec<Rc<Candidate>>> {
         let unstored = notes
             .new
             .iter()
             .filter(|(_, note)| !note.contexts.is_empty());
         let mut ids: Vec<CommitId> = unstored.map(|(id, _)| *id).take(MAX_CANDIDATES).collect();
-        ids.extend(self.latest("").iter());
-        for change in changes.iter().take(MAX_FILES) {
-            ids.extend(self.latest(&change.old_path).iter());
+        let latest = self.latest("");
+        ids.extend(latest.iter());
+        // A shorter list holds every commit with a reason, so the files would add none.
+        if latest.len() >= self.max_candidates {
+            for change in self.repo.changes(target)?.iter().flatten().take(MAX_FILES) {
+                ids.extend(self.latest(&change.old_path).iter());
+            }
         }
         let mut seen = HashSet::from([target.id]);
         ids.retain(|id| seen.insert(*id));
-        self.drop_ancestors(&mut ids, target);
-        let candidates = ids.into_iter().filter_map(|id| self.candidate(id));
-        candidates
-            .filter(|source| source.commit.author_time <= target.commit_time + CLOCK_SLACK_SECONDS)
-            .collect()
+        let mut sources: Vec<_> = ids
+            .into_iter()
+            .filter_map(|id| self.candidate(id))
+            .collect();
+        sources
+            .retain(|source| source.commit.author_time <= target.commit_time + CLOCK_SLACK_SECONDS);
+
+        let commits = || sources.iter().map(|source| &source.commit).chain([target]);
+        let oldest = commits().map(|commit| commit.commit_time).min();
+        let graph = &mut *self.graph.borrow_mut();
+        let tips = commits().map(|commit| commit.id);
+        graph.load(self.repo, tips, oldest.unwrap_or_default());
+        let lineal = graph.lineal(target.id);
+        sources.retain(|source| !lineal.contains(source.commit.id));
+        Ok(sources)
     }
 
-    /// Returns those of the candidates that may be in a run which the target squashes.
-    ///
-    /// That takes a file in common, or a base that has changed the source's files and so may have
-    /// moved their code. Another author's commit takes only reasons that were pushed.
-    pub(super) fn squashable(
-        &self,
-        candidates: &[Rc<Candidate>],
-        target: &Commit,
-        changes: &[Change],
-    ) -> Vec<CommitId> {
-        let paths: HashSet<&String> = changes
-            .iter()
-            .flat_map(|change| [&change.path, &change.old_path])
-            .collect();
-        let mut in_base = HashMap::new();
-        let is_possible = |source: &&Rc<Candidate>| {
-            let own = source.changes.get_or_init(|| {
-                let changes = self.repo.changes(&source.commit);
-                changes.ok().flatten().unwrap_or_default()
-            });
-            let is_shared =
-                |change: &Change| paths.contains(&change.path) || paths.contains(&change.old_path);
-            let differs_in_base = |change: &Change| {
-                let find = || self.repo.entry(target.tree, &change.path);
-                change.old != *in_base.entry(change.path.clone()).or_insert_with(find)
+    /// Returns the commits just before and after the candidate, by their first parents.
+    pub(super) fn neighbours(&self, source: &Candidate) -> Rc<Neighbours> {
+        let find = || {
+            let parent = |id: &CommitId| self.repo.commit(*id).ok()?.parents.first().copied();
+            let earlier = std::iter::successors(parent(&source.commit.id), parent);
+            let children = self.children.get_or_init(|| self.find_children());
+            let (mut later, mut generation) = (Vec::new(), vec![source.commit.id]);
+            for _ in 0..MAX_NEIGHBOURS {
+                let next = generation.iter().filter_map(|id| children.get(id));
+                generation = next.flatten().copied().take(MAX_BRANCHES).collect();
+                later.extend(generation.iter().filter_map(|id| self.candidate(*id)));
+            }
+            let own = source.changes(self.repo);
+            let own: HashSet<&String> = own.iter().map(|change| &change.path).collect();
+            let overwrites = |other: &&Rc<Candidate>| {
+                let mut changes = other.changes(self.repo).iter();
+                changes.any(|change| own.contains(&change.old_path))
             };
-            (own.iter().any(is_shared) || own.iter().take(MAX_FILES).any(differs_in_base))
-                && (is_same_author(&source.commit, target) || self.was_pushed(source.commit.id))
+            let overwriters = later.iter().filter(overwrites).cloned().collect();
+            let earlier = earlier
+                .take(MAX_NEIGHBOURS)
+                .filter_map(|id| self.candidate(id));
+            let all = later.into_iter().chain(earlier).collect();
+            Rc::new(Neighbours { all, overwriters })
         };
-        let possible = candidates.iter().filter(is_possible);
-        possible.map(|source| source.commit.id).collect()
+        let known = &mut *self.neighbours.borrow_mut();
+        Rc::clone(known.entry(source.commit.id).or_insert_with(find))
+    }
+
+    /// Finds out in one walk which of the commits were pushed. In doubt a commit is private.
+    pub(super) fn learn_pushed(&self, commits: impl Iterator<Item = CommitId>) {
+        let pushed = &mut *self.pushed.borrow_mut();
+        let unknown: Vec<_> = commits.filter(|id| !pushed.contains_key(id)).collect();
+        if unknown.is_empty() {
+            return;
+        }
+        let reached = self.repo.reached_from(&self.pushed_tips, &unknown);
+        pushed.extend(unknown.into_iter().map(|id| (id, reached.contains(&id))));
     }
 
     pub(super) fn was_pushed(&self, source: CommitId) -> bool {
-        let find = || {
-            self.pushed_tips
-                .iter()
-                .any(|tip| self.repo.reaches(*tip, source))
-        };
-        *self.pushed.borrow_mut().entry(source).or_insert_with(find)
+        self.learn_pushed([source].into_iter());
+        self.pushed.borrow().get(&source) == Some(&true)
     }
 
-    /// Whether a reflog shows `origin` being committed when `commit` was already there.
-    pub(super) fn was_written_after(&self, origin: &str, commit: CommitId) -> bool {
-        let origin = CommitId::parse(origin);
-        let arrival = self.departures().arrival(commit).map(|change| change.to);
+    /// Whether a reflog shows `source` being made when `target` was already there.
+    pub(super) fn was_made_after(&self, source: CommitId, target: &Commit) -> bool {
+        // Some tools do not say in the reflog whether they made a commit or only went to it.
+        let is_as_new = || {
+            (self.repo.commit(source)).is_ok_and(|source| source.commit_time >= target.commit_time)
+        };
+        let arrival = self.departures().arrival(target.id).map(|change| change.to);
         self.moves.iter().any(|moves| {
-            let written = moves.iter().rposition(|step| Some(step.to) == origin);
-            let since = written.and_then(|at| moves.get(at..)?.split_first());
+            let first = moves.iter().rposition(|step| step.to == source);
+            let since = first.and_then(|at| moves.get(at..)?.split_first());
             since.is_some_and(|(made, earlier)| {
-                made.message.starts_with("commit")
-                    && earlier
-                        .iter()
-                        .any(|step| step.to == commit || Some(step.to) == arrival)
+                earlier
+                    .iter()
+                    .any(|step| step.to == target.id || Some(step.to) == arrival)
+                    && (made.message.starts_with("commit")
+                        || !Clues::only_moves(made) && is_as_new())
             })
         })
     }
@@ -262,38 +292,6 @@ impl<'r> Search<'r> {
             .entry(id)
             .or_insert_with(load)
             .clone()
-    }
-
-    /// Removes most of the target's ancestors, in one walk that serves the next targets too.
-    fn drop_ancestors(&self, ids: &mut Vec<CommitId>, target: &Commit) {
-        let Some(&parent) = target
-            .parents
-            .first()
-            .filter(|id| self.repo.has_commit(**id))
-        else {
-            return;
-        };
-        let ancestor = &mut *self.ancestor.borrow_mut();
-        let common = ancestor
-            .commit
-            .and_then(|old| self.repo.merge_base(old, parent));
-        let commit = common.unwrap_or(parent);
-        if ancestor.commit.replace(commit) != Some(commit) {
-            ancestor.reaches.clear();
-        }
-        let mut unknown = ids.clone();
-        unknown.retain(|id| !ancestor.reaches.contains_key(id));
-        if !unknown.is_empty()
-            && let Ok(above) = self.repo.walk(&unknown, &[commit], usize::MAX)
-        {
-            ancestor
-                .reaches
-                .extend(unknown.into_iter().map(|id| (id, true)));
-            ancestor
-                .reaches
-                .extend(above.into_iter().map(|id| (id, false)));
-        }
-        ids.retain(|id| ancestor.reaches.get(id) != Some(&true));
     }
 
     /// Maps commits to their children. Git keeps no such map, and the branch may be deleted, so

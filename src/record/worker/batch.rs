@@ -14,6 +14,13 @@ use crate::store::index::Index;
 use crate::store::notes::{Overlay, Refused, Store};
 use crate::store::queue::model_queue::ModelQueue;
 
+/// One entry of a reflog, with the commits that it made and no hook saw.
+pub(super) struct MadeInStep {
+    pub to: CommitId,
+    /// The commits, oldest first, each with its committer date.
+    pub commits: Vec<(CommitId, i64)>,
+}
+
 pub struct Batch<'r> {
     pub(super) repo: &'r Repo,
     pub(super) config: &'r Config,
@@ -21,6 +28,8 @@ pub struct Batch<'r> {
     pub(super) matcher: Matcher<'r>,
     /// The search for unseen rewrites. It opens the index, so it is started on first use.
     pub(super) search: Option<Search<'r>>,
+    /// The entries of each reflog, oldest first. They are read on first use.
+    pub(super) made_here: Option<Vec<Vec<MadeInStep>>>,
     /// The commits whose sources have been looked for already.
     pub(super) examined: HashSet<CommitId>,
     /// Whether the rewrite being followed is one that no hook saw.
@@ -45,6 +54,7 @@ impl<'r> Batch<'r> {
             notes: Overlay::new(Store::new(repo, config.notes_ref()))?,
             matcher: Matcher::new(repo),
             search: None,
+            made_here: None,
             examined: HashSet::new(),
             is_recovering: false,
             touched: BTreeSet::new(),

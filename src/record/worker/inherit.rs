@@ -124,17 +124,20 @@ impl Batch<'_> {
             return Ok(());
         }
         self.inherit_unseen(commit, clues);
-        if self.matcher.is_explained(&self.notes, commit) {
+        let made = self.repo.commit(commit)?;
+        // A merge's diff repeats the lines of others, so its content says nothing.
+        if made.parents.len() > 1 || self.matcher.is_explained(&self.notes, commit) {
             return Ok(());
         }
         // The commits that it was made from may be unseen copies themselves, and on no branch by
         // now.
-        let mut earlier = self.made_here_before(commit)?;
+        let mut earlier = self.made_here_before(&made)?;
         let replaced = self.start_search(0)?.replaced_with(commit);
         if replaced.len() <= MAX_DEPTH {
-            earlier.extend(self.repo.parents_first(&replaced));
+            let replaced = self.repo.parents_first(&replaced).into_iter();
+            earlier.extend(replaced.filter(|id| self.is_unseen(*id)));
         }
-        earlier.retain(|id| !self.examined.contains(id) && self.is_unseen(*id));
+        earlier.retain(|id| !self.examined.contains(id));
         self.recover_sources(&self.matcher.sharing_lines_with(&earlier, commit)?);
         let mut matches = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.

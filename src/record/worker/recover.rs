@@ -4,6 +4,7 @@
 //! looked at. `inherit` finds their sources.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::batch::Batch;
 use super::report::Report;
@@ -12,12 +13,19 @@ use crate::git::{CommitId, Repo};
 use crate::store::config::Config;
 use crate::store::index::Key;
 use crate::store::queue::SeenTips;
+use crate::sys::files::Lock;
 
 /// The most new commits that are looked at unasked. `annotate RANGE` takes any number.
 const MAX_NEW_COMMITS: usize = 1000;
+const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
-/// Looks at the commits that have appeared on any branch since the last call.
+/// Looks at the commits that have appeared on any branch since the last call. If another
+/// process is doing so, this waits for it, and looks only at what it left.
 pub fn recover_new(repo: &Repo, config: &Config, report: &mut Report) -> Result<()> {
+    if SeenTips::load(repo) == SeenTips::now(repo)? {
+        return Ok(());
+    }
+    let _lock = Lock::take(&SeenTips::recovery_lock(repo), LOCK_TIMEOUT)?;
     let (before, now) = (SeenTips::load(repo), SeenTips::now(repo)?);
     if before != now {
         let mut new = repo.walk(&now.tips, &before.tips, MAX_NEW_COMMITS)?;

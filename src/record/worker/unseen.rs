@@ -1,9 +1,9 @@
 //! Reads what is known about a commit that no hook saw, from the reflogs and from the record of
 //! `git filter-repo`.
 
-use super::batch::Batch;
+use super::batch::{Batch, MadeInStep};
 use crate::error::Result;
-use crate::git::{CommitId, Move, Repo};
+use crate::git::{Commit, CommitId, Move, Repo};
 use crate::note::Operation;
 use crate::store::queue::Clues;
 use crate::store::rewrite_log::Link;
@@ -35,17 +35,33 @@ impl Batch<'_> {
             .unwrap_or_default())
     }
 
-    /// Returns the commits that the reflogs show being made before this one, oldest first.
-    pub(super) fn made_here_before(&mut self, commit: CommitId) -> Result<Vec<CommitId>> {
-        let repo = self.repo;
-        let time = repo.commit(commit)?.commit_time;
-        let reflogs = self.start_search(0)?.moves.iter();
+    /// Returns the unseen commits that the reflogs show being made before this one, oldest first.
+    pub(super) fn made_here_before(&mut self, commit: &Commit) -> Result<Vec<CommitId>> {
+        if self.made_here.is_none() {
+            let reflogs = self.start_search(0)?.moves.clone();
+            let steps = |moves: &Vec<Move>| {
+                let oldest_first = moves.iter().rev();
+                oldest_first.map(|step| self.unseen_in(step)).collect()
+            };
+            self.made_here = Some(reflogs.iter().map(steps).collect());
+        }
+        let reflogs = self.made_here.iter().flatten();
         Ok(reflogs
-            .flat_map(|moves| moves.iter().rev().take_while(|step| step.to != commit))
-            .filter(|step| !Clues::only_moves(step))
-            .flat_map(|step| made_in(repo, step))
-            .filter(|id| repo.commit(*id).is_ok_and(|made| made.commit_time <= time))
+            .flat_map(|steps| steps.iter().take_while(|step| step.to != commit.id))
+            .flat_map(|step| &step.commits)
+            .filter(|(_, time)| *time <= commit.commit_time)
+            .map(|(id, _)| *id)
             .collect())
+    }
+
+    fn unseen_in(&self, step: &Move) -> MadeInStep {
+        let made = (!Clues::only_moves(step)).then(|| made_in(self.repo, step));
+        let unseen = made.into_iter().flatten().filter(|id| self.is_unseen(*id));
+        let dated = |id| Some((id, self.repo.commit(id).ok()?.commit_time));
+        MadeInStep {
+            to: step.to,
+            commits: unseen.filter_map(dated).collect(),
+        }
     }
 
     /// Returns the links to this commit that `git filter-repo` recorded.

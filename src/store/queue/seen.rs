@@ -1,6 +1,7 @@
 //! The branch tips as recovery last saw them. Any commit that they do not reach is new.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,11 @@ impl SeenTips {
             tips: with_listed(repo.branch_tips()?),
             pushed: with_listed(repo.tips("refs/remotes/")?),
         })
+    }
+
+    /// Returns the path of the lock that a recovery holds, so that only one runs at a time.
+    pub fn recovery_lock(repo: &Repo) -> PathBuf {
+        repo.shared_state("recovery.lock")
     }
 
     pub fn load(repo: &Repo) -> Self {

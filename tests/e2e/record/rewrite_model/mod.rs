@@ -64,6 +64,11 @@ fn a_split_parts_a_reasons_lines_from_the_commit_that_moved_them() {
 }
 
 #[test]
+fn a_fixup_does_not_take_the_reason_of_the_commit_that_it_was_folded_into() {
+    play(20042, &all_steps());
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();

@@ -1,6 +1,7 @@
 //! Rewrites that fire no hook.
 
 use super::{Story, everywhere};
+use crate::harness::{Held, wait_until};
 
 const STRANGER: &str = "--author 'Other Author <other@example.com>'";
 
@@ -99,4 +100,54 @@ fn an_unseen_commit_with_the_same_subject_gets_nothing() {
         s.unseen("git commit -qC topic");
         s.expect_recovered(&[""]);
     });
+}
+
+const CATCHING_UP: &str = "checked for rewrites in the background";
+
+/// Returns the warnings of an agent's event.
+fn event(s: &Story) -> String {
+    let event = ["workflow", "--event", "file.edited", "--file", "a.rs"];
+    s.ultragit(&event).ok().stderr
+}
+
+#[test]
+fn an_event_leaves_recovery_to_the_background_and_says_so() {
+    let s = Story::plain();
+    s.add("a");
+    s.expect_recovered(&["a"]);
+    s.unseen("git commit -q --amend -m Reworded");
+
+    // While another recovery runs, the event neither waits for it nor does its work.
+    let running = Held::take(&s.shared_state("recovery.lock"));
+    assert!(event(&s).contains(CATCHING_UP));
+    assert!(s.reasons("HEAD").is_empty());
+    drop(running);
+
+    assert!(event(&s).contains(CATCHING_UP));
+    wait_until("recovery ends", || !event(&s).contains(CATCHING_UP));
+    assert_eq!(s.reasons("HEAD"), ["a"]);
+}
+
+#[test]
+fn an_event_after_ones_own_commit_has_no_warning() {
+    let s = Story::plain();
+    s.add("a");
+    s.expect_recovered(&["a"]);
+    s.add("b");
+    s.sh("git commit -q --amend -m Reworded");
+    s.settle();
+    assert_eq!(event(&s), "");
+}
+
+#[test]
+fn a_squash_is_found_by_the_commits_that_overwrote_its_only_reason() {
+    let s = Story::plain();
+    s.edit(5, "first", "a");
+    s.set(5, "second");
+    s.commit("Try again");
+    s.set(20, "no reason given");
+    s.commit("WIP");
+    s.sh("git switch -q base && git mv list.txt renamed.txt && git commit -qm Rename");
+    s.unseen("git merge --squash topic && git commit -qm 'The branch (#7)'");
+    s.expect_recovered(&["", "a"]);
 }
