@@ -19,7 +19,7 @@ use crate::git::Repo;
 use crate::record::refresh;
 use crate::store::config::Config;
 use crate::store::notes::Store;
-use crate::store::queue::Queue;
+use crate::store::queue::{Queue, SeenTips};
 use crate::store::sync;
 use crate::sys::env::Env;
 use crate::sys::files::{self, Lock};
@@ -73,6 +73,10 @@ fn finish_work(plan: &mut Plan, env: &Env, notes: &str) {
         // A worker that is just leaving may still write in our folder.
         if queue.worker_is_running() {
             Lock::take(&queue.worker_lock(), TIMEOUT)?;
+        }
+        let recovery = SeenTips::recovery_lock(repo);
+        if Lock::is_held(&recovery) {
+            Lock::take(&recovery, TIMEOUT)?;
         }
         Store::new(repo, notes).unlock()
     };
