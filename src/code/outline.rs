@@ -1,29 +1,38 @@
-//! A version of a file with its definitions, and the text that an assumption watches in it.
+//! One version of a file: what it defines, what in it can be watched, and whether that changed.
+//!
+//! Definitions are found at once. The rest needs the file's tokens, which are made on first use.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 
-use super::syntax::lines::is_comment;
-use super::syntax::{self, Definition, Language};
-use super::tokens::{Difference, Watched};
+use super::syntax::{self, Definition};
+pub use super::syntax::{is_named, segments};
+pub use super::tokens::occurrences;
+use super::tokens::{Difference, Document, Watched, is_word_byte};
 use crate::git::{MAX_FILE_BYTES, ObjectId, Repo};
-use crate::note::short_hash;
+use crate::sys::files;
 
 pub struct Outline {
     pub path: String,
     pub text: Vec<u8>,
+    /// What a source file defines. Keys and entries are not among them: see [`Self::targets`].
     pub definitions: Vec<Definition>,
     line_starts: Vec<usize>,
+    document: OnceLock<Document>,
 }
 
 impl Outline {
     pub fn new(path: &str, text: Vec<u8>) -> Self {
-        let parse = |language| syntax::definitions(language, &text);
-        let definitions = Language::of(path)
-            .filter(|_| text.len() as u64 <= MAX_FILE_BYTES)
-            .map(parse)
-            .unwrap_or_default();
+        let is_utf16 = text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff");
+        let decoded = is_utf16.then(|| files::decode(&text).ok()).flatten();
+        let text = decoded.map_or(text, String::into_bytes);
+        let definitions = if text.len() as u64 <= MAX_FILE_BYTES {
+            syntax::definitions_touching(path, &text, &[(1, u32::MAX)])
+        } else {
+            Vec::new()
+        };
         Self {
             path: path.to_owned(),
             line_starts: [0]
@@ -32,6 +41,7 @@ impl Outline {
                 .collect(),
             text,
             definitions,
+            document: OnceLock::new(),
         }
     }
 
@@ -45,27 +55,27 @@ impl Outline {
         ))
     }
 
-    /// Everything in the file that an assumption can watch.
-    pub fn targets(&self) -> &[Definition] {
-        &self.definitions
+    fn document(&self) -> &Document {
+        self.document
+            .get_or_init(|| Document::new(&self.path, &self.text))
     }
 
-    /// The target that `anchor` names, or the whole file. `None` when there is no such target.
+    /// Everything in the file that an assumption can watch: its definitions and the entries of its
+    /// tables, or the keys of a configuration file.
+    pub fn targets(&self) -> &[Definition] {
+        self.document().targets()
+    }
+
+    /// The targets that an anchor names: exactly, or else by their last segments.
+    pub fn named(&self, anchor: &str) -> Vec<&Definition> {
+        let places = self.document().named(anchor).into_iter();
+        places.filter_map(|at| self.targets().get(at)).collect()
+    }
+
+    /// The target that `anchor` names, or the whole file. In a file without a grammar, an anchor
+    /// names the lines that hold it. `None` when there is no such target.
     pub fn watch(&self, anchor: Option<&str>) -> Option<Watched> {
-        let digest = self.digest(anchor)?;
-        let found = anchor.and_then(|anchor| self.named(anchor).first().copied());
-        let whole = (1, self.text.lines().count().max(1) as u32);
-        let lines = found.map_or(whole, |found| (found.start, found.end));
-        let code = self.lines(lines.0, lines.1);
-        let code = bstr::join(" ", code.filter(|line| !is_comment(&self.path, line)));
-        let name = anchor.map_or("", syntax::short_name);
-        Some(Watched {
-            digest,
-            lines,
-            value: code.to_str_lossy().trim().chars().take(60).collect(),
-            shape: short_hash(&squeeze(&code).replace(name, "")),
-            outside_names: Vec::new(),
-        })
+        self.document().watch(anchor)
     }
 
     /// How the target `anchor` differs from `later_anchor` in a `later` version.
@@ -76,28 +86,8 @@ impl Outline {
         later: &Self,
         later_anchor: Option<&str>,
     ) -> Option<Difference> {
-        let (before, after) = (self.watch(anchor)?, later.watch(later_anchor)?);
-        (before.digest != after.digest).then_some(Difference {
-            before: before.value,
-            after: after.value,
-            line: after.lines.0,
-        })
-    }
-
-    /// The definitions that an anchor names: exactly, or else by their last segments.
-    pub fn named(&self, anchor: &str) -> Vec<&Definition> {
-        let pick = |test: &dyn Fn(&str) -> bool| -> Vec<&Definition> {
-            self.definitions
-                .iter()
-                .filter(|found| found.kind != "impl" && test(&found.name))
-                .collect()
-        };
-        let exact = pick(&|name| name == anchor);
-        if exact.is_empty() {
-            pick(&|name| is_named(name, anchor))
-        } else {
-            exact
-        }
+        self.document()
+            .difference(anchor, later.document(), later_anchor)
     }
 
     /// The lines from `start` to `end`, counted from 1, with both ends included.
@@ -111,49 +101,6 @@ impl Outline {
             .lines()
             .take((end as usize).saturating_sub(skipped))
     }
-
-    /// A hash of the definition, or of the whole file, that ignores layout and comments.
-    /// `None` when there is no such definition.
-    pub fn digest(&self, anchor: Option<&str>) -> Option<String> {
-        let mut lines: Vec<&[u8]> = Vec::new();
-        match anchor.map(|anchor| self.named(anchor)) {
-            None => lines.extend(self.text.lines()),
-            Some(found) if found.is_empty() => return None,
-            Some(found) => {
-                for definition in found {
-                    lines.extend(self.lines(definition.start, definition.end));
-                    // A field's value is usually set elsewhere, as in a constructor.
-                    if matches!(definition.kind, "field" | "variable") {
-                        let name = syntax::short_name(&definition.name);
-                        lines.extend(self.text.lines().filter_map(|line| assignment(line, name)));
-                    }
-                }
-            }
-        }
-        let code = lines
-            .into_iter()
-            .filter(|line| !is_comment(&self.path, line));
-        Some(short_hash(
-            &code
-                .map(|line| squeeze(without_trailing_comment(line)))
-                .collect::<String>(),
-        ))
-    }
-}
-
-/// Whether `name` is `anchor`, or ends with it after a `::` or `.`, however the anchor spells those.
-pub fn is_named(name: &str, anchor: &str) -> bool {
-    let mut own = segments(name).rev();
-    !anchor.is_empty()
-        && segments(anchor)
-            .rev()
-            .all(|segment| own.next() == Some(segment))
-}
-
-/// The parts of a qualified name: `Pool` and `acquire` for `Pool::acquire` or `Pool#acquire`.
-pub fn segments(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split([':', '.', '#'])
-        .filter(|segment| !segment.is_empty())
 }
 
 /// The text without what a formatter may add or remove.
@@ -171,20 +118,6 @@ pub fn words<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> HashSet<&'a [u8]>
         .flat_map(|line| line.split(|byte| !is_word_byte(*byte)))
         .filter(|word| !word.is_empty())
         .collect()
-}
-
-/// Where `word` stands in the text as a whole word.
-pub fn occurrences<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_edge = |at: Option<usize>| {
-        at.and_then(|at| text.get(at))
-            .is_none_or(|byte| !is_word_byte(*byte))
-    };
-    text.find_iter(word)
-        .filter(move |at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 /// The part of a line that gives `name` a value: up to the end of that value, since a line may set several.
@@ -208,16 +141,4 @@ pub fn assignment<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
             .filter(|_| sets)
             .map(<[u8]>::trim_ascii_end)
     })
-}
-
-/// The line without a trailing comment, unless quotes make that doubtful.
-fn without_trailing_comment(line: &[u8]) -> &[u8] {
-    let start = [&b" // "[..], b"  # "]
-        .iter()
-        .filter_map(|mark| line.find(mark))
-        .min();
-    start
-        .and_then(|at| line.get(..at))
-        .filter(|code| code.find_byteset(b"\"'`").is_none())
-        .unwrap_or(line)
 }

@@ -12,6 +12,11 @@ pub fn hash(line: &[u8]) -> bool {
     line.starts_with(b"#") && !line.starts_with(b"#!")
 }
 
+/// `; ...` or `# ...`
+pub fn ini(line: &[u8]) -> bool {
+    line.starts_with(b";") || line.starts_with(b"#")
+}
+
 /// `-- ...`
 pub fn dashes(line: &[u8]) -> bool {
     line == b"--" || line.starts_with(b"-- ")

@@ -4,7 +4,8 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     /// One of function, method, struct, union, class, enum, trait, interface, impl, module, type,
-    /// const, field, variant, macro or variable.
+    /// const, field, variant, macro or variable. A target can also be a key of a configuration
+    /// file, or an entry of a table in code.
     pub kind: &'static str,
     /// The name with its containers: `Pool::acquire` in Rust and C++, `Pool.acquire` elsewhere.
     pub name: String,
@@ -20,4 +21,20 @@ pub struct Definition {
 pub fn short_name(name: &str) -> &str {
     let name = name.rsplit("::").next().unwrap_or(name);
     name.rsplit('.').next().unwrap_or(name)
+}
+
+/// Whether `name` is `anchor`, or ends with it after a `::` or `.`, however the anchor spells those.
+pub fn is_named(name: &str, anchor: &str) -> bool {
+    let mut own = segments(name).rev();
+    segments(anchor).next().is_some()
+        && segments(anchor)
+            .rev()
+            .all(|segment| own.next() == Some(segment))
+}
+
+/// The parts of a qualified name: `Pool` and `acquire` for `Pool::acquire` or `Pool#acquire`.
+/// Quotes are no part of them, as in `routes['home']`, whose key a formatter may quote otherwise.
+pub fn segments(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split([':', '.', '#', '"', '\''])
+        .filter(|segment| !segment.is_empty())
 }

@@ -1,20 +1,43 @@
 //! The table of file types: one row for each language.
 //!
-//! To add a language, add a row under `parsed` and a file in `rules/`. A file type that has
-//! comments but no grammar needs only a row under `unparsed`.
+//! To add a language, add a row under `parsed` and a file in `rules/`. A configuration format
+//! has a row under `configuration` and a reader in `code::tokens`. A file type that has comments
+//! but no grammar needs only a row under `unparsed`.
 //!
 //! The hook reads this table, and must link no grammar. So the macro expands each row twice: its
 //! plain columns go into `FILE_TYPES`, and its grammar and definition rules into methods of
 //! [`Language`] that only the parser calls.
 
 use super::comments;
-use super::rules::{Candidate, Role, c, go, java, javascript, python, ruby, rust};
+use super::rules::{
+    Candidate, Role, c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, shell, swift,
+};
+
+/// How a language writes strings. Each style is named after a language that has it, or its rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Literals {
+    /// Single quotes hold one character.
+    C,
+    /// As in C, but an escaped line break also swallows the indentation after it.
+    Rust,
+    /// Both quotes mean the same, and an unknown escape keeps its backslash.
+    Python,
+    /// Both quotes mean the same, and an unknown escape loses its backslash.
+    JavaScript,
+    /// Within single quotes, only a quote and a backslash can be escaped.
+    SingleQuotesAreRaw,
+    /// Within single quotes nothing can be escaped, and within double quotes only punctuation.
+    Shell,
+}
 
 /// The columns of a row that need no parser.
 pub(super) struct FileType {
-    /// Extensions in lower case. A file without an extension is listed as `/` and its name.
-    names: &'static [&'static str],
-    language: Option<Language>,
+    /// Extensions in lower case. A whole file name is listed after a `/`.
+    pub names: &'static [&'static str],
+    /// The interpreters that a script in this language names in its first line.
+    pub shebangs: &'static [&'static str],
+    pub language: Option<Language>,
+    pub format: Option<Format>,
     /// Whether a trimmed line holds nothing but a comment.
     pub is_comment: fn(&[u8]) -> bool,
     /// Whether a trimmed line starts with an import.
@@ -27,12 +50,17 @@ macro_rules! file_types {
             $(#[$doc:meta])*
             $language:ident {
                 names: $names:expr,
+                shebangs: $shebangs:expr,
                 grammar: $grammar:expr,
                 definitions: $definitions:path,
                 imports: $imports:path,
                 comments: $comments:path,
+                literals: $literals:ident,
                 separator: $separator:literal,
             }
+        )*}
+        configuration {$(
+            $format:ident { names: $format_names:expr, comments: $format_comments:path, }
         )*}
         unparsed {$(
             { names: $plain_names:expr, comments: $plain_comments:path, }
@@ -44,16 +72,34 @@ macro_rules! file_types {
             $($(#[$doc])* $language,)*
         }
 
-        const FILE_TYPES: &[FileType] = &[
+        /// A format of configuration files, whose keys can be targets.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Format {
+            $($format,)*
+        }
+
+        pub(super) const FILE_TYPES: &[FileType] = &[
             $(FileType {
                 names: &$names,
+                shebangs: &$shebangs,
                 language: Some(Language::$language),
+                format: None,
                 is_comment: $comments,
                 is_import: $imports,
             },)*
             $(FileType {
-                names: &$plain_names,
+                names: &$format_names,
+                shebangs: &[],
                 language: None,
+                format: Some(Format::$format),
+                is_comment: $format_comments,
+                is_import: |_| false,
+            },)*
+            $(FileType {
+                names: &$plain_names,
+                shebangs: &[],
+                language: None,
+                format: None,
                 is_comment: $plain_comments,
                 is_import: |_| false,
             },)*
@@ -74,6 +120,12 @@ macro_rules! file_types {
                 }
             }
 
+            pub fn literals(self) -> Literals {
+                match self {
+                    $(Self::$language => Literals::$literals,)*
+                }
+            }
+
             /// What stands between the names of a container and its member.
             pub(super) fn separator(self) -> &'static str {
                 match self {
@@ -88,106 +140,176 @@ file_types! {
     parsed {
         Rust {
             names: ["rs"],
+            shebangs: [],
             grammar: tree_sitter_rust::LANGUAGE,
             definitions: rust::role,
             imports: rust::is_import,
             comments: comments::slashes,
+            literals: Rust,
             separator: "::",
         }
         Python {
             names: ["py", "pyi", "pyw"],
+            shebangs: ["python", "pypy"],
             grammar: tree_sitter_python::LANGUAGE,
             definitions: python::role,
             imports: python::is_import,
             comments: comments::hash,
+            literals: Python,
             separator: ".",
         }
         JavaScript {
             names: ["js", "jsx", "mjs", "cjs"],
+            shebangs: ["node", "nodejs", "bun"],
             grammar: tree_sitter_javascript::LANGUAGE,
             definitions: javascript::role,
             imports: javascript::is_import,
             comments: comments::slashes,
+            literals: JavaScript,
             separator: ".",
         }
         TypeScript {
             names: ["ts", "mts", "cts"],
+            shebangs: ["deno", "ts-node", "tsx"],
             grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
             definitions: javascript::role,
             imports: javascript::is_import,
             comments: comments::slashes,
+            literals: JavaScript,
             separator: ".",
         }
         /// TypeScript with JSX, which has its own grammar because `<T>x` is a cast without it.
         Tsx {
             names: ["tsx"],
+            shebangs: [],
             grammar: tree_sitter_typescript::LANGUAGE_TSX,
             definitions: javascript::role,
             imports: javascript::is_import,
             comments: comments::slashes,
+            literals: JavaScript,
             separator: ".",
         }
         Go {
             names: ["go"],
+            shebangs: [],
             grammar: tree_sitter_go::LANGUAGE,
             definitions: go::role,
             imports: go::is_import,
             comments: go::is_comment,
+            literals: C,
             separator: ".",
         }
         Java {
             names: ["java"],
+            shebangs: [],
             grammar: tree_sitter_java::LANGUAGE,
             definitions: java::role,
             imports: java::is_import,
             comments: comments::slashes,
+            literals: C,
             separator: ".",
         }
         C {
             names: ["c", "h"],
+            shebangs: [],
             grammar: tree_sitter_c::LANGUAGE,
             definitions: c::role,
             imports: c::is_import,
             comments: comments::slashes,
+            literals: C,
             separator: ".",
         }
         Cpp {
             names: ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp"],
+            shebangs: [],
             grammar: tree_sitter_cpp::LANGUAGE,
             definitions: c::role,
             imports: c::is_import,
             comments: comments::slashes,
+            literals: C,
             separator: "::",
         }
         Ruby {
             names: ["rb", "rake", "gemspec", "/rakefile", "/gemfile"],
+            shebangs: ["ruby"],
             grammar: tree_sitter_ruby::LANGUAGE,
             definitions: ruby::role,
             imports: ruby::is_import,
             comments: comments::hash,
+            literals: SingleQuotesAreRaw,
+            separator: ".",
+        }
+        CSharp {
+            names: ["cs", "csx"],
+            shebangs: [],
+            grammar: tree_sitter_c_sharp::LANGUAGE,
+            definitions: csharp::role,
+            imports: csharp::is_import,
+            comments: comments::slashes,
+            literals: C,
+            separator: ".",
+        }
+        Kotlin {
+            names: ["kt", "kts"],
+            shebangs: ["kotlin"],
+            grammar: tree_sitter_kotlin_ng::LANGUAGE,
+            definitions: kotlin::role,
+            imports: kotlin::is_import,
+            comments: comments::slashes,
+            literals: C,
+            separator: ".",
+        }
+        Swift {
+            names: ["swift"],
+            shebangs: ["swift"],
+            grammar: tree_sitter_swift::LANGUAGE,
+            definitions: swift::role,
+            imports: swift::is_import,
+            comments: comments::slashes,
+            literals: C,
+            separator: ".",
+        }
+        Php {
+            names: ["php"],
+            shebangs: ["php"],
+            grammar: tree_sitter_php::LANGUAGE_PHP,
+            definitions: php::role,
+            imports: php::is_import,
+            comments: comments::slashes,
+            literals: SingleQuotesAreRaw,
+            separator: ".",
+        }
+        Shell {
+            names: ["sh", "bash", "zsh", "ksh"],
+            shebangs: ["sh", "bash", "dash", "ash", "zsh", "ksh"],
+            grammar: tree_sitter_bash::LANGUAGE,
+            definitions: shell::role,
+            imports: shell::is_import,
+            comments: comments::hash,
+            literals: Shell,
             separator: ".",
         }
     }
+    configuration {
+        Yaml { names: ["yaml", "yml"], comments: comments::hash, }
+        Toml { names: ["toml", "/cargo.lock", "/pipfile"], comments: comments::hash, }
+        Json { names: ["json", "jsonc", "json5", "babelrc", "eslintrc"], comments: comments::slashes, }
+        Hcl { names: ["tf", "tfvars", "hcl"], comments: comments::hash, }
+        Ini { names: ["ini", "cfg", "properties", "editorconfig", "npmrc", "service"], comments: comments::ini, }
+        Env { names: ["env"], comments: comments::hash, }
+        Dockerfile { names: ["/dockerfile", "dockerfile", "/containerfile"], comments: comments::hash, }
+    }
     unparsed {
-        { names: ["sh", "bash", "zsh"], comments: comments::hash, }
         { names: ["fish"], comments: comments::hash, }
-        { names: ["toml"], comments: comments::hash, }
-        { names: ["yaml", "yml"], comments: comments::hash, }
         { names: ["pl"], comments: comments::hash, }
         { names: ["r"], comments: comments::hash, }
         { names: ["mk", "/makefile"], comments: comments::hash, }
         { names: ["nix"], comments: comments::hash, }
         { names: ["cmake"], comments: comments::hash, }
-        { names: ["tf"], comments: comments::hash, }
         { names: ["conf"], comments: comments::hash, }
         { names: ["gitignore"], comments: comments::hash, }
-        { names: ["/dockerfile"], comments: comments::hash, }
-        { names: ["cs"], comments: comments::slashes, }
-        { names: ["kt", "kts"], comments: comments::slashes, }
-        { names: ["swift"], comments: comments::slashes, }
         { names: ["scala"], comments: comments::slashes, }
         { names: ["dart"], comments: comments::slashes, }
-        { names: ["php"], comments: comments::slashes, }
         { names: ["proto"], comments: comments::slashes, }
         { names: ["zig"], comments: comments::slashes, }
         { names: ["sql"], comments: comments::dashes, }
@@ -196,47 +318,5 @@ file_types! {
         { names: ["md"], comments: comments::markup, }
         { names: ["html"], comments: comments::markup, }
         { names: ["xml"], comments: comments::markup, }
-    }
-}
-
-impl FileType {
-    /// The row of the file at `path`, by its name.
-    pub fn of(path: &str) -> Option<&'static Self> {
-        let file = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-        let name = match file.rsplit_once('.') {
-            Some((_, extension)) => extension.to_owned(),
-            None => format!("/{file}"),
-        };
-        FILE_TYPES
-            .iter()
-            .find(|row| row.names.contains(&name.as_str()))
-    }
-}
-
-impl Language {
-    /// The language of the file at `path`, by its name.
-    pub fn of(path: &str) -> Option<Self> {
-        FileType::of(path)?.language
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_name_leads_to_its_own_row() {
-        for row in FILE_TYPES {
-            for name in row.names {
-                let path = match name.strip_prefix('/') {
-                    Some(file) => format!("src/{file}"),
-                    None => format!("src/a.{name}"),
-                };
-                assert_eq!(
-                    FileType::of(&path).map(|found| found.names),
-                    Some(row.names)
-                );
-            }
-        }
     }
 }

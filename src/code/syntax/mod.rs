@@ -1,14 +1,15 @@
 //! What a source file defines, and where.
 //!
-//! `languages` is the table of file types. `parse` builds a tree with a language's grammar, and
-//! `walk` collects the definitions in it by that language's `rules`. `lines` judges single lines
-//! without a parser.
+//! `languages` is the table of file types, in which `detect` finds a file's row. `parse` builds a
+//! tree with a language's grammar, and `walk` collects the definitions in it by that language's
+//! `rules`. `lines` judges single lines without a parser.
 //!
-//! Only [`definitions`] and [`definitions_touching`] reach the grammars, so a binary that calls
-//! neither does not link them.
+//! Only the functions of `find` reach the grammars, so a binary that calls none of them does not
+//! link any.
 
 mod comments;
 mod definition;
+mod detect;
 mod find;
 mod languages;
 pub mod lines;
@@ -21,6 +22,10 @@ mod signature;
 mod tests;
 mod walk;
 
-pub use definition::{Definition, short_name};
-pub use find::{definitions, definitions_touching};
-pub use languages::Language;
+pub use definition::{Definition, is_named, segments, short_name};
+pub use detect::has_targets;
+#[cfg(test)]
+use find::definitions;
+pub use find::{definitions_touching, with_definitions};
+pub use languages::{Format, Language, Literals};
+pub use parse::with_tree;

@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::languages::Language;
 use super::recent;
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -60,20 +59,20 @@ thread_local! {
 /// Calls `read` with the root of `source`'s tree, unless the budget runs out first.
 /// With a `path`, it starts from the tree of that file's last version, and keeps this one.
 pub fn with_tree<T>(
-    language: Language,
+    grammar: &tree_sitter::Language,
     path: Option<&str>,
     source: &[u8],
     read: impl FnOnce(Node) -> T,
 ) -> Option<T> {
-    let (grammar, mut permit) = (language.grammar(), None::<LargeParsePermit>);
+    let mut permit = None::<LargeParsePermit>;
     let earlier = path
         .and_then(|path| recent::edited(path, source))
-        .filter(|tree| *tree.language() == grammar);
+        .filter(|tree| *tree.language() == *grammar);
     // Recovery from an error depends on the earlier tree, and every clone must get the same note.
     let tree = earlier
-        .and_then(|earlier| parse(&grammar, source, Some(&earlier), &mut permit))
+        .and_then(|earlier| parse(grammar, source, Some(&earlier), &mut permit))
         .filter(|tree| !tree.root_node().has_error())
-        .or_else(|| parse(&grammar, source, None, &mut permit))?;
+        .or_else(|| parse(grammar, source, None, &mut permit))?;
     if let Some(path) = path {
         recent::keep(path, source, &tree);
     }

@@ -15,7 +15,7 @@ pub fn signature(node: Node, head: Range<usize>, source: &[u8]) -> String {
     let slice = |range| source.get(range).unwrap_or_default();
     let mut text = Vec::new();
     let mut from = head.start;
-    if slice(head.clone()).find_byteset("/#@").is_some() {
+    if slice(head.clone()).find_byteset("/#@[").is_some() {
         for gap in preambles(node, head.end) {
             text.extend_from_slice(slice(from..gap.start));
             text.push(b' ');
@@ -71,7 +71,9 @@ pub fn is_preamble(kind: &str) -> bool {
         "comment"
             | "line_comment"
             | "block_comment"
+            | "multiline_comment"
             | "attribute_item"
+            | "attribute_list"
             | "decorator"
             | "annotation"
             | "marker_annotation"

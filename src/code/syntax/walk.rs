@@ -1,5 +1,7 @@
 //! Walks a tree's declarations, never its function bodies, and applies a language's rules.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use super::definition::Definition;
@@ -13,17 +15,19 @@ const MAX_NAME_BYTES: usize = 400;
 const MAX_DEFINITIONS: usize = 50_000;
 
 /// The definitions under `root` that overlap one of the inclusive ranges in `lines`.
+/// Each comes with its bytes, which take in its attributes but not the comments above them.
 pub fn collect(
     language: Language,
     root: Node,
     source: &[u8],
     lines: &[(u32, u32)],
-) -> Vec<Definition> {
+) -> Vec<(Definition, Range<usize>)> {
     let mut walk = Walk {
         language,
         source,
         lines: disjoint(lines),
         preamble: None,
+        attributes_start: None,
         code_end: 0,
         found: Vec::new(),
     };
@@ -44,9 +48,11 @@ struct Walk<'a> {
     /// The run of comments and attributes just passed: its first line, and the last line on
     /// which a definition may start and still own it.
     preamble: Option<(u32, u32)>,
+    /// The byte at which the first attribute of that run starts.
+    attributes_start: Option<usize>,
     /// The last line of the code just passed. A comment on that line belongs to that code.
     code_end: u32,
-    found: Vec<Definition>,
+    found: Vec<(Definition, Range<usize>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +96,7 @@ impl Walk<'_> {
         if is_preamble(node.kind()) {
             if !node.kind().ends_with("comment") {
                 self.preamble = Some((start, u32::MAX));
+                self.attributes_start.get_or_insert(node.start_byte());
             } else if first > self.code_end && node.child_by_field_name("inner").is_none() {
                 self.preamble = Some((start, last.saturating_add(1)));
             }
@@ -98,6 +105,8 @@ impl Walk<'_> {
 
         let (outer, start) = level.wrapper.unwrap_or((node, start));
         let end = span(outer).1;
+        let first_byte = self.attributes_start.take().unwrap_or(usize::MAX);
+        let bytes = first_byte.min(outer.start_byte())..outer.end_byte();
         if node.is_named() && self.touches(start, end) {
             // A syntax error must not hide the definitions that were parsed inside it.
             let role = if node.is_error() {
@@ -123,7 +132,7 @@ impl Walk<'_> {
                 ),
                 Role::Defines(items) => {
                     for item in items {
-                        self.define(item, outer, (start, end), level);
+                        self.define(item, outer, (start, end), bytes.clone(), level);
                     }
                 }
             }
@@ -132,7 +141,14 @@ impl Walk<'_> {
         self.code_end = last;
     }
 
-    fn define(&mut self, item: Item, outer: Node, (start, end): (u32, u32), level: Level) {
+    fn define(
+        &mut self,
+        item: Item,
+        outer: Node,
+        (start, end): (u32, u32),
+        bytes: Range<usize>,
+        level: Level,
+    ) {
         let name = match level.prefix {
             prefix if item.name.is_empty() => prefix.to_owned(),
             "" => item.name.clone(),
@@ -142,13 +158,14 @@ impl Walk<'_> {
             return;
         }
         if !item.name.is_empty() {
-            self.found.push(Definition {
+            let definition = Definition {
                 kind: item.kind,
                 name: name.clone(),
                 signature: signature(outer, outer.start_byte()..item.head_end, self.source),
                 start,
                 end,
-            });
+            };
+            self.found.push((definition, bytes));
         }
         if let Some((members, scope)) = item.members {
             self.preamble = None;

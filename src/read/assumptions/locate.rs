@@ -67,7 +67,7 @@ impl<'r> Version<'r> {
     }
 
     pub fn digest(&self, path: &str, anchor: Option<&str>) -> Option<String> {
-        self.outline(path)?.digest(anchor)
+        Some(self.outline(path)?.watch(anchor)?.digest)
     }
 
     /// The file and definition that now hold what `commit` wrote in this region, unless that is gone.

@@ -163,7 +163,11 @@ impl Reader<'_> {
         let digest_at = |commit: CommitId| {
             let tree = self.repo.commit(commit).ok()?.tree;
             [path, &dependency.file].into_iter().find_map(|path| {
-                Outline::in_tree(self.repo, tree, path)?.digest(dependency.anchor.as_deref())
+                Some(
+                    Outline::in_tree(self.repo, tree, path)?
+                        .watch(dependency.anchor.as_deref())?
+                        .digest,
+                )
             })
         };
         let acknowledges = |commit: &CommitId| {

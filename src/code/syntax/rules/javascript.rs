@@ -47,7 +47,9 @@ pub fn role(at: Candidate) -> Option<Role> {
             let name = ["name", "property", "key"]
                 .into_iter()
                 .find_map(|name| at.field(name))?;
-            bound(at, "field", at.text(name), at.field("value"))
+            // A formatter adds and removes the quotes around a key.
+            let name = at.text(name).trim_matches(['"', '\'']).to_owned();
+            bound(at, "field", name, at.field("value"))
         }
         "variable_declarator" => variable(at, "variable")?,
         "assignment_expression" => assignment(at)?,

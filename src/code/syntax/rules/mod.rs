@@ -5,12 +5,17 @@
 //! import.
 
 pub mod c;
+pub mod csharp;
 pub mod go;
 pub mod java;
 pub mod javascript;
+pub mod kotlin;
 mod node;
+pub mod php;
 pub mod python;
 pub mod ruby;
 pub mod rust;
+pub mod shell;
+pub mod swift;
 
 pub use node::{Candidate, Item, Role, Scope};

@@ -56,6 +56,25 @@ impl<'a> Candidate<'a> {
         nodes.filter(Node::is_named).collect()
     }
 
+    /// The children of one kind, for grammars that name no fields.
+    pub(super) fn children(self, kind: &str) -> Vec<Node<'a>> {
+        let mut cursor = self.node.walk();
+        let nodes = self.node.children(&mut cursor);
+        nodes.filter(|node| node.kind() == kind).collect()
+    }
+
+    pub(super) fn child(self, kind: &str) -> Option<Node<'a>> {
+        self.children(kind).first().copied()
+    }
+
+    /// The start of the first child of one of these kinds, or else the node's end.
+    pub(super) fn start_of(self, kinds: &[&str]) -> usize {
+        let mut cursor = self.node.walk();
+        let mut nodes = self.node.children(&mut cursor);
+        let first = nodes.find(|node| kinds.contains(&node.kind()));
+        first.map_or(self.node.end_byte(), |node| node.start_byte())
+    }
+
     pub(super) fn text(self, node: Node) -> String {
         one_line(self.source.get(node.byte_range()).unwrap_or_default())
     }

@@ -1,0 +1,198 @@
+//! A tree of the tokens that count, and its hash.
+//!
+//! The hash takes in the tokens and how they nest, but not the kinds of the nodes, and a node with
+//! one child hashes as that child. So it does not matter how a grammar wraps things.
+
+use std::ops::Range;
+
+use sha1_smol::Sha1;
+
+/// Nesting beyond this is kept as raw text, which bounds the stack of every walk over the tree.
+pub const MAX_DEPTH: usize = 150;
+
+// The kinds that no grammar has.
+/// A string's contents. It never equals a token with the same letters.
+pub const TEXT: &str = "<text>";
+/// A token that is neither a name nor punctuation.
+pub const WORD: &str = "<word>";
+/// A key, then its value.
+pub const PAIR: &str = "<pair>";
+/// The pairs of a configuration file's table.
+pub const TABLE: &str = "<table>";
+/// The items of a configuration file's list.
+pub const LIST: &str = "<list>";
+pub const GROUP: &str = "<group>";
+
+pub const BLOCK: &str = "block";
+/// The kinds that may hold statements with no token between or around them.
+const STATEMENT_LISTS: [&str; 9] = [
+    BLOCK,
+    "block_body",
+    "body_statement",
+    "module",
+    "program",
+    "source_file",
+    "statement_list",
+    "statements",
+    "then",
+];
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The grammar's name for it. That of punctuation or a keyword is its text.
+    pub kind: &'static str,
+    /// Its part in its parent, such as `name` or `value`. Often empty.
+    pub field: &'static str,
+    pub bytes: Range<usize>,
+    /// A token's text in its normal spelling. Empty for a node with children.
+    pub text: Box<[u8]>,
+    pub children: Vec<Node>,
+    pub order: Order,
+}
+
+/// Whether a node's place among its neighbours counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Fixed,
+    /// Neighbouring pairs may swap places, unless they have the same key: then the last one wins.
+    ByKey,
+    /// Neighbouring imports may swap places.
+    Any,
+}
+
+impl Node {
+    pub fn token(kind: &'static str, bytes: Range<usize>, text: impl AsRef<[u8]>) -> Self {
+        Self {
+            text: text.as_ref().into(),
+            ..Self::parent(kind, bytes, Vec::new())
+        }
+    }
+
+    pub fn parent(kind: &'static str, bytes: Range<usize>, children: Vec<Self>) -> Self {
+        Self {
+            kind,
+            field: "",
+            bytes,
+            text: Box::default(),
+            children,
+            order: Order::Fixed,
+        }
+    }
+
+    /// A node that reaches as far as its children do.
+    pub fn around(kind: &'static str, children: Vec<Self>) -> Self {
+        Self::parent(kind, extent(&children), children)
+    }
+
+    pub fn pair(key: Self, mut value: Self) -> Self {
+        value.field = "value";
+        Self {
+            order: Order::ByKey,
+            ..Self::around(PAIR, vec![key, value])
+        }
+    }
+
+    pub fn child(&self, field: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.field == field)
+    }
+
+    pub fn has(&self, kind: &str) -> bool {
+        self.children.iter().any(|child| child.kind == kind)
+    }
+
+    /// The node itself, or what it wraps if that is all it does.
+    pub fn unwrapped(&self) -> &Self {
+        match self.children.as_slice() {
+            [only] => only.unwrapped(),
+            _ => self,
+        }
+    }
+
+    /// The node and everything in it, in source order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            waiting.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
+    /// Becomes its child at `index`, but keeps its own place and extent.
+    pub fn replace_with_child(&mut self, index: usize) {
+        if index < self.children.len() {
+            *self = Self {
+                field: self.field,
+                bytes: self.bytes.clone(),
+                ..self.children.swap_remove(index)
+            };
+        }
+    }
+
+    pub fn remove(&mut self, kinds: &[&str]) {
+        self.children.retain(|child| !kinds.contains(&child.kind));
+    }
+
+    /// The hash of the node, in which every token spelled `hidden` counts as the same.
+    pub fn hash(&self, hidden: Option<&[u8]>) -> Hash {
+        if !self.children.is_empty() {
+            let hash = hash_all(&self.children, hidden);
+            // Two statements are not one with the same tokens, as `return` and `a` are not `return a`.
+            let has_statements = self.children.len() > 1 && STATEMENT_LISTS.contains(&self.kind);
+            return if has_statements {
+                Sha1::from(hash).digest().bytes()
+            } else {
+                hash
+            };
+        }
+        let is_hidden = hidden == Some(&self.text);
+        let tag = match self.kind {
+            _ if is_hidden => b"?",
+            TEXT => b"\"",
+            _ => b"t",
+        };
+        let mut hasher = Sha1::from(tag);
+        hasher.update(if is_hidden { &[] } else { &self.text });
+        hasher.digest().bytes()
+    }
+}
+
+pub type Hash = [u8; 20];
+
+/// The hash of a run of siblings.
+pub fn hash_all(nodes: &[Node], hidden: Option<&[u8]>) -> Hash {
+    if let [only] = nodes {
+        return only.hash(hidden);
+    }
+    let mut hasher = Sha1::from("(");
+    for (_, hash) in in_normal_order(nodes, hidden) {
+        hasher.update(&hash);
+    }
+    hasher.digest().bytes()
+}
+
+/// The nodes with their hashes, sorted wherever their order does not count.
+pub fn in_normal_order<'a>(nodes: &'a [Node], hidden: Option<&[u8]>) -> Vec<(&'a Node, Hash)> {
+    let mut hashed: Vec<_> = nodes.iter().map(|node| (node, node.hash(hidden))).collect();
+    for run in hashed.chunk_by_mut(|a, b| a.0.order == b.0.order && a.0.order != Order::Fixed) {
+        run.sort_by_cached_key(|(node, hash)| match (node.order, node.children.first()) {
+            (Order::ByKey, Some(key)) => key.hash(hidden),
+            _ => *hash,
+        });
+    }
+    hashed
+}
+
+/// The bytes from the start of the earliest node to the end of the latest.
+pub fn extent<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Range<usize> {
+    let ranges = nodes.into_iter().map(|node| node.bytes.clone());
+    let joined = ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+    joined.unwrap_or_default()
+}
+
+/// A table or a list of a configuration file. It starts with a token for its bracket, without
+/// which `[1]` would hash as `1`.
+pub fn collection(kind: &'static str, bytes: Range<usize>, items: Vec<Node>) -> Node {
+    let bracket = Node::token(kind, bytes.start..bytes.start, kind);
+    Node::parent(kind, bytes, [bracket].into_iter().chain(items).collect())
+}
