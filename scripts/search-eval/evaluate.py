@@ -38,14 +38,25 @@ class Clone:
             "GIT_CONFIG_NOSYSTEM": "1",
         }
         self.top = folder
-        self.git("clone", "--quiet", "--shared", "--bare", str(Path(source).resolve()), "clone")
+        self.git(
+            "clone",
+            "--quiet",
+            "--shared",
+            "--bare",
+            str(Path(source).resolve()),
+            "clone",
+        )
         self.top = folder / "clone"
         self.git("update-ref", "--no-deref", "HEAD", revision)
 
     def git(self, *arguments: str) -> str:
         command = ["git", *arguments]
         done = subprocess.run(
-            command, cwd=self.top, env=self.environment, check=True, stdout=subprocess.PIPE
+            command,
+            cwd=self.top,
+            env=self.environment,
+            check=True,
+            stdout=subprocess.PIPE,
         )
         return done.stdout.decode(errors="replace")
 
@@ -56,18 +67,25 @@ class Clone:
         explained = [
             commit
             for commit, author, body in commits
-            if len(body.split()) >= MIN_BODY_WORDS and not re.search(r"\[bot]|dependabot", author)
+            if len(body.split()) >= MIN_BODY_WORDS
+            and not re.search(r"\[bot]|dependabot", author)
         ]
-        explained.sort(key=lambda commit: hashlib.sha256(f"{SEED} {commit}".encode()).digest())
+        explained.sort(
+            key=lambda commit: hashlib.sha256(f"{SEED} {commit}".encode()).digest()
+        )
         return explained[number * SAMPLED_COMMITS :][:SAMPLED_COMMITS]
 
     def search(self, question: str) -> list[str]:
-        hits = json.loads(self.git("ultragit", "search", question, "--json", "-n", str(TOP)))
+        hits = json.loads(
+            self.git("ultragit", "search", question, "--json", "-n", str(TOP))
+        )
         return [hit["commit"] for hit in hits]
 
     def grep(self, words: list[str]) -> list[str]:
         patterns = [f"--grep={word}" for word in words]
-        return self.git("log", "--format=%H", "-i", "-F", "--all-match", *patterns).split()
+        return self.git(
+            "log", "--format=%H", "-i", "-F", "--all-match", *patterns
+        ).split()
 
 
 def answers(clone: Clone, question: str) -> dict[str, list[str]]:
@@ -79,7 +97,9 @@ def answers(clone: Clone, question: str) -> dict[str, list[str]]:
         "search, top three": found,
         "search, first": found[:1],
         "git log --grep, all words, top three": clone.grep(words)[:TOP],
-        "git log --grep, rarest word, top three": min(for_each_word, key=len, default=[])[:TOP],
+        "git log --grep, rarest word, top three": min(
+            for_each_word, key=len, default=[]
+        )[:TOP],
     }
 
 
@@ -89,15 +109,21 @@ def evaluate(programs: str, sources: list[str], file: str) -> bool:
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     total: Counter[str] = Counter()
     for (project, revision), source in zip(REVISIONS.items(), sources, strict=True):
-        questions = [(commit, question) for name, commit, question in rows if name == project]
+        questions = [
+            (commit, question) for name, commit, question in rows if name == project
+        ]
         right: Counter[str] = Counter()
         with tempfile.TemporaryDirectory() as folder:
             clone = Clone(programs, source, revision, Path(folder))
-            for commit, (named, question) in zip(clone.sample(SETS.index(file)), questions, strict=True):
+            for commit, (named, question) in zip(
+                clone.sample(SETS.index(file)), questions, strict=True
+            ):
                 if not commit.startswith(named):
                     sys.exit(f"{named} is not the commit that the rule draws, {commit}")
                 listed = answers(clone, question)
-                right.update({way: int(commit in commits) for way, commits in listed.items()})
+                right.update(
+                    {way: int(commit in commits) for way, commits in listed.items()}
+                )
                 if commit not in listed["search, top three"]:
                     print(f"missed {named}: {question}")
         report(f"{project} at {revision}", right, len(questions))
