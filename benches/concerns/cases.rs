@@ -16,7 +16,7 @@ pub struct Case {
     pub is_matched: bool,
     pub files: usize,
     pub folders: usize,
-    /// Empty for a single file, which is never flagged.
+    /// The edits of the case's files. The list is empty for a single file, which is never flagged.
     pub edits: Vec<Edit>,
     /// The signals of each pair of files, and whether one commit changed both.
     pub pairs: Vec<([f64; LINK_SIGNALS], bool)>,
@@ -57,7 +57,7 @@ pub fn of(folder: &str) -> Result<Vec<Case>> {
             tangled.push([parent, child]);
         }
     }
-    // Ordered by name, ties fall at random and the same way every time.
+    // Sorting by id breaks ties at random, and the same way every time.
     clean.sort_by_key(|at| &commits[*at].id);
     let size = |at: &usize| commits[*at].core.len();
     let mut matched = BTreeSet::new();

@@ -7,7 +7,8 @@ use crate::signals::{CUT_SIGNALS, LINK_SIGNALS};
 /// Signals, the answer, and how much the example counts.
 type Example<const N: usize> = ([f64; N], bool, f64);
 
-/// Newton's method, with a ridge. Both answers get the same total weight.
+/// Fits a logistic model by Newton's method, with a ridge penalty. Both answers get the same total
+/// weight.
 fn logistic<const N: usize>(examples: &[Example<N>]) -> [f64; N] {
     const RIDGE: f64 = 0.001;
     let total = |answer| {
@@ -62,12 +63,13 @@ fn cut_signals(model: &Model, case: &Case) -> Option<[f64; CUT_SIGNALS]> {
     weakest_cut(&case.edits, &model.links(&case.edits), &files).map(|cut| cut.signals)
 }
 
-/// The detector flags a change when this exceeds its threshold.
+/// Scores a case. The detector flags a change when this score exceeds its threshold.
 pub fn suspicion(model: &Model, case: &Case) -> f64 {
     cut_signals(model, case).map_or(f64::NEG_INFINITY, |signals| model.suspicion(&signals))
 }
 
-/// Each project counts the same, and clean cases are weighted to the sizes of tangled ones.
+/// Fits both models. Each project counts the same, and clean cases are weighted to the sizes of
+/// tangled ones.
 pub fn model(projects: &[&[Case]]) -> Model {
     let mut cases = Vec::new();
     for project in projects {

@@ -30,7 +30,8 @@ type Clean = fn(&Case) -> bool;
 const NATURAL: Clean = |case| !case.is_tangled;
 const MATCHED: Clean = |case| case.is_matched;
 
-/// The lowest threshold whose false alarms, averaged over the projects, stay within `allowed`.
+/// Returns the lowest threshold whose false alarms, averaged over the projects, stay within
+/// `allowed`.
 fn threshold(projects: &[&[Case]], measure: Measure<'_>, clean: Clean, allowed: f64) -> f64 {
     let mut scores = Vec::new();
     for cases in projects {
@@ -47,7 +48,7 @@ fn threshold(projects: &[&[Case]], measure: Measure<'_>, clean: Clean, allowed: 
     first_over.map_or(f64::INFINITY, |(score, _)| score)
 }
 
-/// Percent flagged of the tangled cases, and of the clean ones.
+/// Returns the percentage of the tangled cases that are flagged, and that of the clean ones.
 fn rates(cases: &[Case], measure: Measure<'_>, clean: Clean, threshold: f64) -> [f64; 2] {
     [|case: &Case| case.is_tangled, clean].map(|chosen| {
         let cases = || cases.iter().filter(|case| chosen(case));

@@ -11,13 +11,13 @@ use crate::role::Role;
 pub struct File {
     pub path: String,
     old_path: String,
-    /// Before and after.
+    /// The file's blob before and after the commit.
     blobs: [String; 2],
 }
 
 pub struct Commit {
     pub id: String,
-    /// Places in the project's list, where a parent follows its children.
+    /// The parents' indexes in the project's list, where a parent follows its children.
     pub parents: Vec<usize>,
     pub author: String,
     pub time: i64,
@@ -83,7 +83,7 @@ fn parse_commit(entry: &str, places: &HashMap<&str, usize>) -> Option<Commit> {
     Some(commit)
 }
 
-/// `-3,2` in a hunk's header, counted from 0.
+/// Parses a span of a hunk's header, such as `-3,2`, into lines counted from 0.
 fn parse_span(text: &str) -> Option<Range<usize>> {
     let text = text.get(1..)?;
     let (start, count) = text.split_once(',').unwrap_or((text, "1"));
@@ -166,7 +166,7 @@ impl Project {
         Ok(())
     }
 
-    /// The core files of `commits`, oldest commit first, with only the history before them.
+    /// Returns the core files of `commits`, oldest commit first, with only the history before them.
     pub fn edits(&self, commits: &[usize]) -> Vec<Edit> {
         let mut open: BTreeSet<usize> = self.commits[commits[0]].parents.iter().copied().collect();
         let mut history = Vec::new();

@@ -36,7 +36,7 @@ pub fn against_git_log(sandbox: &Sandbox) -> Result<Outcome> {
     Ok(Outcome::Ratio(sides, what))
 }
 
-/// Removes the last round's objects too, or this one would not have to write them.
+/// Removes the notes. Their objects go too, or the next round would not have to write them.
 fn forget_notes(repo: &Repo) -> Result<()> {
     repo.git(&["update-ref", "-d", NOTES_REF])?;
     repo.git(&["gc", "--quiet", "--prune=now"])?;

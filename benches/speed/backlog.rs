@@ -15,7 +15,7 @@ pub struct Backlog<'a> {
 }
 
 impl<'a> Backlog<'a> {
-    /// Does `work` while no worker can start. It returns words that must end on `HEAD`.
+    /// Does `work` while no worker can start. `work` returns a reason that must end up on `HEAD`.
     pub fn new(
         sandbox: &'a Sandbox,
         name: &str,

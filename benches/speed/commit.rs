@@ -59,8 +59,8 @@ fn commit(repo: &Repo, round: usize) -> Result<Sample> {
 }
 
 /// Waits for the worker to store the note by itself, and then to exit.
-pub fn await_worker(repo: &Repo, words: &str) -> Result<()> {
-    wait_until("the worker stores the note", || repo.head_note_has(words))?;
+pub fn await_worker(repo: &Repo, reason: &str) -> Result<()> {
+    wait_until("the worker stores the note", || repo.head_note_has(reason))?;
     repo.ultragit(&["annotate", "--drain"]).map(drop)
 }
 

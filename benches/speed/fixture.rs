@@ -14,7 +14,7 @@ fn seconds(step: usize) -> i64 {
     1_700_000_000 + 60 * step as i64
 }
 
-/// The start of a commit for `git fast-import`, a minute after the one before.
+/// Returns the start of a commit for `git fast-import`, a minute after the one before.
 pub fn commit_header(reference: &str, step: usize) -> String {
     let time = seconds(step);
     format!(
@@ -22,8 +22,8 @@ pub fn commit_header(reference: &str, step: usize) -> String {
     )
 }
 
-/// A history of `count` commits, each with a reason and an assumption in its note.
-/// It is streamed, because a child's peak memory starts from this process's.
+/// Returns a history of `count` commits, each with a reason and an assumption in its note. It is
+/// streamed, because a child's peak memory starts from this process's.
 pub fn annotated(sandbox: &Sandbox, count: usize) -> Result<Repo<'_>> {
     let repo = sandbox.init(&format!("notes-{count}"))?;
     fast_import(&repo, |stream| {

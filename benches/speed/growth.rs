@@ -78,7 +78,7 @@ pub fn log(sandbox: &Sandbox) -> Result<Outcome> {
     Ok(Outcome::Ratio(sides, what))
 }
 
-/// `work` returns words that must end on `HEAD`.
+/// Compares a job with one ten times its size. `work` returns a reason that must end up on `HEAD`.
 fn tenfold(
     sandbox: &Sandbox,
     usual: usize,
@@ -106,7 +106,7 @@ pub fn commit_and_amend(repo: &Repo) -> Result<String> {
     Ok(reason(0))
 }
 
-/// With a change of content, so that the worker has to compare the two.
+/// Amends with a change of content, so that the worker has to compare the two commits.
 fn amend(repo: &Repo) -> Result<()> {
     repo.write("late.rs", "fn late() {}\n")?;
     repo.git(&["add", "late.rs"])?;

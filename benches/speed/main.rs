@@ -94,7 +94,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// Whether every chosen row met its must.
+/// Runs the chosen rows, and tells whether each stayed within its limit.
 fn run() -> Result<bool> {
     let prefix = std::env::var_os("BENCH_PREFIX")
         .ok_or("BENCH_PREFIX names no installation; run `make bench`")?;

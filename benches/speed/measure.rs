@@ -24,7 +24,7 @@ pub struct Side {
     pub peak_bytes: f64,
 }
 
-/// As [`in_turns`], for two sides.
+/// Works like [`in_turns`], for two sides.
 pub fn interleave(
     rounds: usize,
     mut ours: impl FnMut(usize) -> Result<Sample>,

@@ -86,7 +86,8 @@ fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {
     Ok(repo)
 }
 
-/// Fails unless each check ran once, since a side that skips them would look quick.
+/// Times a commit. It fails unless each check ran once, since a side that skips them would look
+/// quick.
 fn commit(repo: &Repo, round: usize) -> Result<Sample> {
     repo.write(".git/ran", "")?;
     repo.write(

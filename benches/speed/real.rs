@@ -10,7 +10,7 @@ use crate::sandbox::{Repo, Sandbox};
 pub const REASONS: usize = 200;
 const SOURCE_ENDINGS: [&str; 7] = [".c", ".go", ".java", ".js", ".py", ".rs", ".ts"];
 
-/// A clone of `BENCH_LARGE`. Without that setting, the small history stands in.
+/// Returns a clone of `BENCH_LARGE`. Without that setting, the small history stands in.
 pub fn large(sandbox: &Sandbox) -> Result<Repo<'_>> {
     let Some(source) = env::var_os("BENCH_LARGE").filter(|path| !path.is_empty()) else {
         return sandbox.real_history();
@@ -30,7 +30,7 @@ pub fn add_reasons(repo: &Repo, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// The source files that the last 1,000 commits changed most often.
+/// Returns the source files that the last 1,000 commits changed most often.
 pub fn busiest_files(repo: &Repo, count: usize) -> Result<Vec<String>> {
     let mut changes: BTreeMap<&str, usize> = BTreeMap::new();
     let log = repo.git(&["log", "-1000", "--no-merges", "--name-only", "--format="])?;

@@ -22,7 +22,7 @@ pub fn among_many_notes(sandbox: &Sandbox) -> Result<Outcome> {
     Ok(Outcome::Ratio(sides, what))
 }
 
-/// The repository has no hooks.
+/// Times one recovery. The repository has no hooks, so its rewrites go unseen.
 fn recover(repo: &Repo, round: usize) -> Result<Sample> {
     let names: Vec<String> = (0..REWRITES).map(|n| format!("task_{round}_{n}")).collect();
     for name in &names {

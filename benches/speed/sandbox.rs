@@ -59,7 +59,7 @@ impl Sandbox {
         Ok(self.folder(name))
     }
 
-    /// A clone of `$BENCH_REPO`, or else of this project.
+    /// Returns a clone of `$BENCH_REPO`, or else of this project.
     pub fn real_history(&self) -> Result<Repo<'_>> {
         let source = env::var_os("BENCH_REPO").filter(|path| !path.is_empty());
         let source = std::path::absolute(source.unwrap_or(env!("CARGO_MANIFEST_DIR").into()))?;
@@ -91,7 +91,7 @@ impl Repo<'_> {
         command
     }
 
-    /// A folder on `PATH` for other programs.
+    /// Returns a folder on `PATH` for other programs.
     pub fn tools(&self) -> PathBuf {
         self.sandbox.home.path().join(TOOLS)
     }
@@ -111,9 +111,9 @@ impl Repo<'_> {
     }
 
     /// Asks plain git, because `ultragit show` would do the worker's job for it.
-    pub fn head_note_has(&self, words: &str) -> bool {
+    pub fn head_note_has(&self, reason: &str) -> bool {
         let note = self.git(&["notes", "--ref", NOTES_REF, "show", "HEAD"]);
-        note.is_ok_and(|note| note.contains(words))
+        note.is_ok_and(|note| note.contains(reason))
     }
 }
 

@@ -26,7 +26,7 @@ pub fn among_many_notes(sandbox: &Sandbox) -> Result<Outcome> {
     Ok(Outcome::Ratio(sides, what))
 }
 
-/// A repository whose remote has all its commits and notes.
+/// Returns a repository whose remote has all its commits and notes.
 fn published(sandbox: &Sandbox, count: usize) -> Result<Repo<'_>> {
     let repo = annotated(sandbox, count)?;
     repo.git(&["clone", "-q", "--mirror", ".", ".git/remote"])?;

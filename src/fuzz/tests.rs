@@ -1,3 +1,5 @@
+//! Runs every fuzz target on its seeds, on mutations of them, and on very long inputs.
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};

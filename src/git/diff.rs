@@ -17,7 +17,8 @@ pub const MAX_FILE_BYTES: u64 = 2 * MIB;
 const RENAME_LIMIT: usize = 400;
 
 impl Repo {
-    /// The files that a commit changed against its first parent, or `None` at a shallow boundary.
+    /// Returns the files that a commit changed against its first parent, or `None` at a shallow
+    /// boundary.
     pub fn changes(&self, commit: &Commit) -> Result<Option<Vec<Change>>> {
         let before = match commit.parents.first() {
             Some(&parent) if !self.has_commit(parent) => return Ok(None),
@@ -27,7 +28,7 @@ impl Repo {
         self.changes_between(before, commit.tree).map(Some)
     }
 
-    /// The files that differ between two trees.
+    /// Returns the files that differ between two trees.
     pub fn changes_between(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Vec<Change>> {
         let first = self.diff_trees(old, new);
         let is_here = |change: &Change| {
@@ -141,7 +142,7 @@ impl Repo {
         Ok(diff.deltas().map(change).collect())
     }
 
-    /// The changes to just these paths, with the renames among them.
+    /// Returns the changes to just these paths, with the renames among them.
     pub(super) fn changes_among<'p>(
         &self,
         old: ObjectId,
@@ -157,7 +158,8 @@ impl Repo {
         self.diff_trees_with(Some(old), new, options)
     }
 
-    /// A change's lines, or `None` for a binary, oversized or missing file and for a submodule.
+    /// Returns a change's lines, or `None` for a binary, oversized or missing file and for a
+    /// submodule.
     pub fn patch(&self, change: &Change) -> Result<Option<Patch>> {
         let side = |id: Option<ObjectId>| {
             id.map_or(Some(Vec::new()), |id| {

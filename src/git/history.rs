@@ -7,7 +7,8 @@ use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 
 impl Repo {
-    /// At most `limit` commits that `tips` reach and `hidden` do not, newest first. Missing commits are ignored.
+    /// Returns at most `limit` commits that `tips` reach and `hidden` do not, newest first. Missing
+    /// commits are ignored.
     pub fn walk(
         &self,
         tips: &[CommitId],
@@ -28,7 +29,7 @@ impl Repo {
             .collect())
     }
 
-    /// Every commit that `tip` reaches. Git lists a whole history much faster than libgit2.
+    /// Returns every commit that `tip` reaches. Git lists a whole history much faster than libgit2.
     pub fn ancestors(&self, tip: CommitId) -> Result<Vec<CommitId>> {
         self.git(["rev-list", &tip.to_string(), "--"]).ids()
     }
@@ -55,7 +56,7 @@ impl Repo {
         ordered
     }
 
-    /// Whether `tip` is `commit` or descends from it.
+    /// Tells whether `tip` is `commit` or descends from it.
     pub fn reaches(&self, tip: CommitId, commit: CommitId) -> bool {
         tip == commit
             || self
@@ -100,7 +101,7 @@ impl Repo {
         self.raw.find_tree(id.0).is_ok()
     }
 
-    /// Every file of a tree, by path.
+    /// Returns every file of a tree, by path.
     pub fn files(&self, tree: ObjectId) -> Result<std::collections::BTreeMap<String, ObjectId>> {
         let changes = self
             .diff_trees(None, tree)?
@@ -111,7 +112,7 @@ impl Repo {
             .collect())
     }
 
-    /// The refs whose names start with `prefix`, and where they point.
+    /// Returns the refs whose names start with `prefix`, and where they point.
     pub fn refs_under(&self, prefix: &str) -> Result<Vec<(String, ObjectId)>> {
         if self.refs_need_git() {
             let list = self
@@ -134,7 +135,7 @@ impl Repo {
             .collect())
     }
 
-    /// Where the refs under `prefix` point.
+    /// Returns where the refs under `prefix` point.
     pub fn tips(&self, prefix: &str) -> Result<Vec<CommitId>> {
         Ok(self
             .refs_under(prefix)?
@@ -143,7 +144,7 @@ impl Repo {
             .collect())
     }
 
-    /// The tips of local and remote-tracking branches, and `HEAD`.
+    /// Returns the tips of local and remote-tracking branches, and `HEAD`.
     pub fn branch_tips(&self) -> Result<Vec<CommitId>> {
         let mut tips = [
             self.tips("refs/heads/")?,
@@ -156,7 +157,7 @@ impl Repo {
         Ok(tips)
     }
 
-    /// What a tree holds at a path.
+    /// Returns what a tree holds at a path.
     pub fn entry(&self, tree: ObjectId, path: impl AsRef<Path>) -> Option<ObjectId> {
         Some(ObjectId(
             self.raw

@@ -44,8 +44,8 @@ impl Repo {
         self.version_like(commit, path.into(), None)
     }
 
-    /// The file in each of the commit's parents, under the name that it had there. The list ends
-    /// early at a parent that has the very same file.
+    /// Returns the file in each of the commit's parents, under the name that it had there. The list
+    /// ends early at a parent that has the very same file.
     pub fn parent_versions(&self, child: &PathVersion) -> Result<Vec<PathVersion>> {
         let mut versions = Vec::new();
         for &parent in &child.parents {
@@ -121,8 +121,8 @@ impl Repo {
         Ok(renamed.map(|change| change.old_path.into()))
     }
 
-    /// Up to about `limit` of the files that a commit changed. This skips the folders that are the
-    /// same on both sides, which libgit2's diff reads all the same.
+    /// Returns up to about `limit` of the files that a commit changed. This skips the folders that
+    /// are the same on both sides, which libgit2's diff reads all the same.
     pub fn changed_files(&self, id: CommitId, limit: usize) -> Result<Vec<ChangedFile>> {
         let commit = self.raw.find_commit(id.0)?;
         let parent = commit.parents().next().map(|parent| parent.tree_id());

@@ -175,8 +175,8 @@ fn plan_hooks(plan: &mut Plan, record: &mut Record, env: &Env, hooks: &[Hook]) -
     Ok(has_program && !left_out.contains(&shims::POST_COMMIT.name))
 }
 
-/// The settings after init, and those of them to write: the flags, the TOML's values
-/// that need consent, and the provider whose key is at hand.
+/// Returns the settings after init, and those of them to write: the flags, the TOML's values that
+/// need consent, and the provider whose key is at hand.
 fn choose_settings(
     plan: &mut Plan,
     record: &mut Record,

@@ -67,7 +67,7 @@ impl Race {
     }
 }
 
-/// `part` is which of the two waits of a commit counts.
+/// Races the tools on commits. `part` says which of a commit's two waits counts.
 fn commits(entrants: &[Entrant], work: &'static str, part: usize) -> Result<Race> {
     const ROUNDS: usize = 51;
     let repos = each(entrants, |entrant| {
@@ -163,7 +163,7 @@ fn each<'a>(
     entrants.iter().map(make).collect()
 }
 
-/// A repository that tracks the records' files, still empty.
+/// Returns a repository that tracks the records' files, still empty.
 fn start<'a>(entrant: &'a Entrant, name: &str, records: &[Record]) -> Result<Repo<'a>> {
     let repo = entrant.sandbox.init(name)?;
     (records.iter()).try_for_each(|record| repo.write(&record.file, ""))?;

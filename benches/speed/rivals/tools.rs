@@ -59,7 +59,8 @@ impl Entrant {
         Ok(entrant)
     }
 
-    /// With the settings that `git-ai install-hooks` writes, and with nothing that calls home.
+    /// Starts git-ai's daemon with the settings that `git-ai install-hooks` writes, and with
+    /// nothing that uses the network.
     fn start_daemon(&mut self) -> Result<()> {
         let home = self.sandbox.home();
         let settings = json!({
@@ -130,7 +131,7 @@ impl Entrant {
         }
     }
 
-    /// How many of the last commits have their own record. Those come oldest first.
+    /// Returns how many of the last commits have their own record. Those come oldest first.
     pub fn kept(&self, repo: &Repo, records: &[Record]) -> Result<usize> {
         let notes = match self.tool {
             Tool::Git => return Ok(0),

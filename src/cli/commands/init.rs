@@ -65,7 +65,7 @@ fn init(args: &Args, env: &Env) -> Result<u8> {
     Ok(code)
 }
 
-/// The note of `--test`, as text or JSON; empty where there is none.
+/// Returns the note of `--test`, as text or JSON; empty where there is none.
 fn test(repo: &Repo, env: &Env, as_json: bool, outcome: &mut Outcome) -> Result<String> {
     let (level, message, note) = if outcome.dry_run {
         (

@@ -70,7 +70,7 @@ pub const ALL: &[Hook] = &[
 ];
 
 impl Hook {
-    /// The line with which somebody else's script can call us.
+    /// Returns the line with which somebody else's script can call us.
     pub fn call(&self) -> String {
         self.call_with("\"$@\"")
     }

@@ -130,7 +130,7 @@ impl Config {
         Ok(())
     }
 
-    /// The key's value as git config would spell it, or `None` where it has none.
+    /// Returns the key's value as git config would spell it, or `None` where it has none.
     pub fn text(&self, key: Key) -> Option<String> {
         let text = match key {
             Key::Enabled => self.enabled.to_string(),
@@ -155,7 +155,7 @@ impl Config {
         (!text.is_empty()).then_some(text)
     }
 
-    /// Whether anything but the default gives the key its value.
+    /// Tells whether anything but the default gives the key its value.
     pub fn is_set(&self, key: Key) -> bool {
         self.explicit.contains(&key)
     }
@@ -176,7 +176,7 @@ impl Config {
         self.provider
     }
 
-    /// Whether the hooks may call a model.
+    /// Tells whether the hooks may call a model.
     pub fn has_pinned_provider(&self) -> bool {
         !matches!(self.provider, ProviderSetting::Auto | ProviderSetting::None)
     }
@@ -193,7 +193,7 @@ impl Config {
         self.base_url.as_deref()
     }
 
-    /// How long a provider may take over one request.
+    /// Returns how long a provider may take over one request.
     pub fn timeout(&self) -> Duration {
         self.timeout
     }
@@ -206,7 +206,7 @@ impl Config {
         self.max_diff_lines as usize
     }
 
-    /// How many lines of code a trivial change has at most, unless that rule is off.
+    /// Returns how many lines of code a trivial change has at most, unless that rule is off.
     pub fn trivial_threshold(&self) -> Option<usize> {
         self.skip_trivial.then_some(self.trivial_threshold as usize)
     }
@@ -223,12 +223,12 @@ impl Config {
         self.atomic != AtomicMode::Off
     }
 
-    /// The remote that the user chose to sync with.
+    /// Returns the remote that the user chose to sync with.
     pub fn remote(&self) -> Option<&str> {
         self.remote.as_deref()
     }
 
-    /// The user's own folders of hook parts, as they were typed.
+    /// Returns the user's own folders of hook parts, as they were typed.
     pub fn roots(&self) -> &[String] {
         &self.roots
     }

@@ -1,3 +1,5 @@
+//! Tests of the path patterns, some of which compare them with git's own matching.
+
 use std::io::{Seek, Write};
 use std::process::Command;
 

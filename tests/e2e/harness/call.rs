@@ -25,7 +25,8 @@ pub struct Call {
 impl Call {
     pub(super) fn new(mut command: Command) -> Self {
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        // Its own group, so that a signal reaches it as Ctrl-C would, and nothing else.
+        // The program gets its own group, so that a signal reaches it as Ctrl-C would, and reaches
+        // nothing else.
         command.process_group(0);
         restore_ignored_signals();
         Self {
@@ -165,7 +166,7 @@ fn signal_group(leader: u32, signal: i32) {
 /// A finished run. Its checks chain, and print the whole run when they fail.
 pub struct Outcome {
     line: String,
-    /// `None` when a signal ended it.
+    /// The exit code, or `None` if a signal ended the program.
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -221,7 +222,7 @@ impl Outcome {
         self
     }
 
-    /// Stdout without the space around it.
+    /// Returns stdout without the whitespace around it.
     pub fn text(&self) -> String {
         self.stdout.trim().to_owned()
     }

@@ -26,7 +26,7 @@ impl Held {
     }
 }
 
-/// The other process that holds the lock. Asking does not take it.
+/// Returns the other process that holds the lock. Asking does not take it.
 pub fn holder(path: &Path) -> Option<i32> {
     let file = File::open(path).ok()?;
     // SAFETY: `flock` is plain integers, for which zero is valid.

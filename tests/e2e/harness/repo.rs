@@ -20,17 +20,18 @@ pub struct Repo {
 
 /// Making repositories. Only `ready` and `init` set Ultragit up.
 impl Repo {
-    /// No commits, in a sandbox of its own.
+    /// Makes a repository with no commits, in a sandbox of its own.
     pub fn plain() -> Self {
         Sandbox::new().repo("repo", &[])
     }
 
-    /// One commit without a note, then `init`.
+    /// Makes a repository with one commit that has no note, and then runs `init`.
     pub fn ready() -> Self {
         Self::plain().seeded().init()
     }
 
-    /// `None` when the git under test is too old.
+    /// Makes a repository that keeps its refs in a reftable. Returns `None` if the git under test
+    /// is too old.
     pub fn reftable() -> Option<Self> {
         has_reftable().then(|| Sandbox::new().repo("repo", &["--ref-format=reftable"]))
     }
@@ -39,7 +40,7 @@ impl Repo {
         Sandbox::new().repo("repo", &["--object-format=sha256"])
     }
 
-    /// A repository that is already there.
+    /// Wraps a repository that already exists.
     #[track_caller]
     pub fn at(sandbox: &Sandbox, dir: PathBuf) -> Self {
         let query = [
@@ -71,7 +72,7 @@ impl Repo {
         self
     }
 
-    /// A linked worktree on a new branch of the same name.
+    /// Adds a linked worktree on a new branch of the same name.
     pub fn worktree(&self, name: &str) -> Self {
         let dir = self.sandbox.path(name);
         self.git(&["worktree", "add", "-q", "-b", name])
@@ -93,7 +94,7 @@ impl Repo {
         Self::at(&self.sandbox, dir)
     }
 
-    /// A bare copy of the branches, added here as a remote of this name.
+    /// Makes a bare copy of the branches, and adds it here as a remote of this name.
     pub fn bare_remote(&self, name: &str) -> Self {
         let remote = self.clone_as(&format!("{name}.git"), &["--bare"]);
         self.git(&["remote", "add", "-f", name, &remote.url()]).ok();
@@ -115,7 +116,7 @@ impl Repo {
         self.call("git", args)
     }
 
-    /// `git ultragit ARGS`.
+    /// Prepares `git ultragit ARGS`.
     pub fn ultragit(&self, args: &[&str]) -> Call {
         self.git(&["ultragit"]).args(args)
     }
@@ -129,7 +130,7 @@ impl Repo {
         self.dir.join(name)
     }
 
-    /// Makes the folders too. Here and below, an absolute name is taken as it is.
+    /// Writes a file, and makes its folders. Here and below, an absolute name is taken as it is.
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -143,8 +144,8 @@ impl Repo {
 
     /// Writes an executable, whose text starts with its own `#!` line.
     pub fn executable(&self, name: impl AsRef<Path>, text: &str) {
-        // Written by a child: a file that this process has open for writing while another
-        // test forks cannot be run ("text file busy").
+        // A child writes the file. If this process had it open for writing while another test
+        // forks, it could not be run ("text file busy").
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         self.call("sh", &["-c", "cat >\"$0\""])
@@ -177,7 +178,7 @@ impl Repo {
         self.stage(format!("{name}.rs"), format!("fn {name}() {{\n{steps}}}\n"));
     }
 
-    /// Plain `git commit` of what is staged, even nothing. Returns the commit's id.
+    /// Commits what is staged, even nothing, with plain git. Returns the commit's id.
     #[track_caller]
     pub fn commit(&self, message: &str) -> String {
         self.git(&["commit", "-q", "--allow-empty", "-m", message])
@@ -185,7 +186,7 @@ impl Repo {
         self.rev("HEAD")
     }
 
-    /// The same through `git ultragit commit --reasoning`.
+    /// Commits what is staged with `git ultragit commit --reasoning`.
     #[track_caller]
     pub fn commit_because(&self, message: &str, reasoning: &str) -> String {
         self.ultragit(&["commit", "-q", "--allow-empty", "-m", message])
@@ -202,13 +203,13 @@ impl Repo {
 
 /// Looking at Ultragit's work, with plain git and without helping it along.
 impl Repo {
-    /// The note's text as it is at this moment.
+    /// Returns the note's text as it is at this moment.
     pub fn raw_note(&self, rev: &str) -> Option<String> {
         let shown = self.git(&["notes", "--ref", NOTES_REF, "show", rev]).run();
         (shown.code == Some(0)).then_some(shown.stdout)
     }
 
-    /// The note, once the worker has finished.
+    /// Returns the note, once the worker has finished.
     #[track_caller]
     pub fn note(&self, rev: &str) -> Option<Value> {
         self.settle();
@@ -216,14 +217,14 @@ impl Repo {
         Some(serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error} in:\n{text}")))
     }
 
-    /// The note's contexts, once the worker has finished. Empty when there is no note.
+    /// Returns the note's contexts, once the worker has finished. Empty when there is no note.
     #[track_caller]
     pub fn contexts(&self, rev: &str) -> Vec<Value> {
         let note = self.note(rev).unwrap_or_default();
         note["contexts"].as_array().cloned().unwrap_or_default()
     }
 
-    /// The reasoning of each context, sorted.
+    /// Returns the reasoning of each context, sorted.
     #[track_caller]
     pub fn reasons(&self, rev: &str) -> Vec<String> {
         let contexts = self.contexts(rev);
@@ -243,12 +244,12 @@ impl Repo {
             .ok();
     }
 
-    /// A file of this worktree's state, such as `pending-context.json`.
+    /// Returns the path of a state file of this worktree, such as `pending-context.json`.
     pub fn state(&self, name: &str) -> PathBuf {
         self.git_dir.join("ultragit").join(name)
     }
 
-    /// A file of the state that all worktrees share, such as `queue`.
+    /// Returns the path of a state file that all worktrees share, such as `queue`.
     pub fn shared_state(&self, name: &str) -> PathBuf {
         self.common_dir.join("ultragit").join(name)
     }
@@ -258,7 +259,7 @@ impl Repo {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// How many jobs wait for the worker.
+    /// Returns how many jobs wait for the worker.
     pub fn queued(&self) -> usize {
         let entries = fs::read_dir(self.shared_state("queue"))
             .into_iter()

@@ -48,7 +48,7 @@ pub fn has_reftable() -> bool {
     git_at_least(2, 45)
 }
 
-/// Clones share one machine, which goes away with the last of them.
+/// A private machine for one test. Its clones share it, and it is removed with the last of them.
 #[derive(Clone)]
 pub struct Sandbox(Arc<Folders>);
 
@@ -88,7 +88,7 @@ impl Sandbox {
         }))
     }
 
-    /// A place in the sandbox, outside any repository.
+    /// Returns a path in the sandbox, outside any repository.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.root.join(name)
     }
@@ -97,22 +97,23 @@ impl Sandbox {
         self.path("home")
     }
 
-    /// The installed binaries. They are hard links: remove them freely, never write to them.
+    /// Returns the folder of the installed programs. They are hard links: remove them freely, but
+    /// never write to them.
     pub fn bin(&self) -> &Path {
         &self.0.bin
     }
 
-    /// A folder on `PATH` that holds `git`, and whatever a test adds.
+    /// Returns a folder on `PATH` that holds `git`, and whatever a test adds.
     pub fn tools(&self) -> PathBuf {
         self.path("tools")
     }
 
-    /// A `PATH` with git but without Ultragit, as a GUI client has.
+    /// Returns a `PATH` with git but without Ultragit, as a GUI client has.
     pub fn short_path(&self) -> OsString {
         env::join_paths([self.tools(), "/usr/bin".into(), "/bin".into()]).unwrap()
     }
 
-    /// Any program, found on the sandbox's `PATH` and run outside any repository.
+    /// Prepares any program, found on the sandbox's `PATH` and run outside any repository.
     pub fn call(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Call {
         let mut path = self.bin().as_os_str().to_owned();
         path.push(":");
@@ -141,7 +142,7 @@ impl Sandbox {
         self.git(&["ultragit"]).args(args)
     }
 
-    /// `git init` with these flags, in a folder of this name.
+    /// Runs `git init` with these flags, in a folder of this name.
     #[track_caller]
     pub fn repo(&self, name: &str, flags: &[&str]) -> Repo {
         self.git(&["init", "-q"])
@@ -151,7 +152,7 @@ impl Sandbox {
         Repo::at(self, self.path(name))
     }
 
-    /// Ids of the running processes of this installation. Empty where there is no `/proc`.
+    /// Returns the ids of this installation's running processes, or none where there is no `/proc`.
     pub fn processes(&self) -> Vec<i32> {
         self.0.processes()
     }
