@@ -28,8 +28,10 @@ impl fmt::Display for Target {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Resolution {
     pub targets: Vec<Target>,
+    /// What the sentence names in its own files as relying on the targets.
+    pub dependents: Vec<Target>,
     /// Why there is no target. It is also set beside targets when another name in the sentence is
-    /// ambiguous.
+    /// ambiguous, or is missing from the file that it was said to be in.
     pub unresolved: Option<Unresolved>,
 }
 
@@ -38,7 +40,7 @@ pub struct Resolution {
 pub enum Unresolved {
     /// The sentence holds only prose.
     NothingNamed,
-    /// Nothing in the tree has this name. `nearest` have similar ones.
+    /// Nothing in the tree has this name. `Resolver::suggest` lists similar ones in `nearest`.
     NotFound { name: String, nearest: Vec<Target> },
     /// Several things have this name, and nothing says which is meant.
     Ambiguous {
