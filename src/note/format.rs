@@ -157,9 +157,12 @@ pub struct Assumption {
     /// The id of the context that says so; absent when a model inferred it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
-    /// A hash of the thing relied on when this was recorded, without layout and comments.
+    /// A hash of the target's lines when this was recorded. Only version 0.1 writes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// A hash of the target's syntax tokens when this was recorded. Rewrites keep it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<String>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use super::watching;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
@@ -58,7 +59,10 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
             fault.message
         ));
     }
-    if outcome.reason_recorded && first_reason::needs_sync_notice(&repo) {
+    if let Some((commit, reason)) = &outcome.recorded {
+        watching::print(&watching::of_commit(&repo, *commit, reason));
+    }
+    if outcome.recorded.is_some() && first_reason::needs_sync_notice(&repo) {
         output::remark(
             "[ultragit] git push leaves this reason behind. After a push, send it with: git ultragit sync",
         );

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use super::{SUCCESS, reason_flags};
+use super::{SUCCESS, reason_flags, watching};
 use crate::cli::args::verbs::context as flags;
-use crate::cli::args::verbs::shared::CONTEXT_FLAGS;
+use crate::cli::args::verbs::shared::{CONTEXT_FLAGS, DEPENDENCIES};
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
@@ -59,6 +59,9 @@ fn context(args: &Args, env: &Env) -> Result<u8> {
     match args.has(flags::JSON) {
         true => output::json(&reason)?,
         false => output::line(message)?,
+    }
+    if let Some(reason) = reason.filter(|_| !args.list(DEPENDENCIES).is_empty()) {
+        watching::print(&watching::of_uncommitted_work(&repo, &reason));
     }
     Ok(SUCCESS)
 }
@@ -174,6 +177,7 @@ fn settle(
         let attached = capture.attach(&locked, entry, commit);
         super::capture::report(&capture);
         attached?;
+        watching::print(&watching::of_commit(repo, commit, &entry.input));
         format!("Context attached to {}.", commit.short())
     };
     Ok((Some(entry.input.clone()), message))

@@ -27,6 +27,7 @@ pub mod show;
 pub mod status;
 pub mod sync;
 pub mod uninstall;
+pub mod watching;
 pub mod workflow;
 
 pub use exit::{FAILURE, FINDINGS, SUCCESS, USAGE};

@@ -18,6 +18,7 @@ mod search;
 mod style;
 mod terminal;
 pub mod text;
+pub mod watching;
 pub mod workflow;
 
 pub use page::Page;

@@ -11,7 +11,15 @@ use crate::code::syntax::lines::is_comment;
 
 /// Qualifiers that say nothing about where a name is defined.
 const RELATIVE_QUALIFIERS: [&str; 6] = ["crate", "super", "self", "Self", "this", "cls"];
-const TYPE_KINDS: [&str; 7] = ["struct", "enum", "union", "class", "trait", "interface", "type"];
+const TYPE_KINDS: [&str; 7] = [
+    "struct",
+    "enum",
+    "union",
+    "class",
+    "trait",
+    "interface",
+    "type",
+];
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -22,7 +30,10 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(file: &Rc<ParsedFile>, definition: &Definition) -> Self {
-        Self { file: Rc::clone(file), definition: definition.clone() }
+        Self {
+            file: Rc::clone(file),
+            definition: definition.clone(),
+        }
     }
 
     pub fn whole(file: &Rc<ParsedFile>) -> Self {
@@ -35,9 +46,23 @@ impl Candidate {
         Some(Self::unparsed(file, "lines", word, lines))
     }
 
-    fn unparsed(file: &Rc<ParsedFile>, kind: &'static str, name: &str, (start, end): (u32, u32)) -> Self {
-        let definition = Definition { kind, name: name.to_owned(), signature: String::new(), start, end };
-        Self { file: Rc::clone(file), definition }
+    fn unparsed(
+        file: &Rc<ParsedFile>,
+        kind: &'static str,
+        name: &str,
+        (start, end): (u32, u32),
+    ) -> Self {
+        let definition = Definition {
+            kind,
+            name: name.to_owned(),
+            signature: String::new(),
+            start,
+            end,
+        };
+        Self {
+            file: Rc::clone(file),
+            definition,
+        }
     }
 
     /// The smallest definition that holds all of these lines.
@@ -45,7 +70,10 @@ impl Candidate {
         let holding = file.outline.targets().iter().filter(|it| {
             it.start <= first && last <= it.end && !matches!(it.kind, "impl" | "module")
         });
-        Some(Self::new(file, holding.min_by_key(|it| it.end.saturating_sub(it.start))?))
+        Some(Self::new(
+            file,
+            holding.min_by_key(|it| it.end.saturating_sub(it.start))?,
+        ))
     }
 
     pub fn path(&self) -> &str {
@@ -95,7 +123,9 @@ impl Candidate {
     }
 
     pub fn standing(&self) -> Standing {
-        let in_tests = self.containers().any(|name| name == "tests" || name == "test");
+        let in_tests = self
+            .containers()
+            .any(|name| name == "tests" || name == "test");
         match in_tests && !self.is_kind(&["key"]) {
             true => self.file.standing.max(Standing::Test),
             false => self.file.standing,
@@ -103,16 +133,21 @@ impl Candidate {
     }
 
     pub fn is_constructor(&self) -> bool {
-        self.is_kind(&["method", "function"]) && self.containers().next() == segments(self.name()).next_back()
+        self.is_kind(&["method", "function"])
+            && self.containers().next() == segments(self.name()).next_back()
+    }
+
+    /// Whether it stands in a file that only gives the types of code which is defined elsewhere.
+    pub fn is_stub(&self) -> bool {
+        self.path().ends_with(".d.ts") || self.path().ends_with(".pyi")
     }
 
     /// Whether it only announces something that is defined elsewhere.
     pub fn is_declaration(&self) -> bool {
         let last_line = self.code().last().map(|(_, line)| line.trim_ascii_end());
-        let has_no_body = last_line.is_some_and(|line| line.ends_with(b";") && !line.contains(&b'}'));
-        self.path().ends_with(".d.ts")
-            || self.path().ends_with(".pyi")
-            || self.definition.signature.starts_with("extern ") && has_no_body
+        let has_no_body =
+            last_line.is_some_and(|line| line.ends_with(b";") && !line.contains(&b'}'));
+        self.definition.signature.starts_with("extern ") && has_no_body
             || self.is_kind(&["function", "method", "module"]) && has_no_body
     }
 
@@ -125,7 +160,9 @@ impl Candidate {
 
     /// The numbers of its lines of code that hold the word.
     pub fn lines_holding<'a>(&'a self, word: &'a str) -> impl Iterator<Item = u32> + 'a {
-        let holding = self.code().filter(move |(_, line)| occurrences(line, word).next().is_some());
+        let holding = self
+            .code()
+            .filter(move |(_, line)| occurrences(line, word).next().is_some());
         holding.map(|(number, _)| number)
     }
 
@@ -135,7 +172,8 @@ impl Candidate {
 
     /// Whether one of its lines starts with the word, as the line of a setting does.
     pub fn has_line_starting(&self, word: &str) -> bool {
-        self.code().any(|(_, line)| occurrences(line.trim_ascii_start(), word).next() == Some(0))
+        self.code()
+            .any(|(_, line)| occurrences(line.trim_ascii_start(), word).next() == Some(0))
     }
 
     pub fn to_target(&self) -> Target {

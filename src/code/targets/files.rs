@@ -32,16 +32,24 @@ impl ParsedFile {
     fn new(outline: Outline) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, target) in outline.targets().iter().enumerate() {
-            if let Some(name) = segments(&target.name).next_back().filter(|_| target.kind != "impl") {
+            if let Some(name) = segments(&target.name)
+                .next_back()
+                .filter(|_| target.kind != "impl")
+            {
                 by_name.entry(name.to_owned()).or_default().push(index);
             }
         }
         let header = outline.text.get(..HEADER_BYTES).unwrap_or(&outline.text);
-        let standing = match header.contains_str("DO NOT EDIT") || header.contains_str("@generated") {
+        let standing = match header.contains_str("DO NOT EDIT") || header.contains_str("@generated")
+        {
             true => Standing::Copied,
             false => Standing::of(&outline.path),
         };
-        Self { outline, standing, by_name }
+        Self {
+            outline,
+            standing,
+            by_name,
+        }
     }
 
     /// The targets whose name ends with this segment.
@@ -66,9 +74,14 @@ impl<'r> Files<'r> {
         tree: Option<ObjectId>,
         edits: Vec<(String, Option<Vec<u8>>)>,
     ) -> Result<Self> {
-        let blobs = tree.map(|tree| repo.files(tree)).transpose()?.unwrap_or_default();
-        let mut contents: BTreeMap<String, Content> =
-            blobs.into_iter().map(|(path, blob)| (path, Content::Blob(blob))).collect();
+        let blobs = tree
+            .map(|tree| repo.files(tree))
+            .transpose()?
+            .unwrap_or_default();
+        let mut contents: BTreeMap<String, Content> = blobs
+            .into_iter()
+            .map(|(path, blob)| (path, Content::Blob(blob)))
+            .collect();
         for (path, text) in edits {
             match text {
                 Some(text) => contents.insert(path, Content::Text(text)),
@@ -77,26 +90,48 @@ impl<'r> Files<'r> {
         }
         let mut by_file_name: HashMap<String, Vec<String>> = HashMap::new();
         for path in contents.keys() {
-            by_file_name.entry(file_name(path).to_owned()).or_default().push(path.clone());
+            by_file_name
+                .entry(file_name(path).to_owned())
+                .or_default()
+                .push(path.clone());
         }
-        Ok(Self { repo, tree, contents, by_file_name, parsed: RefCell::default() })
+        Ok(Self {
+            repo,
+            tree,
+            contents,
+            by_file_name,
+            parsed: RefCell::default(),
+        })
     }
 
     /// The files that a written path may mean: those whose path ends with it. Failing that, it may
     /// start with the project's own name, as an import path does.
     pub fn matching(&self, written: &str) -> Vec<&str> {
         let mut written = written;
-        while let Some(rest) = ["./", "../", "/"].iter().find_map(|it| written.strip_prefix(it)) {
+        while let Some(rest) = ["./", "../", "/"]
+            .iter()
+            .find_map(|it| written.strip_prefix(it))
+        {
             written = rest;
         }
         let ends_with = |long: &str, short: &str| {
-            long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+            long.strip_suffix(short)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
-        let named = self.by_file_name.get(file_name(written)).into_iter().flatten();
+        let named = self
+            .by_file_name
+            .get(file_name(written))
+            .into_iter()
+            .flatten();
         let named = named.map(String::as_str);
-        let found: Vec<&str> = named.clone().filter(|path| ends_with(path, written)).collect();
+        let found: Vec<&str> = named
+            .clone()
+            .filter(|path| ends_with(path, written))
+            .collect();
         if found.is_empty() {
-            named.filter(|path| path.contains('/') && ends_with(written, path)).collect()
+            named
+                .filter(|path| path.contains('/') && ends_with(written, path))
+                .collect()
         } else {
             found
         }
@@ -111,7 +146,10 @@ impl<'r> Files<'r> {
     /// The text of a file. It is empty for one that is too large to read, or not in the tree.
     pub fn text(&self, path: &str) -> Result<Vec<u8>> {
         Ok(match self.contents.get(path) {
-            Some(Content::Blob(blob)) => self.repo.fetched_blob(*blob, MAX_FILE_BYTES)?.unwrap_or_default(),
+            Some(Content::Blob(blob)) => self
+                .repo
+                .fetched_blob(*blob, MAX_FILE_BYTES)?
+                .unwrap_or_default(),
             Some(Content::Text(text)) => text.clone(),
             None => Vec::new(),
         })
@@ -122,7 +160,9 @@ impl<'r> Files<'r> {
             return Ok(Rc::clone(known));
         }
         let parsed = Rc::new(ParsedFile::new(Outline::new(path, self.text(path)?)));
-        self.parsed.borrow_mut().insert(path.to_owned(), Rc::clone(&parsed));
+        self.parsed
+            .borrow_mut()
+            .insert(path.to_owned(), Rc::clone(&parsed));
         Ok(parsed)
     }
 }

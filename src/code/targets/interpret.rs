@@ -54,7 +54,8 @@ pub fn interpret(lookup: &Lookup<'_>, sentence: &Sentence) -> Result<Resolution>
 
     // A sentence whose claim names nothing that exists must not watch its own dependent instead.
     let is_claimed = |at: usize| !sentence.may_be_dependent(at);
-    let has_claim = named.iter().any(|it| is_claimed(it.at)) || failures.iter().any(|(at, ..)| is_claimed(*at));
+    let has_claim =
+        named.iter().any(|it| is_claimed(it.at)) || failures.iter().any(|(at, ..)| is_claimed(*at));
     let (dependents, named): (Vec<Named>, Vec<Named>) = named.into_iter().partition(|it| {
         has_claim && !is_claimed(it.at) && lookup.own.paths.contains(it.thing.path())
     });
@@ -65,9 +66,14 @@ pub fn interpret(lookup: &Lookup<'_>, sentence: &Sentence) -> Result<Resolution>
         let has_only_files = things.iter().all(|it| it.name().is_empty());
         things.is_empty()
             || is_claimed(*at)
-                && (matches!(failure, Meaning::Several(_)) || word.form == Form::Path || has_only_files && sentence.place_of(*at).is_some())
+                && (matches!(failure, Meaning::Several(_))
+                    || word.form == Form::Path
+                    || has_only_files && sentence.place_of(*at).is_some())
     };
-    let failure = failures.iter().filter(is_reported).min_by_key(|(at, word, _)| (!is_claimed(*at), word.form == Form::Doubtful));
+    let failure = failures
+        .iter()
+        .filter(is_reported)
+        .min_by_key(|(at, word, _)| (!is_claimed(*at), word.form == Form::Doubtful));
     let unresolved = match failure {
         Some((_, word, failure)) => Some(explain(word, failure)),
         None => things.is_empty().then_some(Unresolved::NothingNamed),
@@ -81,7 +87,13 @@ pub fn interpret(lookup: &Lookup<'_>, sentence: &Sentence) -> Result<Resolution>
 
 /// Whether the word only says what an earlier target is, as `Fast` does in "MODE is Fast". A change
 /// that makes this untrue is a change to that target.
-fn is_value(sentence: &Sentence, at: usize, word: &Word, thing: Option<&Candidate>, earlier: &[Named]) -> bool {
+fn is_value(
+    sentence: &Sentence,
+    at: usize,
+    word: &Word,
+    thing: Option<&Candidate>,
+    earlier: &[Named],
+) -> bool {
     let earlier = earlier.iter().filter(|it| it.at >= sentence.claim_start);
     let mut earlier = earlier.map(|it| &it.thing).peekable();
     if earlier.peek().is_none() || word.member.is_some() || !sentence.is_value(at) {
@@ -112,7 +124,10 @@ fn smallest(sentence: &Sentence, named: &[Named]) -> Vec<Candidate> {
 
 /// The keys of a table or file that the sentence names in prose: `rust` in "TYPES maps rust to *.rs".
 fn named_keys(sentence: &Sentence, table: &Named) -> Vec<Candidate> {
-    let is_exact = sentence.words.get(table.at).is_some_and(|word| word.member.is_some());
+    let is_exact = sentence
+        .words
+        .get(table.at)
+        .is_some_and(|word| word.member.is_some());
     if sentence.is_exhaustive() || is_exact && table.thing.is_kind(&["key", "entry"]) {
         return Vec::new();
     }
@@ -125,13 +140,22 @@ fn named_keys(sentence: &Sentence, table: &Named) -> Vec<Candidate> {
     let file = &table.thing.file;
     let mut keys = Vec::new();
     for (_, word) in sentence.names().filter(is_key) {
-        let same_name = file.ending_with(&word.text).map(|definition| Candidate::new(file, definition));
+        let same_name = file
+            .ending_with(&word.text)
+            .map(|definition| Candidate::new(file, definition));
         let mut inside: Vec<Candidate> = same_name
             .filter(|it| table.thing.contains(it))
-            .filter(|it| it.is_kind(&["key"]) || it.is_kind(&["entry"]) && !table.thing.name().is_empty())
+            .filter(|it| {
+                it.is_kind(&["key"]) || it.is_kind(&["entry"]) && !table.thing.name().is_empty()
+            })
             .collect();
         if inside.len() > 1 {
-            inside.retain(|it| it.containers().any(|name| keys.iter().any(|key: &Candidate| key.contains(it) && key.name().ends_with(name))));
+            inside.retain(|it| {
+                it.containers().any(|name| {
+                    keys.iter()
+                        .any(|key: &Candidate| key.contains(it) && key.name().ends_with(name))
+                })
+            });
         }
         if inside.len() == 1 {
             keys.append(&mut inside);
@@ -148,8 +172,15 @@ fn explain(word: &Word, failure: &Meaning) -> Unresolved {
     match failure {
         Meaning::Several(all) => Unresolved::Ambiguous {
             name,
-            candidates: all.iter().take(MAX_LISTED).map(Candidate::to_target).collect(),
+            candidates: all
+                .iter()
+                .take(MAX_LISTED)
+                .map(Candidate::to_target)
+                .collect(),
         },
-        _ => Unresolved::NotFound { name, nearest: Vec::new() },
+        _ => Unresolved::NotFound {
+            name,
+            nearest: Vec::new(),
+        },
     }
 }

@@ -42,8 +42,19 @@ pub struct Found {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(files: &'a Files<'a>, in_tree: &'a WordIndex, own: OwnFiles<'a>, expected: BTreeSet<String>) -> Self {
-        Self { files, own, expected, in_own_files: RefCell::default(), in_tree }
+    pub fn new(
+        files: &'a Files<'a>,
+        in_tree: &'a WordIndex,
+        own: OwnFiles<'a>,
+        expected: BTreeSet<String>,
+    ) -> Self {
+        Self {
+            files,
+            own,
+            expected,
+            in_own_files: RefCell::default(),
+            in_tree,
+        }
     }
 
     /// What these files define under a name, which is given as its segments.
@@ -52,7 +63,9 @@ impl<'a> Lookup<'a> {
         if let Some((last, qualifiers)) = name.split_last() {
             for path in paths {
                 let file = self.files.parsed(path)?;
-                let named = file.ending_with(last).map(|definition| Candidate::new(&file, definition));
+                let named = file
+                    .ending_with(last)
+                    .map(|definition| Candidate::new(&file, definition));
                 found.extend(named.filter(|candidate| candidate.fits(qualifiers)));
             }
         }
@@ -68,11 +81,16 @@ impl<'a> Lookup<'a> {
         if let Some(qualifier) = qualifiers.last().filter(|_| holders.len() > FEW_FILES) {
             let naming = self.holders(reach, qualifier)?;
             let naming: BTreeSet<&str> = naming.iter().map(|it| it.path.as_str()).collect();
-            holders.retain(|it| naming.contains(it.path.as_str()) || is_in_module(&it.path, qualifier));
+            holders.retain(|it| {
+                naming.contains(it.path.as_str()) || is_in_module(&it.path, qualifier)
+            });
         }
         // A stable sort, so that every clone parses the same files.
         holders.sort_by_cached_key(|it| {
-            (Standing::of(&it.path).max(self.own.standing), Reverse(self.own.nearness(&it.path)))
+            (
+                Standing::of(&it.path).max(self.own.standing),
+                Reverse(self.own.nearness(&it.path)),
+            )
         });
         let paths = |may_define: bool| -> Vec<&str> {
             let chosen = holders.iter().filter(|it| it.may_define == may_define);
@@ -85,7 +103,10 @@ impl<'a> Lookup<'a> {
         if candidates.is_empty() && unlikely.len() <= FEW_FILES {
             candidates = self.in_files(&unlikely, name)?;
         }
-        Ok(Found { candidates, is_partial })
+        Ok(Found {
+            candidates,
+            is_partial,
+        })
     }
 
     fn holders(&self, reach: Reach, segment: &str) -> Result<Vec<Holder>> {
@@ -96,7 +117,10 @@ impl<'a> Lookup<'a> {
         };
         if !index.contains_key(word) {
             let wanted = self.expected.iter().map(String::as_str).chain([word]);
-            let words = wanted.filter(|word| !index.contains_key(*word)).map(str::to_owned).collect();
+            let words = wanted
+                .filter(|word| !index.contains_key(*word))
+                .map(str::to_owned)
+                .collect();
             index.extend(match reach {
                 Reach::OwnFiles => search::holders(self.files, self.own.paths.iter(), &words)?,
                 Reach::Tree => search::holders(self.files, self.files.contents.keys(), &words)?,

@@ -51,11 +51,18 @@ impl Reader<'_> {
         let best = rank::best_files(matching.clone(), &word.text, &self.lookup.own);
         let whole = |path: &&str| files.parsed(path).map(|file| Candidate::whole(&file));
         let found = match word.member.as_deref() {
-            None => best.iter().take(MAX_FILES_PER_PATH).map(whole).collect::<Result<_>>()?,
+            None => best
+                .iter()
+                .take(MAX_FILES_PER_PATH)
+                .map(whole)
+                .collect::<Result<_>>()?,
             Some(member) => match (line_range(member), best.as_slice()) {
                 (Some((first, last)), [path]) => {
                     let file = files.parsed(path)?;
-                    vec![Candidate::around(&file, first, last).unwrap_or_else(|| Candidate::whole(&file))]
+                    vec![
+                        Candidate::around(&file, first, last)
+                            .unwrap_or_else(|| Candidate::whole(&file)),
+                    ]
                 }
                 _ => {
                     let name: Vec<&str> = segments(member).collect();
@@ -78,14 +85,17 @@ impl Reader<'_> {
     pub fn name(&self, at: usize, word: &Word) -> Result<(Meaning, Option<usize>)> {
         let sentence = self.sentence;
         let name: Vec<&str> = segments(&word.text).collect();
-        let place = sentence.place_of(at).and_then(|at| Some((at, sentence.words.get(at)?)));
+        let place = sentence
+            .place_of(at)
+            .and_then(|at| Some((at, sentence.words.get(at)?)));
         let is_prose = word.form == Form::Plain && !sentence.follows_type_keyword(at);
 
         if let Some((place_at, place)) = place {
             let found = match place.form {
                 Form::Path => self.in_file(at, word, place_at)?,
                 Form::Code | Form::Doubtful => {
-                    let qualified: Vec<&str> = segments(&place.text).chain(name.iter().copied()).collect();
+                    let qualified: Vec<&str> =
+                        segments(&place.text).chain(name.iter().copied()).collect();
                     self.anywhere(at, &qualified)?
                 }
                 Form::Plain | Form::Number => None,
@@ -116,7 +126,14 @@ impl Reader<'_> {
             other => other,
         };
         let is_missed = word.form == Form::Code || word.form == Form::Doubtful && is_subject;
-        Ok((meaning.unwrap_or(if is_missed { Meaning::Missing } else { Meaning::Prose }), None))
+        Ok((
+            meaning.unwrap_or(if is_missed {
+                Meaning::Missing
+            } else {
+                Meaning::Prose
+            }),
+            None,
+        ))
     }
 
     fn best(&self, all: Vec<Candidate>, at: usize) -> Vec<Candidate> {
@@ -125,10 +142,16 @@ impl Reader<'_> {
 
     /// What has this name in the files that the path at `path_at` may mean.
     fn defined_in(&self, path_at: usize, name: &[&str]) -> Result<Vec<Candidate>> {
-        let written = self.sentence.words.get(path_at).map_or("", |word| &word.text);
+        let written = self
+            .sentence
+            .words
+            .get(path_at)
+            .map_or("", |word| &word.text);
         let mut matching = self.lookup.files.matching(written);
         let best = rank::best_files(matching.clone(), written, &self.lookup.own);
-        let found = self.lookup.in_files(best.get(..MAX_FILES_PER_PATH).unwrap_or(&best), name)?;
+        let found = self
+            .lookup
+            .in_files(best.get(..MAX_FILES_PER_PATH).unwrap_or(&best), name)?;
         // A folder says which file is meant. A bare file name may mean any that has the name.
         if !found.is_empty() || written.contains('/') && matching.contains(&written) {
             return Ok(found);
@@ -150,7 +173,11 @@ impl Reader<'_> {
         if !found.is_empty() {
             return Ok(Meaning::of(self.best(found, at)));
         }
-        let path = self.sentence.words.get(path_at).map(|path| self.path(path_at, path));
+        let path = self
+            .sentence
+            .words
+            .get(path_at)
+            .map(|path| self.path(path_at, path));
         let Some(Meaning::One(whole)) = path.transpose()? else {
             return Ok(None);
         };
@@ -173,7 +200,8 @@ impl Reader<'_> {
     fn anywhere(&self, at: usize, name: &[&str]) -> Result<Option<Meaning>> {
         let mut in_named_files = Vec::new();
         for (path_at, word) in self.sentence.words.iter().enumerate() {
-            let is_same_side = (path_at < self.sentence.claim_start) == (at < self.sentence.claim_start);
+            let is_same_side =
+                (path_at < self.sentence.claim_start) == (at < self.sentence.claim_start);
             if word.form == Form::Path && word.member.is_none() && is_same_side {
                 in_named_files.extend(self.defined_in(path_at, name)?);
             }
@@ -183,10 +211,16 @@ impl Reader<'_> {
         }
         let own = self.lookup.find(Reach::OwnFiles, name)?;
         let near = self.best(own.candidates, at);
-        if !near.is_empty() && !own.is_partial && near.iter().all(|it| self.cannot_be_bettered(it, at)) {
+        if !near.is_empty()
+            && !own.is_partial
+            && near.iter().all(|it| self.cannot_be_bettered(it, at))
+        {
             return Ok(Meaning::of(near));
         }
-        let Found { candidates, is_partial } = self.lookup.find(Reach::Tree, name)?;
+        let Found {
+            candidates,
+            is_partial,
+        } = self.lookup.find(Reach::Tree, name)?;
         let best = self.best(candidates.clone(), at);
         // Files that were not parsed lie further away, so they matter unless the best is very near.
         let is_near = |it: &Candidate| self.lookup.own.nearness(it.path()).1;
@@ -200,10 +234,16 @@ impl Reader<'_> {
     fn cannot_be_bettered(&self, own: &Candidate, at: usize) -> bool {
         let kinds = self.sentence.kinds_of(at);
         let may_be_container = |(other, word): (usize, &Word)| {
-            other != at && word.form != Form::Plain && word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase)
+            other != at
+                && word.form != Form::Plain
+                && word.text.starts_with(char::is_uppercase)
+                && word.text.contains(char::is_lowercase)
         };
-        let is_placed = own.containers().any(|name| self.sentence.names().any(|(_, word)| word.text == name));
-        let may_be_placed = !self.sentence.place_hints(at).is_empty() || self.sentence.names().any(may_be_container);
+        let is_placed = own
+            .containers()
+            .any(|name| self.sentence.names().any(|(_, word)| word.text == name));
+        let may_be_placed = !self.sentence.place_hints(at).is_empty()
+            || self.sentence.names().any(may_be_container);
         own.standing() <= self.lookup.own.standing
             && !own.is_declaration()
             && !own.is_constructor()
@@ -222,21 +262,31 @@ impl Reader<'_> {
         if !word.is_call && files.has_extension(last) {
             return Ok(None);
         }
-        let looks_like_code = |segment: &str| segment.contains('_') || segment.contains(char::is_uppercase);
+        let looks_like_code =
+            |segment: &str| segment.contains('_') || segment.contains(char::is_uppercase);
         let is_module = |path: &&String| {
-            stem(path) == *last && head.iter().all(|it| *it == "crate" || super::paths::is_in_module(path, it))
+            stem(path) == *last
+                && head
+                    .iter()
+                    .all(|it| *it == "crate" || super::paths::is_in_module(path, it))
         };
         let modules: Vec<&String> = files.contents.keys().filter(is_module).collect();
         if let [path] = modules.as_slice() {
             return Ok(Some(Meaning::One(Candidate::whole(&files.parsed(path)?))));
         }
-        if head.last().is_some_and(|it| it.contains(char::is_uppercase)) || word.is_call && word.text.contains('.') && head.iter().any(|it| looks_like_code(it)) {
+        if head
+            .last()
+            .is_some_and(|it| it.contains(char::is_uppercase))
+            || word.is_call && word.text.contains('.') && head.iter().any(|it| looks_like_code(it))
+        {
             return self.anywhere(at, head);
         }
         if word.text.contains("::") || !looks_like_code(last) {
             return Ok(None);
         }
-        let is_member = |it: &Candidate| it.is_kind(&MEMBER_KINDS) && (last.contains('_') || it.containers().next().is_some());
+        let is_member = |it: &Candidate| {
+            it.is_kind(&MEMBER_KINDS) && (last.contains('_') || it.containers().next().is_some())
+        };
         Ok(match self.anywhere(at, &[last])? {
             Some(Meaning::One(it)) if !is_member(&it) => None,
             other => other,
@@ -248,6 +298,8 @@ impl Reader<'_> {
 fn line_range(text: &str) -> Option<(u32, u32)> {
     let number = |text: &str| text.trim_start_matches('L').parse().ok();
     let without_column = text.split(':').next()?;
-    let (first, last) = without_column.split_once('-').unwrap_or((without_column, without_column));
+    let (first, last) = without_column
+        .split_once('-')
+        .unwrap_or((without_column, without_column));
     Some((number(first)?, number(last)?))
 }

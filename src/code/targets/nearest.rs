@@ -23,7 +23,10 @@ pub fn nearest(files: &Files<'_>, missing: &[&str]) -> Result<Vec<Vec<Target>>> 
     fn last_segment(name: &str) -> &str {
         segments(name).next_back().unwrap_or(name)
     }
-    let wanted: Vec<&str> = missing.iter().map(|name| search_word(last_segment(name))).collect();
+    let wanted: Vec<&str> = missing
+        .iter()
+        .map(|name| search_word(last_segment(name)))
+        .collect();
     // For each file, which of the wanted names it may define something like.
     let alike = read_each(files, files.contents.keys(), |text| {
         let (mut found, mut unlike) = (BTreeSet::new(), HashSet::new());
@@ -49,17 +52,26 @@ pub fn nearest(files: &Files<'_>, missing: &[&str]) -> Result<Vec<Vec<Target>>> 
         let is_path = path.contains(['.', '/']) && files.matching(path).is_empty();
         for file in files.contents.keys().filter(|_| is_path) {
             if let Some(distance) = distance(file_name(path), file_name(file)) {
-                let target = Target { file: file.clone(), anchor: None, kind: "file", line: 1 };
+                let target = Target {
+                    file: file.clone(),
+                    anchor: None,
+                    kind: "file",
+                    line: 1,
+                };
                 scored.push((distance, Standing::of(file), target));
             }
         }
         let holders = alike.iter().filter(|(_, found)| found.contains(&index));
-        let mut holders: Vec<&str> = holders.map(|(path, _)| *path).filter(|_| scored.is_empty()).collect();
+        let mut holders: Vec<&str> = holders
+            .map(|(path, _)| *path)
+            .filter(|_| scored.is_empty())
+            .collect();
         holders.sort_by_key(|holder| (!holder.ends_with(path), Standing::of(holder)));
         for holder in holders.into_iter().take(MAX_PARSED_FILES) {
             let file = files.parsed(holder)?;
             for definition in file.outline.targets().iter().filter(|it| it.kind != "impl") {
-                if let Some(distance) = distance(last_segment(name), last_segment(&definition.name)) {
+                if let Some(distance) = distance(last_segment(name), last_segment(&definition.name))
+                {
                     let candidate = Candidate::new(&file, definition);
                     scored.push((distance, candidate.standing(), candidate.to_target()));
                 }
@@ -67,14 +79,22 @@ pub fn nearest(files: &Files<'_>, missing: &[&str]) -> Result<Vec<Vec<Target>>> 
         }
         scored.sort_by_key(|(distance, standing, _)| (*distance, *standing));
         scored.dedup_by(|a, b| a.2.to_string() == b.2.to_string());
-        all.push(scored.into_iter().take(MAX_SUGGESTIONS).map(|(.., target)| target).collect());
+        all.push(
+            scored
+                .into_iter()
+                .take(MAX_SUGGESTIONS)
+                .map(|(.., target)| target)
+                .collect(),
+        );
     }
     Ok(all)
 }
 
 /// A quick test that rules out most words: a slip leaves the length close, and one end alone.
 fn could_be_alike(name: &[u8], word: &[u8]) -> bool {
-    let same = |a: Option<&u8>, b: Option<&u8>| a.map(u8::to_ascii_lowercase) == b.map(u8::to_ascii_lowercase);
+    let same = |a: Option<&u8>, b: Option<&u8>| {
+        a.map(u8::to_ascii_lowercase) == b.map(u8::to_ascii_lowercase)
+    };
     name.len().abs_diff(word.len()) <= MAX_EDITS + 1
         && (same(name.first(), word.first()) || same(name.last(), word.last()))
 }
@@ -85,5 +105,7 @@ fn distance(name: &str, other: &str) -> Option<usize> {
     let (name, other) = (letters(name), letters(other));
     let allowed = (name.len() / LETTERS_PER_EDIT).min(MAX_EDITS);
     let is_close = name.len().abs_diff(other.len()) <= allowed;
-    is_close.then(|| strsim::osa_distance(&name, &other)).filter(|edits| *edits <= allowed)
+    is_close
+        .then(|| strsim::osa_distance(&name, &other))
+        .filter(|edits| *edits <= allowed)
 }

@@ -2,10 +2,20 @@
 
 use std::collections::BTreeSet;
 
-const TEST_WORDS: &str = "test tests spec specs testdata fixture fixtures __tests__ __mocks__ mocks conftest";
+const TEST_WORDS: &str =
+    "test tests spec specs testdata fixture fixtures __tests__ __mocks__ mocks conftest";
 const EXAMPLE_FOLDERS: &str = "t example examples benches benchmarks doc docs";
-const COPIED_FOLDERS: &str = "vendor vendored third_party third-party thirdparty node_modules dist generated";
-const GENERATED_MARKS: [&str; 7] = [".min.", ".pb.", "_pb2.", ".generated.", "_generated.", ".gen.", "-lock."];
+const COPIED_FOLDERS: &str =
+    "vendor vendored third_party third-party thirdparty node_modules dist generated";
+const GENERATED_MARKS: [&str; 7] = [
+    ".min.",
+    ".pb.",
+    "_pb2.",
+    ".generated.",
+    "_generated.",
+    ".gen.",
+    "-lock.",
+];
 
 /// Which files to prefer when several define a name. The first is the best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,14 +29,17 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(path: &str) -> Self {
-        let among = |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let among =
+            |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
         let in_folder = |list| folder(path).split('/').any(|name| among(list, name));
         let name = file_name(path);
         if in_folder(COPIED_FOLDERS) || GENERATED_MARKS.iter().any(|mark| name.contains(mark)) {
             Self::Copied
         } else if in_folder(TEST_WORDS)
             || in_folder(EXAMPLE_FOLDERS)
-            || name.split(['_', '.', '-']).any(|word| among(TEST_WORDS, word))
+            || name
+                .split(['_', '.', '-'])
+                .any(|word| among(TEST_WORDS, word))
             || stem(path).trim_end_matches('s').ends_with("Test")
         {
             Self::Test
@@ -110,6 +123,10 @@ mod tests {
         let paths = BTreeSet::from(["a/b/own.rs".to_owned()]);
         let own = OwnFiles::new(&paths);
         let order = ["z/x.rs", "a/c/x.rs", "a/b/d/x.rs", "a/b/x.rs", "a/b/own.rs"];
-        assert!(order.map(|path| own.nearness(path)).is_sorted_by(|a, b| a < b));
+        assert!(
+            order
+                .map(|path| own.nearness(path))
+                .is_sorted_by(|a, b| a < b)
+        );
     }
 }

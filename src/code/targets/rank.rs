@@ -11,38 +11,74 @@ use super::sentence::Sentence;
 use crate::code::outline::segments;
 
 /// The best candidates for the word at `at`, each once. One alone is the word's meaning.
-pub fn best(mut all: Vec<Candidate>, sentence: &Sentence, at: usize, own: &OwnFiles<'_>) -> Vec<Candidate> {
-    let others = || sentence.names().filter(|(other, _)| *other != at).map(|(_, word)| word.text.as_str());
-    let written = sentence.words.get(at).map_or("", |word| word.member.as_ref().unwrap_or(&word.text));
+pub fn best(
+    mut all: Vec<Candidate>,
+    sentence: &Sentence,
+    at: usize,
+    own: &OwnFiles<'_>,
+) -> Vec<Candidate> {
+    let others = || {
+        sentence
+            .names()
+            .filter(|(other, _)| *other != at)
+            .map(|(_, word)| word.text.as_str())
+    };
+    let written = sentence
+        .words
+        .get(at)
+        .map_or("", |word| word.member.as_ref().unwrap_or(&word.text));
     let is_exact = |it: &Candidate| segments(it.name()).eq(segments(written));
     let qualifier = segments(written).rev().nth(1);
     let (kinds, hints) = (sentence.kinds_of(at), sentence.place_hints(at));
     let has = |all: &[Candidate], kinds: &[&str]| all.iter().any(|it| it.is_kind(kinds));
 
     // What the sentence says comes first.
-    keep_max(&mut all, |it| qualifier.is_some() && it.containers().next() == qualifier);
-    keep_max(&mut all, |it| it.containers().filter(|name| others().any(|other| other == *name)).count());
+    keep_max(&mut all, |it| {
+        qualifier.is_some() && it.containers().next() == qualifier
+    });
+    keep_max(&mut all, |it| {
+        it.containers()
+            .filter(|name| others().any(|other| other == *name))
+            .count()
+    });
     keep_max(&mut all, |it| it.is_kind(kinds));
-    keep_max(&mut all, |it| hints.iter().filter(|hint| is_in_module(it.path(), hint)).count());
+    keep_max(&mut all, |it| {
+        sentence.is(at + 1, "above below") && own.paths.contains(it.path())
+    });
+    keep_max(&mut all, |it| {
+        hints
+            .iter()
+            .filter(|hint| is_in_module(it.path(), hint))
+            .count()
+    });
 
     keep_max(&mut all, |it| Reverse(it.standing().max(own.standing)));
     keep_max(&mut all, |it| !it.is_constructor() && !it.is_declaration());
     // A variant that wraps a type has its name, and so has a table's entry for a constant.
     if all.iter().any(Candidate::is_type) {
-        keep_max(&mut all, |it| !it.is_kind(&["variant", "field", "key", "entry"]));
+        keep_max(&mut all, |it| {
+            !it.is_kind(&["variant", "field", "key", "entry"])
+        });
     }
     if has(&all, &["const", "macro", "variant"]) {
         keep_max(&mut all, |it| !it.is_kind(&["entry"]));
     }
 
     keep_max(&mut all, |it| own.paths.contains(it.path()));
-    keep_max(&mut all, |it| Reverse(it.standing()));
-    keep_max(&mut all, |it| sentence.numbers().any(|number| it.holds(number)));
+    keep_max(&mut all, |it| (Reverse(it.standing()), !it.is_stub()));
+    keep_max(&mut all, |it| {
+        sentence.numbers().any(|number| it.holds(number))
+    });
     keep_max(&mut all, |it| own.nearness(it.path()));
-    keep_max(&mut all, |it| others().any(|other| other.contains('_') && it.file.ending_with(other).next().is_some()));
+    keep_max(&mut all, |it| {
+        others().any(|other| other.contains('_') && it.file.ending_with(other).next().is_some())
+    });
     // A field is mostly filled from the constant or key of its name, which holds the value.
     keep_max(&mut all, |it| !it.is_kind(&["field", "module"]));
-    if all.windows(2).all(|pair| matches!(pair, [a, b] if a.path() == b.path())) {
+    if all
+        .windows(2)
+        .all(|pair| matches!(pair, [a, b] if a.path() == b.path()))
+    {
         keep_max(&mut all, is_exact);
     }
     all.sort_by(|a, b| (a.path(), a.name()).cmp(&(b.path(), b.name())));
@@ -53,7 +89,9 @@ pub fn best(mut all: Vec<Candidate>, sentence: &Sentence, at: usize, own: &OwnFi
 /// The files that a written path most likely means. A whole path means itself.
 pub fn best_files<'p>(mut all: Vec<&'p str>, written: &str, own: &OwnFiles<'_>) -> Vec<&'p str> {
     keep_max(&mut all, |path| *path == written.trim_start_matches("./"));
-    keep_max(&mut all, |path| Reverse(super::paths::Standing::of(path).max(own.standing)));
+    keep_max(&mut all, |path| {
+        Reverse(super::paths::Standing::of(path).max(own.standing))
+    });
     keep_max(&mut all, |path| own.nearness(path));
     all
 }

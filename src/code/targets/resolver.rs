@@ -30,28 +30,52 @@ impl<'r> Resolver<'r> {
 
     /// For work that is not committed yet. Each edit is a path with its text, or with none if the
     /// file is deleted. There is no tree before the first commit.
-    pub fn with_edits(repo: &'r Repo, tree: Option<ObjectId>, edits: Vec<(String, Option<Vec<u8>>)>) -> Result<Self> {
-        Ok(Self { files: Files::new(repo, tree, edits)?, index: WordIndex::default() })
+    pub fn with_edits(
+        repo: &'r Repo,
+        tree: Option<ObjectId>,
+        edits: Vec<(String, Option<Vec<u8>>)>,
+    ) -> Result<Self> {
+        Ok(Self {
+            files: Files::new(repo, tree, edits)?,
+            index: WordIndex::default(),
+        })
+    }
+
+    /// What one sentence watches. For several, [`Self::resolve_all`] is quicker.
+    pub fn resolve(&self, sentence: &str, own_files: &BTreeSet<String>) -> Result<Resolution> {
+        Ok(self.resolve_all(&[sentence], own_files)?.pop().unwrap_or_default())
     }
 
     /// One resolution for each sentence. `own_files` are those of the commit or the code that the
     /// sentences are about. The tree is searched at most once for all of them, and not at all for
     /// names that the own files or a named file define.
-    pub fn resolve_all(&self, sentences: &[&str], own_files: &BTreeSet<String>) -> Result<Vec<Resolution>> {
+    pub fn resolve_all(
+        &self,
+        sentences: &[&str],
+        own_files: &BTreeSet<String>,
+    ) -> Result<Vec<Resolution>> {
         let is_file = |text: &str| !self.files.matching(text).is_empty();
-        let sentences: Vec<Sentence> = sentences.iter().map(|text| Sentence::new(words(text, &is_file))).collect();
+        let sentences: Vec<Sentence> = sentences
+            .iter()
+            .map(|text| Sentence::new(words(text, &is_file)))
+            .collect();
         let expected = sentences.iter().flat_map(searched_words).collect();
         let lookup = Lookup::new(&self.files, &self.index, OwnFiles::new(own_files), expected);
-        sentences.iter().map(|sentence| interpret(&lookup, sentence)).collect()
+        sentences
+            .iter()
+            .map(|sentence| interpret(&lookup, sentence))
+            .collect()
     }
 
     /// Fills in the nearest candidates of names that were not found. It reads the tree once more,
     /// so it is for resolutions that a person will see.
     pub fn suggest(&self, resolutions: &mut [Resolution]) -> Result<()> {
-        let missing = resolutions.iter_mut().filter_map(|it| match &mut it.unresolved {
-            Some(Unresolved::NotFound { name, nearest }) => Some((name.as_str(), nearest)),
-            _ => None,
-        });
+        let missing = resolutions
+            .iter_mut()
+            .filter_map(|it| match &mut it.unresolved {
+                Some(Unresolved::NotFound { name, nearest }) => Some((name.as_str(), nearest)),
+                _ => None,
+            });
         let (names, lists): (Vec<&str>, Vec<_>) = missing.take(MAX_SUGGESTED_NAMES).unzip();
         if !names.is_empty() {
             for (list, found) in lists.into_iter().zip(nearest(&self.files, &names)?) {

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use super::files::{Content, Files};
 use crate::code::outline::occurrences;
-use crate::code::syntax::has_targets;
+use crate::code::syntax::Language;
 use crate::error::{Error, Result};
 use crate::git::{MAX_FILE_BYTES, Repo};
 
@@ -21,7 +21,8 @@ const MAX_THREADS: usize = 4;
 /// How much of a line before a word is looked at, since a minified file is one long line.
 const MAX_CONTEXT_BYTES: usize = 200;
 const DEFINING_WORDS: &str = "fn def class func fun function const static let var val type trait interface mod module define macro_rules! object namespace protocol record ENV ARG export readonly";
-const USING_WORDS: &str = "return if else import use from await new throw raise assert while for echo";
+const USING_WORDS: &str =
+    "return if else import use from await new throw raise assert while for echo";
 
 /// A file that holds a word.
 #[derive(Debug, Clone)]
@@ -33,7 +34,8 @@ pub struct Holder {
 
 /// The runs of letters, digits and underscores in a text, with their offsets.
 pub fn identifiers(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let pieces = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_' && byte.is_ascii());
+    let pieces =
+        text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_' && byte.is_ascii());
     let placed = pieces.scan(0, |next, piece| {
         let at = *next;
         *next += piece.len() + 1;
@@ -54,7 +56,8 @@ pub fn holders<'p>(
     paths: impl Iterator<Item = &'p String>,
     words: &BTreeSet<String>,
 ) -> Result<HashMap<String, Vec<Holder>>> {
-    let wanted: HashSet<&[u8], foldhash::fast::FixedState> = words.iter().map(String::as_bytes).collect();
+    let wanted: HashSet<&[u8], foldhash::fast::FixedState> =
+        words.iter().map(String::as_bytes).collect();
     let found = read_each(files, paths, |text| {
         let mut held: HashMap<&[u8], bool> = HashMap::new();
         let mut note = |at: usize, word| {
@@ -66,7 +69,9 @@ pub fn holders<'p>(
                 occurrences(text, word).for_each(|at| note(at, word.as_bytes()));
             }
         } else {
-            let text = text.strip_prefix(b"\xef\xbb\xbf").map_or((0, text), |rest| (3, rest));
+            let text = text
+                .strip_prefix(b"\xef\xbb\xbf")
+                .map_or((0, text), |rest| (3, rest));
             for (at, word) in identifiers(text.1) {
                 if let Some(word) = wanted.get(word) {
                     note(at + text.0, word);
@@ -75,11 +80,17 @@ pub fn holders<'p>(
         }
         held
     })?;
-    let mut holders: HashMap<String, Vec<Holder>> = words.iter().map(|word| (word.clone(), Vec::new())).collect();
+    let mut holders: HashMap<String, Vec<Holder>> = words
+        .iter()
+        .map(|word| (word.clone(), Vec::new()))
+        .collect();
     for (path, held) in found {
         for (word, may_define) in held {
             if let Some(list) = holders.get_mut(word.to_str_lossy().as_ref()) {
-                list.push(Holder { path: path.to_owned(), may_define });
+                list.push(Holder {
+                    path: path.to_owned(),
+                    may_define,
+                });
             }
         }
     }
@@ -93,27 +104,44 @@ pub fn read_each<'f, 'p, T: Send>(
     read: impl Fn(&[u8]) -> T + Sync,
 ) -> Result<Vec<(&'f str, T)>> {
     // A script without an extension is known by its first line.
-    let is_searched = |path: &&String| has_targets(path) || !super::paths::file_name(path).contains('.');
-    let listed: Vec<(&String, &Content)> =
-        paths.filter(is_searched).filter_map(|path| files.contents.get_key_value(path)).collect();
+    let is_searched = |path: &&String| {
+        Language::of(path).is_some() || !super::paths::file_name(path).contains('.')
+    };
+    let listed: Vec<(&String, &Content)> = paths
+        .filter(is_searched)
+        .filter_map(|path| files.contents.get_key_value(path))
+        .collect();
     let read_chunk = |repo: &Repo, chunk: &[(&'f String, &Content)]| -> Vec<(&'f str, Option<T>)> {
         let read_one = |content: &Content| match content {
             Content::Text(text) => Some(read(text)),
-            Content::Blob(blob) => Some(read(&repo.blob(*blob, MAX_FILE_BYTES).ok()?.unwrap_or_default())),
+            Content::Blob(blob) => Some(read(
+                &repo.blob(*blob, MAX_FILE_BYTES).ok()?.unwrap_or_default(),
+            )),
         };
-        chunk.iter().map(|(path, content)| (path.as_str(), read_one(content))).collect()
+        chunk
+            .iter()
+            .map(|(path, content)| (path.as_str(), read_one(content)))
+            .collect()
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let chunk_size = listed.len().div_ceil(cores.min(MAX_THREADS)).max(FILES_PER_THREAD);
+    let chunk_size = listed
+        .len()
+        .div_ceil(cores.min(MAX_THREADS))
+        .max(FILES_PER_THREAD);
     let location = files.repo.location();
     let results = std::thread::scope(|scope| -> Result<_> {
         let mut chunks = listed.chunks(chunk_size);
         let first = chunks.next().unwrap_or_default();
-        let spawn = |chunk| scope.spawn(|| location.open().map(|repo| read_chunk(&repo, chunk)));
+        let read_chunk = &read_chunk;
+        let spawn = |chunk| scope.spawn(move || location.open().map(|repo| read_chunk(&repo, chunk)));
         let threads: Vec<_> = chunks.map(spawn).collect();
         let mut results = read_chunk(files.repo, first);
         for thread in threads {
-            results.extend(thread.join().map_err(|_| Error::new("cannot search the tree"))??);
+            results.extend(
+                thread
+                    .join()
+                    .map_err(|_| Error::new("cannot search the tree"))??,
+            );
         }
         Ok(results)
     })?;
@@ -127,7 +155,10 @@ pub fn read_each<'f, 'p, T: Send>(
                 if fetched.is_none() {
                     fetched = Some(fetch_changed(files)?);
                 }
-                if fetched.as_ref().is_some_and(|changed| changed.contains(path)) {
+                if fetched
+                    .as_ref()
+                    .is_some_and(|changed| changed.contains(path))
+                {
                     all.push((path, read(&files.text(path)?)));
                 }
             }
@@ -143,29 +174,42 @@ fn fetch_changed(files: &Files<'_>) -> Result<HashSet<String>> {
     let (Some(tree), Some(head)) = (files.tree, files.repo.head()?) else {
         return Ok(HashSet::new());
     };
-    let changes = files.repo.changes_between(Some(files.repo.commit(head)?.tree), tree)?;
+    let changes = files
+        .repo
+        .changes_between(Some(files.repo.commit(head)?.tree), tree)?;
     Ok(changes.into_iter().map(|change| change.path).collect())
 }
 
 /// Whether the word at this offset stands as the name of a definition or key does in some language.
 /// It errs towards yes, since the parser has the last word.
 pub fn looks_defined(text: &[u8], at: usize, length: usize) -> bool {
-    let before = text.get(at.saturating_sub(MAX_CONTEXT_BYTES)..at).unwrap_or_default();
-    let line_start = before.rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
+    let before = text
+        .get(at.saturating_sub(MAX_CONTEXT_BYTES)..at)
+        .unwrap_or_default();
+    let line_start = before
+        .rsplit(|byte| *byte == b'\n')
+        .next()
+        .unwrap_or_default();
     let before = line_start.trim_ascii();
     let after = text.get(at + length..).unwrap_or_default();
     let after = after.get(..MAX_CONTEXT_BYTES).unwrap_or(after);
     let after = after.lines().next().unwrap_or_default().trim_ascii();
-    let among = |list: &str, word: Option<&[u8]>| list.split(' ').any(|it| Some(it.as_bytes()) == word);
+    let among =
+        |list: &str, word: Option<&[u8]>| list.split(' ').any(|it| Some(it.as_bytes()) == word);
     let mut earlier = before.split(|byte| b" \t#".contains(byte));
     let (first, previous) = (earlier.clone().next(), earlier.next_back());
     let is_next = |bytes: &[u8]| after.first().is_none_or(|byte| bytes.contains(byte));
 
-    if ["//", "/*", "* ", "# "].iter().any(|mark| before.starts_with_str(mark)) && !among("define", previous) {
+    if ["//", "/*", "* ", "# "]
+        .iter()
+        .any(|mark| before.starts_with_str(mark))
+        && !among("define", previous)
+    {
         false
     } else if among("struct enum union", previous) {
         is_next(b"{(<:;/") || after.starts_with(b"where")
-    } else if among(DEFINING_WORDS, previous) || among("typedef", first) || before.ends_with(b"(*") {
+    } else if among(DEFINING_WORDS, previous) || among("typedef", first) || before.ends_with(b"(*")
+    {
         true
     } else if among("func", first) {
         before.ends_with(b")") && is_next(b"([")
@@ -175,7 +219,9 @@ pub fn looks_defined(text: &[u8], at: usize, length: usize) -> bool {
     } else if before.ends_with(b".") || before.ends_with(b"->") {
         is_next(b"=:") && !after.starts_with(b"==")
     } else {
-        let is_expression = before.find_byteset(b"(=").is_some() && !before.starts_with(b"pub(") && !before.starts_with(b"(");
+        let is_expression = before.find_byteset(b"(=").is_some()
+            && !before.starts_with(b"pub(")
+            && !before.starts_with(b"(");
         !is_expression && !among(USING_WORDS, first) && is_next(b"(=;[],{:\"'-")
     }
 }
@@ -200,7 +246,14 @@ mod tests {
         ] {
             assert!(is_defined(line), "{line}");
         }
-        for line in ["struct NAME *a;", "\tNAME(a, b);", "\treturn NAME;", "a = NAME(b);", "// NAME: why", "\ta.NAME();"] {
+        for line in [
+            "struct NAME *a;",
+            "\tNAME(a, b);",
+            "\treturn NAME;",
+            "a = NAME(b);",
+            "// NAME: why",
+            "\ta.NAME();",
+        ] {
             assert!(!is_defined(line), "{line}");
         }
     }

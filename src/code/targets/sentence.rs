@@ -7,7 +7,8 @@
 use super::words::{Form, Word};
 
 /// Words that lead to what is relied on, and those that do so together with "on", "with" or "to".
-const LINKS: &str = "assumes assume assuming assumed expects requires needs match matches mirror mirrors";
+const LINKS: &str =
+    "assumes assume assuming assumed expects requires needs match matches mirror mirrors";
 const LINK_STARTS: &str = "relies rely relying depends depend sync synced step lockstep agree agrees consistent aligned identical same";
 const LINK_ENDS: &str = "on upon with to as";
 const ARTICLES: &str = "the a an that this our its their both";
@@ -36,7 +37,10 @@ pub struct Sentence {
 
 impl Sentence {
     pub fn new(words: Vec<Word>) -> Self {
-        let mut sentence = Self { words, claim_start: 0 };
+        let mut sentence = Self {
+            words,
+            claim_start: 0,
+        };
         let link = (0..sentence.words.len()).find(|at| sentence.is_link(*at));
         sentence.claim_start = link.map_or(0, |at| at + 1);
         sentence
@@ -53,8 +57,16 @@ impl Sentence {
     /// The words that could be names, with their positions.
     pub fn names(&self) -> impl Iterator<Item = (usize, &Word)> {
         let grammar = [
-            LINKS, LINK_STARTS, ARTICLES, PLACE_WORDS, COPULAS, AUXILIARIES, JOINERS, CONSEQUENCES,
-            EXHAUSTIVE, FILLERS,
+            LINKS,
+            LINK_STARTS,
+            ARTICLES,
+            PLACE_WORDS,
+            COPULAS,
+            AUXILIARIES,
+            JOINERS,
+            CONSEQUENCES,
+            EXHAUSTIVE,
+            FILLERS,
         ];
         self.words.iter().enumerate().filter(move |(at, word)| {
             let is_grammar = grammar.iter().any(|list| word.is_among(list))
@@ -65,7 +77,10 @@ impl Sentence {
 
     /// Whether the word only says what kind of thing is meant, as in "the table in limits.py".
     pub fn is_kind_noun(&self, at: usize) -> bool {
-        let is_plain = self.words.get(at).is_some_and(|word| word.form == Form::Plain);
+        let is_plain = self
+            .words
+            .get(at)
+            .is_some_and(|word| word.form == Form::Plain);
         is_plain && self.is(at, KIND_NOUNS)
     }
 
@@ -105,7 +120,11 @@ impl Sentence {
         let Some(place) = self.place_of(at) else {
             return Vec::new();
         };
-        let end = if place < at { at } else { place + MAX_PLACE_WORDS };
+        let end = if place < at {
+            at
+        } else {
+            place + MAX_PLACE_WORDS
+        };
         let near = self.names().filter(|(at, _)| (place..end).contains(at));
         near.map(|(_, word)| word.text.as_str()).collect()
     }
@@ -117,7 +136,9 @@ impl Sentence {
         let is_led = match self.previous(at) {
             None => has_verb,
             Some(previous) if self.is_link(previous) => true,
-            Some(previous) => has_verb && (self.is(previous, JOINERS) || self.ends_clause(previous)),
+            Some(previous) => {
+                has_verb && (self.is(previous, JOINERS) || self.ends_clause(previous))
+            }
         };
         let is_whole = self.words.get(at).is_some_and(|word| word.is_possessive)
             || self.is_kind_noun(at + 1)
@@ -125,12 +146,15 @@ impl Sentence {
                 self.is(next, PLACE_WORDS) || self.is(next, JOINERS) || self.is(next, FILLERS)
             });
         // After "assumes" a clause starts, so whatever follows the name is its verb.
-        let starts_clause = self.previous(at).is_some_and(|at| self.is(at, "assumes assume"));
+        let starts_clause = self
+            .previous(at)
+            .is_some_and(|at| self.is(at, "assumes assume"));
         is_led && (has_verb || is_whole || starts_clause)
     }
 
     fn has_verb(&self, at: usize) -> bool {
-        self.next(at).is_some_and(|next| self.is(next, COPULAS) || self.is(next, AUXILIARIES))
+        self.next(at)
+            .is_some_and(|next| self.is(next, COPULAS) || self.is(next, AUXILIARIES))
     }
 
     /// Whether the word is a subject that is given a number, as in "assumes timeout is 60".
@@ -144,9 +168,14 @@ impl Sentence {
     /// Whether the word comes after a verb such as "is", and is not compared with or a new subject.
     pub fn is_value(&self, at: usize) -> bool {
         let is_turn = |at: &usize| {
-            self.is(*at, COPULAS) || self.is_link(*at) || self.is(*at, "than as below above under over")
+            self.is(*at, COPULAS)
+                || self.is_link(*at)
+                || self.is(*at, "than as below above under over")
         };
-        !self.has_verb(at) && (0..at).rfind(is_turn).is_some_and(|at| self.is(at, COPULAS))
+        !self.has_verb(at)
+            && (0..at)
+                .rfind(is_turn)
+                .is_some_and(|at| self.is(at, COPULAS))
     }
 
     /// Whether the word stands where a sentence names its dependent: before the link, or in a
@@ -167,7 +196,15 @@ impl Sentence {
         if is_call || is_called("function func fn def method") {
             &["function", "method", "macro", "class"]
         } else if is_called("struct enum union class trait interface type") {
-            &["struct", "enum", "union", "class", "trait", "interface", "type"]
+            &[
+                "struct",
+                "enum",
+                "union",
+                "class",
+                "trait",
+                "interface",
+                "type",
+            ]
         } else if is_called("key setting") {
             &["key", "entry"]
         } else if is_called("field") {
@@ -201,21 +238,39 @@ mod tests {
 
     #[test]
     fn subjects_follow_a_link_and_describe_no_noun() {
-        assert_eq!(those("Assumes the Reader is open, and Kind has two", Sentence::is_subject), ["Reader", "Kind"]);
-        assert_eq!(those("Keep in sync with the Config struct", Sentence::is_subject)[0], "Config");
+        assert_eq!(
+            those(
+                "Assumes the Reader is open, and Kind has two",
+                Sentence::is_subject
+            ),
+            ["Reader", "Kind"]
+        );
+        assert_eq!(
+            those("Keep in sync with the Config struct", Sentence::is_subject)[0],
+            "Config"
+        );
         assert!(those("Relies on Linux semantics", Sentence::is_subject).is_empty());
     }
 
     #[test]
     fn values_follow_a_verb_but_not_a_comparison() {
-        assert_eq!(those("Assumes Kind is Ping or Data", Sentence::is_value), ["Ping", "Data"]);
-        assert_eq!(those("Assumes A_B is less than C_D", Sentence::is_value), ["less"]);
+        assert_eq!(
+            those("Assumes Kind is Ping or Data", Sentence::is_value),
+            ["Ping", "Data"]
+        );
+        assert_eq!(
+            those("Assumes A_B is less than C_D", Sentence::is_value),
+            ["less"]
+        );
     }
 
     #[test]
     fn places_follow_in_or_own_the_word() {
         let is_placed = |sentence: &Sentence, at| sentence.place_of(at).is_some();
-        assert_eq!(those("Assumes low and high in a.rs bound Pool's size", is_placed), ["low", "high", "size"]);
+        assert_eq!(
+            those("Assumes low and high in a.rs bound Pool's size", is_placed),
+            ["low", "high", "size"]
+        );
         assert!(those("Keep size in sync with Pool", is_placed).is_empty());
     }
 }

@@ -52,7 +52,9 @@ impl Word {
     /// Whether this is one of the prose words in a list that spaces separate.
     pub fn is_among(&self, list: &str) -> bool {
         matches!(self.form, Form::Plain | Form::Doubtful)
-            && list.split(' ').any(|it| it.eq_ignore_ascii_case(&self.text))
+            && list
+                .split(' ')
+                .any(|it| it.eq_ignore_ascii_case(&self.text))
     }
 }
 
@@ -71,7 +73,9 @@ pub fn words(sentence: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<Word> {
         let mut is_marked = in_backticks;
         while let Some(chunk) = chunks.next().filter(|_| words.len() < MAX_WORDS) {
             is_marked &= chunk.contains([':', '(', '='])
-                || chunks.peek().is_none_or(|next| next.starts_with(['=', '<', '>', '{']));
+                || chunks
+                    .peek()
+                    .is_none_or(|next| next.starts_with(['=', '<', '>', '{']));
             add_chunk(&mut words, chunk, is_marked, is_file);
             is_marked = false;
         }
@@ -115,7 +119,9 @@ fn path(text: &str, is_marked: bool, is_file: &dyn Fn(&str) -> bool) -> Option<W
         return Some(Word::new(text, Form::Path));
     }
     let (file, member) = text.split_once([':', '#']).unwrap_or((text, ""));
-    let has_extension = file.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'));
+    let has_extension = file
+        .rsplit_once('/')
+        .is_some_and(|(_, name)| name.contains('.'));
     let is_missing = has_extension
         && file.starts_with(|c: char| c.is_alphabetic() || c == '.')
         && !file.contains([' ', '*', '(', '{'])
@@ -130,7 +136,10 @@ fn path(text: &str, is_marked: bool, is_file: &dyn Fn(&str) -> bool) -> Option<W
 
 /// Rewrites `LIMITS["size"]` and `limits->size` with a dot, as targets are named.
 fn with_dotted_keys(text: &str) -> String {
-    let dotted = text.replace("[\"", ".").replace("['", ".").replace("->", ".");
+    let dotted = text
+        .replace("[\"", ".")
+        .replace("['", ".")
+        .replace("->", ".");
     dotted.trim_end_matches(['"', '\'', ']']).to_owned()
 }
 
@@ -183,13 +192,24 @@ mod tests {
     use super::*;
 
     fn of_form(sentence: &str, form: Form) -> Vec<String> {
-        let files = ["src/tls.rs", "a.py", "app/[id]/page.tsx", "my docs/a b.md", "build"];
-        let all = words(sentence, &|text| files.contains(&text.trim_start_matches("./")));
+        let files = [
+            "src/tls.rs",
+            "a.py",
+            "app/[id]/page.tsx",
+            "my docs/a b.md",
+            "build",
+        ];
+        let all = words(sentence, &|text| {
+            files.contains(&text.trim_start_matches("./"))
+        });
         let show = |word: Word| match word.member {
             Some(member) => format!("{} > {member}", word.text),
             None => word.text,
         };
-        all.into_iter().filter(|word| word.form == form).map(show).collect()
+        all.into_iter()
+            .filter(|word| word.form == form)
+            .map(show)
+            .collect()
     }
 
     #[test]

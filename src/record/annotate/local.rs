@@ -80,8 +80,15 @@ impl Draft {
         matches!(self.verdict, Verdict::Annotate(_))
     }
 
-    /// Adds the reason that was written for this commit, and resolves its assumptions.
-    pub fn add_reason(&mut self, repo: &Repo, commit: &Commit, input: &ReasonInput) {
+    /// Adds the reason that was written for this commit, and resolves its assumptions. Those that
+    /// the `stored` note has for the same words stay as they are, so that their ids do.
+    pub fn add_reason(
+        &mut self,
+        repo: &Repo,
+        commit: &Commit,
+        input: &ReasonInput,
+        stored: Option<&Note>,
+    ) {
         self.note
             .acknowledged
             .extend(input.acknowledged.iter().cloned());
@@ -89,10 +96,13 @@ impl Draft {
             let mut reason =
                 input.to_reason(&self.note.commit, |id| self.note.retracted.contains(id));
             reason.files.clone_from(&self.files);
+            let is_known = stored.is_some_and(|it| attach::carry(it, &mut self.note, &reason));
             // The reason is stored even where the tree cannot be searched.
-            let found = resolve::resolve(repo, commit.tree, &reason)
-                .inspect_err(|error| log::debug!("dependencies: {error}"));
-            attach::place(&mut self.note, &reason, &found.unwrap_or_default(), &[]);
+            if !is_known
+                && let Err(error) = resolve::record(repo, commit.tree, &reason, &mut self.note)
+            {
+                log::debug!("assumptions: {error}");
+            }
             self.note.contexts.push(reason);
         }
     }

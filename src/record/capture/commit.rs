@@ -36,8 +36,8 @@ pub struct Outcome {
     pub code: u8,
     /// This is set if a reason was given and no commit got it.
     pub reason_dropped: bool,
-    /// This is set if a commit got a reason.
-    pub reason_recorded: bool,
+    /// The commit and its reason, if it got one.
+    pub recorded: Option<(CommitId, ReasonInput)>,
 }
 
 impl Capture<'_> {
@@ -55,7 +55,7 @@ impl Capture<'_> {
             return Ok(Outcome {
                 code: git.exec()?,
                 reason_dropped: false,
-                reason_recorded: false,
+                recorded: None,
             });
         }
         let nested = RunningCommit::encloses(self.repo, self.env);
@@ -74,7 +74,7 @@ impl Capture<'_> {
             return Ok(Outcome {
                 code: 1,
                 reason_dropped: has_given,
-                reason_recorded: false,
+                recorded: None,
             });
         }
         let mut running = RunningCommit {
@@ -134,7 +134,7 @@ impl Capture<'_> {
         Ok(Outcome {
             code: process::exit_code(status?),
             reason_dropped: has_given && (commit.is_none() || !finished && !is_kept),
-            reason_recorded: running.reason.is_some() && commit.is_some() && finished,
+            recorded: commit.zip(running.reason).filter(|_| finished),
         })
     }
 

@@ -74,9 +74,9 @@ impl<'r> Batch<'r> {
         if input.is_some_and(ReasonInput::has_text) {
             self.unchanged.remove(&id);
         }
-        draft.note.retracted = old.map(|old| old.retracted).unwrap_or_default();
+        draft.note.retracted = old.iter().flat_map(|old| old.retracted.clone()).collect();
         if let Some(input) = input {
-            draft.add_reason(self.repo, &self.repo.commit(id)?, input);
+            draft.add_reason(self.repo, &self.repo.commit(id)?, input, old.as_ref());
         }
         self.put(id, draft.note);
         self.pass_on(id);

@@ -4,7 +4,7 @@ use super::report::exit_code;
 use crate::cli::args::Args;
 use crate::cli::args::verbs::annotate as flags;
 use crate::cli::args::verbs::shared::CONTEXT_FLAGS;
-use crate::cli::commands::{self, SUCCESS};
+use crate::cli::commands::{self, SUCCESS, watching};
 use crate::cli::output::{self, Page};
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
@@ -61,6 +61,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let (refused, passed_over) = batch.store()?;
     refused.into_values().try_for_each(Err)?;
     faults.extend(passed_over);
+    watching::print(&watching::of_commit(repo, commit, &reason));
 
     let stored = enriched(repo, &config, commit, args, env).and_then(|note| {
         note.map_or(Ok(()), |note| {

@@ -1,78 +1,63 @@
-//! Which of a commit's regions rely on an assumption.
+//! Decides which of a commit's regions rely on an assumption.
+//!
+//! A sentence seldom names its dependent. Then the commit's functions are the best guess, before
+//! its other definitions, its loose lines and its tests. The target itself comes last.
+
+use std::collections::BTreeMap;
 
 use crate::code::outline::is_named;
 use crate::code::regions::{FILE, HUNK};
 use crate::note::{Assumption, Note, Reason, Region};
 
 /// How many of a commit's regions are recorded as relying on one assumption.
-const REGIONS: usize = 3;
+const MAX_DEPENDENTS: usize = 3;
 
-/// Records the dependencies on the regions that most plausibly rely on them.
-pub fn place(note: &mut Note, context: &Reason, dependencies: &[Assumption], preferred: &[String]) {
-    for dependency in dependencies {
-        let rank = |region: &Region| {
-            let anchor = &region.ast_anchor;
-            let is_target = region.file == dependency.file
-                && dependency
-                    .anchor
-                    .as_ref()
-                    .is_none_or(|name| is_named(&anchor.name, name));
-            let is_code = matches!(anchor.kind.as_str(), "function" | "method");
-            let is_test =
-                region.file.contains("test") || anchor.name.to_lowercase().contains("test");
-            (
-                is_target,
-                !preferred.contains(&anchor.name),
-                is_test,
-                !is_code,
-                anchor.kind == FILE,
-                anchor.kind == HUNK,
-            )
+/// Records each assumption on the regions that most plausibly rely on it. Beside each stand the
+/// names of the definitions that are known to.
+pub fn place(note: &mut Note, reason: &Reason, assumptions: &[(Assumption, Vec<String>)]) {
+    let own = note
+        .regions
+        .iter_mut()
+        .filter(|region| reason.files.contains(&region.file));
+    let mut regions: Vec<_> = own.map(|region| (unlikeliness(region), region)).collect();
+    for (assumption, dependents) in assumptions {
+        let rank = |(unlikeliness, region): &(_, &mut Region)| {
+            let name = &region.ast_anchor.name;
+            let is_target = region.file == assumption.file
+                && (assumption.anchor.as_ref()).is_none_or(|anchor| is_named(name, anchor));
+            (is_target, !dependents.contains(name), *unlikeliness)
         };
-        let mut regions: Vec<&mut Region> = note
-            .regions
+        let best = regions.iter().map(rank).min();
+        let chosen = regions
             .iter_mut()
-            .filter(|region| context.files.contains(&region.file))
-            .collect();
-        regions.sort_by_key(|region| rank(region));
-        let best = regions.first().map(|region| rank(region));
-        for region in regions
-            .into_iter()
-            .take(REGIONS)
-            .filter(|region| Some(rank(region)) == best)
-        {
-            region.semantic_dependencies.push(dependency.clone());
+            .filter(|region| Some(rank(region)) == best);
+        for (_, region) in chosen.take(MAX_DEPENDENTS) {
+            region.semantic_dependencies.push(assumption.clone());
         }
     }
 }
 
-/// Takes a copied context's dependencies along. They keep their digests, so that
-/// a rebase onto a change of the thing relied on leaves them stale.
-pub fn carry(source: &Note, note: &mut Note, context: &Reason) {
-    let is_its = |dependency: &&Assumption| dependency.context.as_ref() == Some(&context.id);
-    let relying: Vec<&Region> = source
-        .regions
-        .iter()
-        .filter(|region| {
-            region
-                .semantic_dependencies
-                .iter()
-                .any(|found| is_its(&found))
-        })
-        .collect();
-    let dependencies: Vec<Assumption> = relying
-        .iter()
-        .flat_map(|region| &region.semantic_dependencies)
-        .filter(is_its)
-        .cloned()
-        .collect();
-    place(
-        note,
-        context,
-        &dependencies,
-        &relying
-            .iter()
-            .map(|region| region.ast_anchor.name.clone())
-            .collect::<Vec<_>>(),
-    );
+/// Orders regions from the likeliest dependent to the least likely.
+fn unlikeliness(region: &Region) -> [bool; 4] {
+    let anchor = &region.ast_anchor;
+    let is_test = region.file.contains("test") || anchor.name.to_lowercase().contains("test");
+    let is_code = matches!(anchor.kind.as_str(), "function" | "method");
+    [is_test, !is_code, anchor.kind == FILE, anchor.kind == HUNK]
+}
+
+/// Takes a copied reason's assumptions along as they are. So they keep their ids, and a rebase onto
+/// a change of the target does not pass for an acknowledgement. Returns whether there were any.
+pub fn carry(source: &Note, note: &mut Note, reason: &Reason) -> bool {
+    let mut found: BTreeMap<String, (Assumption, Vec<String>)> = BTreeMap::new();
+    for region in &source.regions {
+        let own = region.semantic_dependencies.iter();
+        for assumption in own.filter(|it| it.context.as_ref() == Some(&reason.id)) {
+            let new = || (assumption.clone(), Vec::new());
+            let (_, dependents) = found.entry(assumption.id()).or_insert_with(new);
+            dependents.push(region.ast_anchor.name.clone());
+        }
+    }
+    let found: Vec<_> = found.into_values().collect();
+    place(note, reason, &found);
+    !found.is_empty()
 }
