@@ -60,23 +60,16 @@ fn details(resolution: &Resolution) -> Vec<String> {
         None => format!("watches all of {}", target.file),
     };
     let mut details: Vec<String> = resolution.targets.iter().map(watches).collect();
-    let (why, label, others) = match &resolution.unresolved {
-        None => return details,
-        Some(Unresolved::NothingNamed) => (
-            "it names no definition, key or file".to_owned(),
-            "",
-            &[][..],
-        ),
-        Some(Unresolved::NotFound { name, nearest }) => (
-            format!("{} was not found", shortened(name)),
-            "nearest",
-            &nearest[..],
-        ),
-        Some(Unresolved::Ambiguous { name, candidates }) => (
-            format!("{} is ambiguous", shortened(name)),
-            "it could be",
-            &candidates[..],
-        ),
+    let Some(unresolved) = &resolution.unresolved else {
+        return details;
+    };
+    let (why, others) = (
+        shortened(&unresolved.to_string()),
+        unresolved.alternatives(),
+    );
+    let label = match unresolved {
+        Unresolved::Ambiguous { .. } => "it could be",
+        _ => "nearest",
     };
     details.push(match details.is_empty() {
         true => format!("watches nothing: {why}"),

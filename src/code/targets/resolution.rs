@@ -48,3 +48,24 @@ pub enum Unresolved {
         candidates: Vec<Target>,
     },
 }
+
+impl Unresolved {
+    /// The targets that the author may have meant.
+    pub fn alternatives(&self) -> &[Target] {
+        match self {
+            Self::NothingNamed => &[],
+            Self::NotFound { nearest, .. } => nearest,
+            Self::Ambiguous { candidates, .. } => candidates,
+        }
+    }
+}
+
+impl fmt::Display for Unresolved {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NothingNamed => write!(out, "it names no definition, key or file"),
+            Self::NotFound { name, .. } => write!(out, "{name} was not found"),
+            Self::Ambiguous { name, .. } => write!(out, "{name} is ambiguous"),
+        }
+    }
+}

@@ -43,7 +43,10 @@ impl<'r> Resolver<'r> {
 
     /// What one sentence watches. For several, [`Self::resolve_all`] is quicker.
     pub fn resolve(&self, sentence: &str, own_files: &BTreeSet<String>) -> Result<Resolution> {
-        Ok(self.resolve_all(&[sentence], own_files)?.pop().unwrap_or_default())
+        Ok(self
+            .resolve_all(&[sentence], own_files)?
+            .pop()
+            .unwrap_or_default())
     }
 
     /// One resolution for each sentence. `own_files` are those of the commit or the code that the

@@ -133,7 +133,8 @@ pub fn read_each<'f, 'p, T: Send>(
         let mut chunks = listed.chunks(chunk_size);
         let first = chunks.next().unwrap_or_default();
         let read_chunk = &read_chunk;
-        let spawn = |chunk| scope.spawn(move || location.open().map(|repo| read_chunk(&repo, chunk)));
+        let spawn =
+            |chunk| scope.spawn(move || location.open().map(|repo| read_chunk(&repo, chunk)));
         let threads: Vec<_> = chunks.map(spawn).collect();
         let mut results = read_chunk(files.repo, first);
         for thread in threads {

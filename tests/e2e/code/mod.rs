@@ -2,3 +2,4 @@
 
 pub mod concerns;
 pub mod regions;
+pub mod targets;

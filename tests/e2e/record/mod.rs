@@ -1,6 +1,7 @@
 //! From a commit to its note, and through rewrites.
 
 pub mod annotate;
+pub mod assumptions;
 pub mod commit;
 pub mod filter;
 pub mod harmless;

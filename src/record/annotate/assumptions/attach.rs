@@ -12,9 +12,17 @@ use crate::note::{Assumption, Note, Reason, Region};
 /// How many of a commit's regions are recorded as relying on one assumption.
 const MAX_DEPENDENTS: usize = 3;
 
-/// Records each assumption on the regions that most plausibly rely on it. Beside each stand the
-/// names of the definitions that are known to.
-pub fn place(note: &mut Note, reason: &Reason, assumptions: &[(Assumption, Vec<String>)]) {
+/// Records assumptions on the regions that most plausibly rely on them. `dependents` names the
+/// definitions that are known to.
+pub fn place(note: &mut Note, reason: &Reason, assumptions: &[Assumption], dependents: &[String]) {
+    let paired = assumptions
+        .iter()
+        .map(|it| (it.clone(), dependents.to_vec()));
+    place_each(note, reason, &paired.collect::<Vec<_>>());
+}
+
+/// As [`place`], where each assumption has its own known dependents.
+pub fn place_each(note: &mut Note, reason: &Reason, assumptions: &[(Assumption, Vec<String>)]) {
     let own = note
         .regions
         .iter_mut()
@@ -58,6 +66,6 @@ pub fn carry(source: &Note, note: &mut Note, reason: &Reason) -> bool {
         }
     }
     let found: Vec<_> = found.into_values().collect();
-    place(note, reason, &found);
+    place_each(note, reason, &found);
     !found.is_empty()
 }

@@ -57,7 +57,7 @@ pub fn record(repo: &Repo, tree: ObjectId, reason: &Reason, note: &mut Note) -> 
             }
         }
     }
-    attach::place(note, reason, &found);
+    attach::place_each(note, reason, &found);
     Ok(())
 }
 
