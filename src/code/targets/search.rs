@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use super::files::{Content, Files};
 use crate::code::outline::occurrences;
-use crate::code::syntax::Language;
+use crate::code::syntax::has_targets;
 use crate::error::{Error, Result};
 use crate::git::{MAX_FILE_BYTES, Repo};
 
@@ -104,9 +104,8 @@ pub fn read_each<'f, 'p, T: Send>(
     read: impl Fn(&[u8]) -> T + Sync,
 ) -> Result<Vec<(&'f str, T)>> {
     // A script without an extension is known by its first line.
-    let is_searched = |path: &&String| {
-        Language::of(path).is_some() || !super::paths::file_name(path).contains('.')
-    };
+    let is_searched =
+        |path: &&String| has_targets(path) || !super::paths::file_name(path).contains('.');
     let listed: Vec<(&String, &Content)> = paths
         .filter(is_searched)
         .filter_map(|path| files.contents.get_key_value(path))
