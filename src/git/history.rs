@@ -97,6 +97,35 @@ impl Repo {
             .hexdigest()
     }
 
+    /// The commits whose parents a shallow clone has left out.
+    pub fn shallow_boundary(&self) -> Vec<CommitId> {
+        let listed = std::fs::read_to_string(self.common_dir().join("shallow")).unwrap_or_default();
+        let has_parents = |id: &CommitId| self.commit(*id).is_ok_and(|it| !it.parents.is_empty());
+        let listed = listed.lines().filter_map(CommitId::parse);
+        listed.filter(has_parents).collect()
+    }
+
+    /// A line of commits from `from` to `to`, with both ends, that takes first parents where it
+    /// can. If `to` does not descend from `from`, it is just the two.
+    pub fn path_between(&self, from: CommitId, to: CommitId) -> Result<Vec<CommitId>> {
+        let list = self.git(["rev-list", "--ancestry-path", "--parents"]);
+        let listed = list.args([&format!("{from}..{to}"), "--"]).text()?;
+        let parents: std::collections::HashMap<&str, &str> =
+            (listed.lines().filter_map(|line| line.split_once(' '))).collect();
+        let (first, last) = (from.to_string(), to.to_string());
+        let next = |commit: &&str| {
+            let mut own = parents.get(commit)?.split(' ');
+            own.find(|parent| *parent == first || parents.contains_key(parent))
+        };
+        let back = std::iter::successors(Some(last.as_str()), next);
+        let mut path: Vec<CommitId> = back.filter_map(CommitId::parse).collect();
+        if path.last() != Some(&from) {
+            path.push(from);
+        }
+        path.reverse();
+        Ok(path)
+    }
+
     pub fn is_tree(&self, id: ObjectId) -> bool {
         self.raw.find_tree(id.0).is_ok()
     }

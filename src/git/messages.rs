@@ -15,14 +15,14 @@ impl Repo {
         &self,
         texts: &[&str],
         tip: CommitId,
-        known: Option<CommitId>,
+        known: impl IntoIterator<Item = CommitId>,
     ) -> Result<Vec<(CommitId, String)>> {
         let list = self.git(["rev-list", "--date-order", "--reverse", "-i", "-F"]);
         let output = (list.args(["--no-commit-header", "--encoding=UTF-8"]))
             .arg("--format=%H%x00%B%x00")
             .args(texts.iter().map(|text| format!("--grep={text}")))
             .arg(tip.to_string())
-            .args(known.map(|known| format!("^{known}")))
+            .args(known.into_iter().map(|known| format!("^{known}")))
             .arg("--")
             .text()?;
         let fields: Vec<&str> = output.split('\0').collect();

@@ -136,6 +136,19 @@ impl Repo {
         Ok(changed)
     }
 
+    /// The files that differ between two commits.
+    pub fn files_changed_between(&self, old: CommitId, new: CommitId) -> Result<Vec<ChangedFile>> {
+        let tree = |id: CommitId| self.raw.find_commit(id.0).map(|it| Some(it.tree_id()));
+        let mut changed = Vec::new();
+        self.compare_trees(
+            Path::new(""),
+            [tree(old)?, tree(new)?],
+            usize::MAX,
+            &mut changed,
+        )?;
+        Ok(changed)
+    }
+
     fn compare_trees(
         &self,
         folder: &Path,

@@ -96,13 +96,6 @@ impl Repo {
         .map(drop)
     }
 
-    pub fn is_sparse(&self) -> bool {
-        self.raw
-            .config()
-            .and_then(|config| config.get_bool("core.sparseCheckout"))
-            .unwrap_or(false)
-    }
-
     pub fn remotes(&self) -> Vec<String> {
         self.raw
             .remotes()

@@ -4,25 +4,54 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{CommitId, Repo};
+use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 use crate::sys::files;
 
+/// A tracked file that differs from `HEAD` in the index, in the working tree, or in both.
+#[derive(Debug, Clone)]
+pub struct UncommittedFile {
+    pub path: String,
+    /// `None` when the index lacks it.
+    pub in_index: Option<ObjectId>,
+    pub is_staged: bool,
+    pub is_unstaged: bool,
+}
+
+impl UncommittedFile {
+    /// Reads a line of `git status --porcelain=v2`. A file in conflict counts as unstaged.
+    fn parse(line: &str) -> Option<Self> {
+        let is_unmerged = line.starts_with('u');
+        let fields: Vec<&str> = line.splitn(if is_unmerged { 11 } else { 9 }, ' ').collect();
+        // The third field is `N...` for anything but a submodule.
+        let ["1" | "u", status, "N...", .., blob, path] = fields[..] else {
+            return None;
+        };
+        Some(Self {
+            path: path.to_owned(),
+            in_index: ObjectId::parse(blob).filter(|id| !id.0.is_zero()),
+            is_staged: !is_unmerged && !status.starts_with('.'),
+            is_unstaged: !status.ends_with('.'),
+        })
+    }
+}
+
 impl Repo {
-    /// Returns the old and new name of each tracked file that differs from `HEAD`, staged or not.
-    pub fn uncommitted_files(&self) -> Result<Vec<(String, String)>> {
-        let diff = self.git(["diff-index", "-M", "--name-status", "-z"]);
-        let output = diff.args(["--ignore-submodules", "HEAD", "--"]).run()?;
-        let text = output.to_str_lossy();
-        let (mut fields, mut files) = (text.split('\0'), Vec::new());
-        while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
-            let new = match status.starts_with('R') {
-                true => fields.next().unwrap_or(old),
-                false => old,
-            };
-            files.push((old.to_owned(), new.to_owned()));
-        }
-        Ok(files)
+    /// A rename is listed as its two files.
+    pub fn uncommitted_files(&self) -> Result<Vec<UncommittedFile>> {
+        let status = self.git(["status", "--porcelain=v2", "-z", "--no-renames"]);
+        let status = status.args(["--untracked-files=no", "--ignore-submodules=all"]);
+        let output = status.run()?;
+        let lines = output.to_str_lossy();
+        Ok((lines.split('\0').filter_map(UncommittedFile::parse)).collect())
+    }
+
+    /// The paths of the files that are neither tracked nor ignored.
+    pub fn untracked_paths(&self) -> Result<Vec<String>> {
+        let list = self.git(["ls-files", "--others", "--exclude-standard", "-z"]);
+        let output = list.run()?;
+        let paths = output.to_str_lossy();
+        Ok(paths.split_terminator('\0').map(str::to_owned).collect())
     }
 
     pub fn is_tracked(&self, path: &Path) -> Result<bool> {

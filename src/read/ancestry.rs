@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use crate::error::Result;
 use crate::git::{CommitId, Repo};
 use crate::sys::cache;
 
@@ -12,6 +13,7 @@ const FILE: &str = "cache/ancestry";
 /// The stored list is brought up to date when the tip has moved further than this.
 const MAX_DRIFT: usize = 200;
 
+#[derive(Default)]
 pub struct Ancestry {
     /// The first eight bytes of each commit that an earlier tip reached, sorted.
     stored: Vec<u64>,
@@ -22,21 +24,23 @@ pub struct Ancestry {
 }
 
 impl Ancestry {
+    /// A history that cannot be listed counts as empty.
     pub fn of(repo: &Repo, tip: CommitId) -> Self {
-        Self::from_cache(repo, tip).unwrap_or_else(|| {
-            let listed = repo.ancestors(tip);
-            let mut stored: Vec<u64> = listed.iter().flatten().copied().map(key).collect();
-            stored.sort_unstable();
-            if listed.is_ok() {
-                let mut bytes = format!("{tip} {}\n", repo.history_version()).into_bytes();
-                bytes.extend(stored.iter().flat_map(|key| key.to_be_bytes()));
-                cache::write(&repo.shared_state(FILE), bytes);
-            }
-            Self {
-                stored,
-                gained: HashSet::new(),
-                lost: HashSet::new(),
-            }
+        Self::listed(repo, tip).unwrap_or_default()
+    }
+
+    pub fn listed(repo: &Repo, tip: CommitId) -> Result<Self> {
+        if let Some(cached) = Self::from_cache(repo, tip) {
+            return Ok(cached);
+        }
+        let mut stored: Vec<u64> = repo.ancestors(tip)?.into_iter().map(key).collect();
+        stored.sort_unstable();
+        let mut bytes = format!("{tip} {}\n", repo.history_version()).into_bytes();
+        bytes.extend(stored.iter().flat_map(|key| key.to_be_bytes()));
+        cache::write(&repo.shared_state(FILE), bytes);
+        Ok(Self {
+            stored,
+            ..Self::default()
         })
     }
 

@@ -33,18 +33,14 @@ impl SourceFile {
         let mut committed = repo
             .entry(repo.commit(tip)?.tree, file)
             .map(|blob| (file.to_owned(), blob));
-        let on_disk = repo
-            .work_tree()
-            .filter(|_| !in_revision)
-            .map(|top| top.join(file));
+        let on_disk = repo.work_tree().filter(|_| !in_revision);
         let text = match (unsaved, &on_disk, &committed) {
             (Some(text), ..) if text.len() as u64 > MAX_BYTES => {
                 return Err(files::too_large(&path, MAX_BYTES));
             }
-            (Some(text), ..) => text,
-            (None, Some(file), _) => {
-                working_text(file)?.ok_or_else(|| missing(repo, tip, &path, committed.is_some()))?
-            }
+            (Some(text), ..) => repo.stored_form_of_unsaved(file, text)?,
+            (None, Some(top), _) => stored_text(repo, top, file)?
+                .ok_or_else(|| missing(repo, tip, &path, committed.is_some()))?,
             (None, None, Some((_, blob))) => committed_text(repo, *blob)?,
             (None, None, None) => {
                 return Err(
@@ -105,7 +101,16 @@ impl SourceFile {
     }
 }
 
-/// What git would store for a file of the working tree.
+/// What git would store for a file of the working tree, whose top is `top`.
+pub(super) fn stored_text(repo: &Repo, top: &Path, path: &Path) -> Result<Option<Vec<u8>>> {
+    let file = top.join(path);
+    match working_text(&file)? {
+        Some(bytes) if !file.is_symlink() => repo.stored_form(path, bytes).map(Some),
+        other => Ok(other),
+    }
+}
+
+/// The bytes of a file of the working tree, or where a symbolic link points.
 pub(super) fn working_text(file: &Path) -> Result<Option<Vec<u8>>> {
     match std::fs::read_link(file) {
         Ok(target) => Ok(Some(target.into_os_string().into_encoded_bytes())),

@@ -5,7 +5,7 @@ use super::fixup_targets::Stack;
 use crate::code::concerns::{self, Changed};
 use crate::error::Result;
 use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch};
-use crate::read::View;
+use crate::read::{Changes, CheckRequest, View};
 use crate::sys::files;
 
 /// The most changed files that are compared with `HEAD`.
@@ -71,11 +71,6 @@ pub(super) fn review(
             .fixups
             .retain(|fixup| unpushed.contains(&fixup.target));
     }
-    let files = changed
-        .into_iter()
-        .map(|file| (file.old_path, file.path))
-        .take(10 * MAX_FILES)
-        .collect();
-    report.touched = view.findings_in_work(&files)?;
+    report.touched = view.findings(&CheckRequest::of(Changes::Uncommitted))?;
     Ok(())
 }

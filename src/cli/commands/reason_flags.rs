@@ -35,18 +35,12 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
 /// refused.
 fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
     let ids = split_list(&args.list(flags::ACK).join(",").to_lowercase());
-    if !ids.is_empty() {
-        session::ask(&session::open(env)?, |view| {
-            for id in &ids {
-                if !view.knows_assumption(id)? {
-                    let error = Error::new(format!("no recorded assumption has the id '{id}'"));
-                    return Err(error.hint("git ultragit read --changes prints the ids"));
-                }
-            }
-            Ok(())
-        })?;
+    if ids.is_empty() {
+        return Ok(ids);
     }
-    Ok(ids)
+    session::ask(&session::open(env)?, |view| {
+        ids.iter().map(|id| view.assumption_id(id)).collect()
+    })
 }
 
 fn read_reasoning(path: &Path) -> Result<String> {

@@ -1,184 +1,266 @@
 //! The recorded assumptions that a change touches: the warning before the bug.
+//!
+//! A target is compared between the two ends of the change, so one that was put back is no
+//! finding. For an assumption that the change itself records, the earlier end is its own commit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::locate::Version;
-use super::recorded::has_moved;
-use super::report::{AssumptionState, Changes, CheckReport, CheckRequest, Dependent};
-use crate::code::syntax::short_name;
-use crate::error::{Error, Result};
-use crate::git::{CommitId, Repo};
-use crate::read::reader::Reader;
+use super::describe::Identity;
+use super::engine::{BlindSpots, Engine};
+use super::in_force::InForce;
+use super::presence::Place;
+use super::range::Range;
+use super::recorded::Recorded;
+use super::report::{Changes, CheckReport, CheckRequest, Dependent, Waived};
+use super::sentences::acknowledged_in;
+use super::state::State;
+use super::verdict::{Moment, Verdict, Watched};
+use super::version::Version;
+use crate::error::Result;
+use crate::git::CommitId;
 use crate::read::view::View;
-use crate::store::index::{Index, Key};
 use crate::store::pending::Pending;
 
-/// Each changed file's old name and new name.
-pub type Files = Vec<(String, String)>;
-
-/// The two ends of a range as a pull request has them: from the merge base to the tip. A single commit is its own change.
-fn ends(repo: &Repo, range: &str) -> Result<(Option<CommitId>, CommitId)> {
-    let Some((base, tip)) = range.split_once("...").or_else(|| range.split_once("..")) else {
-        let tip = repo.resolve(range)?;
-        return Ok((repo.commit(tip)?.parents.first().copied(), tip));
-    };
-    let resolve = |revision: &str| {
-        repo.resolve(if revision.is_empty() {
-            "HEAD"
-        } else {
-            revision
-        })
-    };
-    let (base, tip) = (resolve(base)?, resolve(tip)?);
-    let unrelated = || {
-        Error::new(format!("the two ends of {range} share no commit"))
-            .hint("in a shallow clone, fetch more history: git fetch --unshallow")
-    };
-    Ok((Some(repo.merge_base(base, tip).ok_or_else(unrelated)?), tip))
-}
-
 impl View<'_> {
-    /// Finds the assumptions whose targets these changes touch.
+    /// Finds the assumptions whose targets these changes touch. It fails where it cannot see all
+    /// of them: in a shallow clone, with no base branch, or when a note is unreadable.
     pub fn check(&self, request: &CheckRequest) -> Result<CheckReport> {
-        let head = || self.repo.resolve("HEAD");
-        let (base, tip) = match &request.changes {
-            Changes::Range(range) => ends(self.repo, range)?,
-            Changes::Commit(commit) => ends(self.repo, &commit.to_string())?,
-            Changes::Branch => match self.config.fork_point(self.repo) {
-                Some(base) => ends(self.repo, &format!("{base}..HEAD"))?,
-                None => (Some(head()?), head()?),
-            },
-            Changes::Staged | Changes::Uncommitted => (Some(head()?), head()?),
-        };
-        let reader = Reader::new(self, tip)?;
-        let mut findings = reader.touched_since(base)?;
-        if !matches!(request.changes, Changes::Range(_) | Changes::Commit(_)) {
-            findings.extend(self.findings_in_work(&self.repo.uncommitted_files()?)?);
-        }
-        let recorded = reader.recorded([Key::AnyAssumption].into_iter(), |_| true);
-        Ok(CheckReport {
-            findings,
-            waived: Vec::new(),
-            watched: recorded.len(),
-            has_notes: reader.notes.tip().is_some(),
-            base,
-            tip,
-        })
+        Check::new(self, request, BlindSpots::Fail)?.counted_report()
     }
 
-    /// Every assumption in force at a revision, or with none in the working tree.
-    pub fn assumptions(&self, rev: Option<&str>) -> Result<Vec<AssumptionState>> {
-        let reader = Reader::new(self, self.repo.resolve(rev.unwrap_or("HEAD"))?)?;
-        let dependents = reader.dependents_in("".as_ref(), rev.is_none())?;
-        let state = |dependent: Dependent| match dependent.stale {
-            true => AssumptionState::Changed(dependent),
-            false => AssumptionState::Unchanged(dependent),
-        };
-        Ok(dependents.into_iter().map(state).collect())
+    /// As [`Self::check`], but what cannot be seen is only a warning.
+    pub fn check_visible(&self, request: &CheckRequest) -> Result<CheckReport> {
+        Check::new(self, request, BlindSpots::Warn)?.counted_report()
     }
 
-    /// The files in which a change after this commit can be a finding.
-    pub fn watched_files(&self, commit: CommitId) -> Result<BTreeSet<String>> {
-        let dependents = Reader::new(self, commit)?.dependents_in("".as_ref(), false)?;
-        Ok(dependents.into_iter().map(|it| it.on.file).collect())
-    }
-
-    /// The findings of a range of commits, and its last commit.
-    pub fn findings_in(&self, range: &str) -> Result<(Vec<Dependent>, CommitId)> {
-        let (base, tip) = ends(self.repo, range)?;
-        Ok((Reader::new(self, tip)?.touched_since(base)?, tip))
-    }
-
-    /// The findings of the working tree's changes to these files, apart from those that the
-    /// pending context acknowledges.
-    pub fn findings_in_work(&self, files: &Files) -> Result<Vec<Dependent>> {
-        let pending = Pending::new(self.repo).peek().ok().flatten();
-        let reader = Reader::new(self, self.repo.resolve("HEAD")?)?;
-        reader.touched_by_work(files, &pending.unwrap_or_default().acknowledged)
-    }
-
-    /// Whether any note, on any branch, records an assumption with this id.
-    pub fn knows_assumption(&self, id: &str) -> Result<bool> {
-        let index = Index::open(self.repo, self.store(), &self.notes()?)?;
-        Ok(!index.find(Key::Assumption(id), 1).is_empty())
+    /// The findings of [`Self::check_visible`]. This is quicker, since it follows the dependents
+    /// of changed targets only.
+    pub fn findings(&self, request: &CheckRequest) -> Result<Vec<Dependent>> {
+        Ok(Check::new(self, request, BlindSpots::Warn)?
+            .report()?
+            .findings)
     }
 }
 
-impl Reader<'_> {
-    /// What the working tree's changes to these files touch, except the ids in `acknowledged`.
-    fn touched_by_work(&self, files: &Files, acknowledged: &[String]) -> Result<Vec<Dependent>> {
-        let tree = self.repo.commit(self.tip)?.tree;
-        let mut touched = self.touched(
-            files,
-            &Version::new(self.repo, tree, false),
-            &Version::new(self.repo, tree, true),
-        );
-        touched.retain(|dependent| !acknowledged.contains(&dependent.id));
-        Ok(touched)
-    }
+struct Check<'r> {
+    engine: Engine<'r>,
+    in_force: InForce,
+    range: Range,
+    commits: HashSet<CommitId>,
+    /// The versions that the changes end in. A finding in any of them counts.
+    ends: Vec<Version>,
+    /// The ids that the next commit will acknowledge.
+    pending: BTreeSet<String>,
+}
 
-    /// What the commits from `base` to the tip touch.
-    fn touched_since(&self, base: Option<CommitId>) -> Result<Vec<Dependent>> {
-        let Some(base) = base else {
-            return Ok(Vec::new());
+enum Outcome {
+    Finding(Dependent),
+    Waived(Waived),
+}
+
+impl<'r> Check<'r> {
+    fn new(view: &'r View<'r>, request: &CheckRequest, blind_spots: BlindSpots) -> Result<Self> {
+        let range = Range::of(view, &request.changes, blind_spots)?;
+        let engine = Engine::new(view, range.tip, blind_spots)?;
+        let mut check = Self {
+            in_force: engine.in_force()?,
+            commits: HashSet::new(),
+            ends: vec![Version::of(range.tip)],
+            pending: BTreeSet::new(),
+            engine,
+            range,
         };
-        let (old, new) = (
-            self.repo.commit(base)?.tree,
-            self.repo.commit(self.tip)?.tree,
-        );
-        let files = self
-            .repo
-            .changes_between(Some(old), new)?
-            .into_iter()
-            .map(|change| (change.old_path, change.path))
-            .collect();
-        Ok(self.touched(
-            &files,
-            &Version::new(self.repo, old, false),
-            &Version::new(self.repo, new, false),
-        ))
+        if check.in_force.assumptions.is_empty() {
+            return Ok(check);
+        }
+        check.commits = HashSet::from_iter(match check.range.base {
+            Some(base) if base == check.range.tip => Vec::new(),
+            Some(base) => view.repo.range(&[format!("{base}..{}", check.range.tip)])?,
+            None => vec![check.range.tip],
+        });
+        let is_committed = matches!(request.changes, Changes::Commit(_) | Changes::Range(_));
+        if !is_committed && view.repo.work_tree().is_some() {
+            check.add_uncommitted_work(request)?;
+        }
+        Ok(check)
     }
 
-    fn touched(&self, files: &Files, before: &Version<'_>, after: &Version<'_>) -> Vec<Dependent> {
-        if self.index.find(Key::AnyAssumption, 1).is_empty() {
-            return Vec::new();
+    fn add_uncommitted_work(&mut self, request: &CheckRequest) -> Result<()> {
+        let (repo, head) = (self.engine.repo, self.range.tip);
+        let files = repo.uncommitted_files()?;
+        let (working, staged) = (
+            Version::working(head, &files),
+            Version::staged(head, &files),
+        );
+        for (path, text) in &request.unsaved {
+            let text = repo.stored_form_of_unsaved(path.as_ref(), text.clone())?;
+            working.set(path, Some(self.engine.files.add(text)?));
         }
-        let mut touched = BTreeMap::new();
-        for (old, new) in files {
-            // By name too, since the definition may have come here from the file that was recorded.
-            let outline = before.outline(old);
-            let names: BTreeSet<&str> = outline
-                .iter()
-                .flat_map(|outline| &outline.definitions)
-                .map(|found| short_name(&found.name))
-                .collect();
-            let keys = names
-                .into_iter()
-                .map(Key::ReliesOnName)
-                .chain([Key::ReliesOnFile(old), Key::ReliesOnFile(new)]);
-            let is_here = |dependency: &crate::note::Assumption| {
-                [old, new].contains(&&dependency.file) || has_moved(dependency, old, before)
-            };
-            for recorded in self.recorded(keys, is_here) {
-                let anchor = recorded.dependency.anchor.as_deref();
-                let was = before.digest(old, anchor);
-                let is_intact = |path: &String| after.digest(path, anchor) == was;
-                let has_only_moved = || {
-                    was.is_some()
-                        && after.digest(new, anchor).is_none()
-                        && files.iter().any(|(_, path)| is_intact(path))
-                };
-                if !is_intact(new) && !has_only_moved() {
-                    touched.extend(
-                        self.dependent(&recorded, new, after)
-                            .filter(|dependent| dependent.stale)
-                            .map(|dependent| (dependent.id.clone(), dependent)),
-                    );
+        let differ = files.iter().any(|file| file.is_unstaged);
+        self.ends = match request.changes {
+            Changes::Staged => vec![staged],
+            // An editor shows findings on its own text, where the index's would make no sense.
+            _ if differ && request.unsaved.is_empty() => vec![working, staged],
+            _ => vec![working],
+        };
+        // A pending context that cannot be read acknowledges nothing, which hides no finding.
+        let pending = Pending::new(repo).peek().ok().flatten().unwrap_or_default();
+        let in_message = acknowledged_in(request.message.as_deref().unwrap_or_default());
+        let prefixes = pending.acknowledged.iter().chain(&in_message);
+        self.pending = prefixes
+            .filter_map(|it| self.in_force.id_with(it))
+            .collect();
+        Ok(())
+    }
+
+    fn counted_report(&self) -> Result<CheckReport> {
+        let mut watched = BTreeSet::new();
+        for assumption in &self.in_force.assumptions {
+            if let (Some(_), Some(end)) = (&assumption.target, self.ends.first())
+                && self.engine.dependent_code(assumption, end)?.is_some()
+            {
+                watched.insert(&assumption.id);
+            }
+        }
+        Ok(CheckReport {
+            watched: watched.len(),
+            ..self.report()?
+        })
+    }
+
+    fn report(&self) -> Result<CheckReport> {
+        let (mut findings, mut waived) = (BTreeMap::new(), BTreeMap::new());
+        for assumption in &self.in_force.assumptions {
+            for end in &self.ends {
+                match self.outcome(assumption, end)? {
+                    Some(Outcome::Finding(it)) => {
+                        findings.entry(Identity::of(assumption, &it)).or_insert(it);
+                        break;
+                    }
+                    Some(Outcome::Waived(it)) => {
+                        let identity = Identity::of(assumption, &it.dependent);
+                        waived.entry(identity).or_insert(it);
+                    }
+                    None => {}
                 }
             }
         }
-        let mut touched: Vec<Dependent> = touched.into_values().collect();
-        touched.sort_by(|a, b| (&a.on.file, &a.on.anchor).cmp(&(&b.on.file, &b.on.anchor)));
-        touched
+        waived.retain(|identity, _| !findings.contains_key(identity));
+        Ok(CheckReport {
+            findings: findings.into_values().collect(),
+            waived: waived.into_values().collect(),
+            watched: 0,
+            has_notes: self.engine.notes.tip().is_some(),
+            base: self.range.base,
+            tip: self.range.tested.unwrap_or(self.range.tip),
+        })
+    }
+
+    fn outcome(&self, assumption: &Recorded, end: &Version) -> Result<Option<Outcome>> {
+        let engine = &self.engine;
+        let is_new = self.commits.contains(&assumption.commit);
+        let base = self.range.base.filter(|_| !is_new).map(Version::of);
+        if let Some(base) = &base
+            && self.is_plainly_untouched(assumption, base, end)?
+        {
+            return Ok(None);
+        }
+        let Some(watched) = engine.watched(assumption)? else {
+            return Ok(None);
+        };
+        let before = match &base {
+            Some(base) => Moment {
+                commit: Some(base.commit),
+                state: engine.state(&watched.watch, base)?,
+            },
+            None => watched.first.clone(),
+        };
+        let after = engine.state(&watched.watch, end)?;
+        if after.is_same(&before.state) {
+            return Ok(None);
+        }
+        let verdict = self.verdict(&watched, &after, end)?;
+        if verdict == Verdict::Unchanged {
+            return Ok(None);
+        }
+        let Some(code) = engine.dependent_code(assumption, end)? else {
+            return Ok(None);
+        };
+        let mut dependent = Dependent::new(assumption, code, &after);
+        engine.describe_change(&mut dependent, &before, (end, &after))?;
+        dependent.changed_by = self.changed_by(&watched, &after)?;
+        let acknowledged_by = match verdict {
+            Verdict::Acknowledged(commit) => Some(commit),
+            _ if assumption.ids().any(|id| self.pending.contains(id)) => None,
+            _ => {
+                dependent.stale = true;
+                return Ok(Some(Outcome::Finding(dependent)));
+            }
+        };
+        Ok(Some(Outcome::Waived(Waived {
+            dependent,
+            acknowledged_by,
+        })))
+    }
+
+    /// Whether the target is where it was recorded, in a file that has not changed. That is the
+    /// case for most, and then the commit that recorded it need not be read.
+    fn is_plainly_untouched(
+        &self,
+        assumption: &Recorded,
+        base: &Version,
+        end: &Version,
+    ) -> Result<bool> {
+        let Some((file, anchor)) = &assumption.target else {
+            return Ok(true);
+        };
+        let files = &self.engine.files;
+        if files.blob(base, file)? != files.blob(end, file)? {
+            return Ok(false);
+        }
+        let snapshot = (self.engine).snapshot(base, &Place::loosely(file, anchor.as_deref()))?;
+        Ok(snapshot.is_some_and(|it| it.outside_names.is_empty()))
+    }
+
+    /// A test merge may join the branch's change to a target with another one from its base.
+    /// The author can only acknowledge their own.
+    fn verdict(&self, watched: &Watched<'_>, after: &State, end: &Version) -> Result<Verdict> {
+        let verdict = self.engine.verdict(&self.in_force, watched, after)?;
+        let is_open = |_: &CommitId| verdict == Verdict::Changed && !end.has_edits();
+        let Some(tested) = self.range.tested.filter(is_open) else {
+            return Ok(verdict);
+        };
+        let own = self.engine.remembered_state(&watched.watch, tested)?;
+        for commit in (self.engine).acknowledgements_of(&self.in_force, watched.assumption)? {
+            if self.commits.contains(&commit)
+                && own.is_same(&self.engine.remembered_state(&watched.watch, commit)?)
+            {
+                return Ok(Verdict::Acknowledged(commit));
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// The commit of the range since which the target has been in this state.
+    fn changed_by(&self, watched: &Watched<'_>, state: &State) -> Result<Option<CommitId>> {
+        let has_state = |commit: CommitId| {
+            let then = || self.engine.state(&watched.watch, &Version::of(commit));
+            Result::Ok(self.commits.contains(&commit) && then()?.is_same(state))
+        };
+        if !has_state(self.range.tip)? {
+            return Ok(None);
+        }
+        let mut commit = self.range.tip;
+        'back: while commit != watched.assumption.commit {
+            for parent in self.engine.repo.commit(commit)?.parents {
+                if has_state(parent)? {
+                    commit = parent;
+                    continue 'back;
+                }
+            }
+            break;
+        }
+        let tested = self.range.tested.filter(|_| commit == self.range.tip);
+        Ok(tested.or(Some(commit)))
     }
 }

@@ -186,6 +186,11 @@ impl Snapshot<'_> {
         Ok(!self.tree.get(commit)?.is_empty())
     }
 
+    /// The blobs that hold the commit's note, whose ids change whenever it does.
+    pub fn version(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
+        self.tree.get(commit)
+    }
+
     pub fn get(&self, commit: CommitId) -> Result<Option<Note>> {
         self.own_values(commit).map_err(|error| {
             let see = format!(

@@ -13,7 +13,7 @@ fn an_assumption_shows_on_the_file_that_is_relied_on() {
     assert_eq!(dependent["anchor"], "Pool::acquire");
     assert_eq!(
         dependent["on"],
-        json!({"file": "src/tls.rs", "anchor": "TlsSessionCache::max_sessions"})
+        json!({"file": "src/tls.rs", "anchor": "TlsSessionCache::max_sessions", "lines": {"start": 2, "end": 2}})
     );
     assert_eq!(dependent["nature"], ASSUMPTION);
     assert_eq!(dependent["stale"], false);

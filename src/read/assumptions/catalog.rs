@@ -1,0 +1,161 @@
+//! Which commits, on any branch, may record or acknowledge an assumption.
+//!
+//! Finding them means reading every message and every note. That is done once: the catalog is
+//! cached, and extended by the commits and notes that are new.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::engine::{BlindSpots, Engine};
+use super::sentences;
+use crate::error::{Error, Result};
+use crate::git::{CommitId, ObjectId};
+use crate::note::Note;
+use crate::store::index::{Index, Key};
+use crate::sys::cache;
+
+const MESSAGES_FILE: &str = "cache/assumption-messages";
+const NOTES_FILE: &str = "cache/assumption-notes";
+/// Switching among this many branches reads no message twice.
+const MAX_TIPS: usize = 16;
+
+/// Commits, each with the blobs of its note. A note that is of no interest has none.
+pub type Commits = BTreeMap<CommitId, Vec<ObjectId>>;
+
+#[derive(Default, Serialize, Deserialize)]
+struct MessageCatalog {
+    conditions: String,
+    /// The messages of these commits and of their ancestors have been read. The latest is last.
+    tips: Vec<CommitId>,
+    commits: BTreeSet<CommitId>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct NoteCatalog {
+    notes_tip: Option<CommitId>,
+    commits: Commits,
+    /// The index names no unreadable note, so those are known only when every note was read.
+    has_read_every_note: bool,
+    unreadable: BTreeSet<CommitId>,
+}
+
+impl Engine<'_> {
+    /// The commits whose notes are of interest.
+    pub fn commits_by_note(&self) -> Result<Commits> {
+        let file = self.repo.shared_state(NOTES_FILE);
+        let mut catalog: NoteCatalog = cache::load(&file).unwrap_or_default();
+        if self.add_notes(&mut catalog)? {
+            cache::store(&file, &catalog);
+        }
+        self.report_blind_spots(&catalog)?;
+        Ok(catalog.commits)
+    }
+
+    /// The commits whose messages are of interest, among them all that the tip reaches.
+    pub fn commits_by_message(&self) -> Result<BTreeSet<CommitId>> {
+        let file = self.repo.shared_state(MESSAGES_FILE);
+        let is_valid = |catalog: &MessageCatalog| catalog.conditions == self.conditions;
+        let mut catalog = cache::load(&file).filter(is_valid).unwrap_or_default();
+        if catalog.tips.contains(&self.tip) {
+            return Ok(catalog.commits);
+        }
+        let tips = &mut catalog.tips;
+        tips.retain(|tip| self.repo.has_commit(*tip));
+        let found = (self.repo).messages_with(&sentences::KEYWORDS, self.tip, tips.clone());
+        for (commit, message) in found.map_err(|it| it.during("cannot read the commit messages"))? {
+            if sentences::may_speak_of_assumptions(&message) {
+                catalog.commits.insert(commit);
+            }
+        }
+        let parents = self.repo.commit(self.tip)?.parents;
+        tips.retain(|tip| !parents.contains(tip));
+        tips.push(self.tip);
+        tips.drain(..tips.len().saturating_sub(MAX_TIPS));
+        catalog.conditions.clone_from(&self.conditions);
+        cache::store(&file, &catalog);
+        Ok(catalog.commits)
+    }
+
+    /// Returns whether there was anything new.
+    fn add_notes(&self, catalog: &mut NoteCatalog) -> Result<bool> {
+        let store = self.view.store();
+        let needs_every_note = self.blind_spots == BlindSpots::Fail;
+        let is_usable = catalog.has_read_every_note || !needs_every_note;
+        // A write replaces the notes commit, so `git gc` may have pruned the one that was read.
+        let changed = (catalog.notes_tip.filter(|_| is_usable))
+            .and_then(|tip| self.notes.differences(&store.at(Some(tip)).ok()?).ok());
+        let is_new = catalog.notes_tip != self.notes.tip() || !is_usable;
+        let mut commits = match changed {
+            Some(changed) => BTreeSet::from_iter(changed),
+            None => {
+                catalog.commits.clear();
+                catalog.has_read_every_note = needs_every_note || self.notes.is_empty();
+                self.noted_commits(needs_every_note)?
+            }
+        };
+        // A partial clone may be able to fetch now what it could not before.
+        commits.append(&mut catalog.unreadable);
+        for commit in commits {
+            let was_known = catalog.commits.remove(&commit).is_some();
+            match self.notes.get(commit) {
+                Ok(Some(note)) => {
+                    if was_known && !note.retracted.is_empty() {
+                        // Words that were taken back must not stay on the disk.
+                        self.memo.clear();
+                    }
+                    if is_of_interest(&note) {
+                        catalog.commits.insert(commit, self.notes.version(commit)?);
+                    }
+                }
+                Ok(None) => {}
+                Err(_) => _ = catalog.unreadable.insert(commit),
+            }
+        }
+        catalog.notes_tip = self.notes.tip();
+        Ok(is_new)
+    }
+
+    fn noted_commits(&self, needs_every_note: bool) -> Result<BTreeSet<CommitId>> {
+        let store = self.view.store();
+        if needs_every_note || self.notes.is_empty() {
+            return Ok(BTreeSet::from_iter(
+                self.notes.differences(&store.at(None)?)?,
+            ));
+        }
+        let index = Index::open(self.repo, store, &self.notes)?;
+        let keys = [Key::AnyAssumption, Key::AnyReason].into_iter();
+        Ok(keys.flat_map(|key| index.find(key, usize::MAX)).collect())
+    }
+
+    fn report_blind_spots(&self, catalog: &NoteCatalog) -> Result<()> {
+        if self.blind_spots == BlindSpots::Ignore {
+            return Ok(());
+        }
+        for boundary in self.repo.shallow_boundary() {
+            if self.is_in_history(boundary)? {
+                return self.blind_spots.report(self.view, shallow_history());
+            }
+        }
+        for &commit in &catalog.unreadable {
+            if let (true, Err(error)) = (self.is_in_history(commit)?, self.notes.get(commit)) {
+                let (name, commit) = (self.view.config.notes_ref(), commit.short());
+                let hint = format!("to check without it: git notes --ref={name} remove {commit}");
+                self.blind_spots.report(self.view, error.hint(hint))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn shallow_history() -> Error {
+    Error::new("this clone is shallow, so older assumptions cannot be checked")
+        .hint("get the whole history with: git fetch --unshallow")
+        .hint("in GitHub Actions check out with fetch-depth: 0, and in GitLab set GIT_DEPTH: 0")
+}
+
+fn is_of_interest(note: &Note) -> bool {
+    !note.acknowledged.is_empty()
+        || (note.contexts.iter()).any(|reason| reason.dependencies.is_some())
+        || (note.regions.iter()).any(|region| !region.semantic_dependencies.is_empty())
+}

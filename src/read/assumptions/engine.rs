@@ -1,0 +1,130 @@
+//! What every step of the check shares: one history, its notes, its files and the memo.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::memo::Memo;
+use super::version::{Files, Version};
+use crate::code::targets::Resolver;
+use crate::error::{Error, Result};
+use crate::git::{CommitId, Repo};
+use crate::note::short_hash;
+use crate::read::ancestry::Ancestry;
+use crate::read::reader::Reader;
+use crate::read::view::View;
+use crate::store::index::Index;
+use crate::store::notes::Snapshot;
+
+const MEMO_FILE: &str = "cache/assumptions";
+/// Raised whenever a remembered result would come out differently: when the rules change for
+/// targets, tokens, sentences or moves.
+const RULES: u32 = 1;
+
+/// What to do about a part of the history that cannot be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BlindSpots {
+    /// For a verdict that someone relies on.
+    Fail,
+    /// For advice, where some findings are better than none.
+    Warn,
+    /// For a reader that warns of them itself.
+    Ignore,
+}
+
+impl BlindSpots {
+    pub fn report(self, view: &View<'_>, blind_spot: Error) -> Result<()> {
+        match self {
+            Self::Fail => return Err(blind_spot),
+            Self::Warn => view.warn(blind_spot),
+            Self::Ignore => {}
+        }
+        Ok(())
+    }
+}
+
+pub struct Engine<'r> {
+    pub view: &'r View<'r>,
+    pub repo: &'r Repo,
+    /// The commit whose history holds the assumptions.
+    pub tip: CommitId,
+    pub blind_spots: BlindSpots,
+    pub notes: Snapshot<'r>,
+    /// Set when only some of the notes are read, so that the rest must be asked for acknowledgements.
+    pub index: Option<&'r Index<'r>>,
+    pub files: Files<'r>,
+    pub memo: Memo,
+    /// What the caches depend on, apart from their own keys.
+    pub conditions: String,
+    ancestry: OnceCell<Result<Ancestry>>,
+    last_resolver: RefCell<Option<(CommitId, Rc<Resolver<'r>>)>>,
+}
+
+impl<'r> Engine<'r> {
+    pub fn new(view: &'r View<'r>, tip: CommitId, blind_spots: BlindSpots) -> Result<Self> {
+        Self::with_memo(view, tip, blind_spots, MEMO_FILE)
+    }
+
+    /// For a reader that picks the notes of one file from the index. Its memo is that file's own,
+    /// so that it does not grow with the rest.
+    pub fn for_file(reader: &'r Reader<'r>, path: &str) -> Result<Self> {
+        let memo = format!("{MEMO_FILE}-{}", short_hash(path));
+        let mut engine = Self::with_memo(reader.view, reader.tip, BlindSpots::Ignore, &memo)?;
+        engine.index = Some(&reader.index);
+        Ok(engine)
+    }
+
+    fn with_memo(
+        view: &'r View<'r>,
+        tip: CommitId,
+        blind_spots: BlindSpots,
+        memo: &str,
+    ) -> Result<Self> {
+        let (repo, release) = (view.repo, env!("CARGO_PKG_VERSION"));
+        let conditions = format!("{RULES} {release} {}", repo.history_version());
+        Ok(Self {
+            view,
+            repo,
+            tip,
+            blind_spots,
+            notes: view.notes()?,
+            index: None,
+            files: Files::new(repo),
+            memo: Memo::load(repo.shared_state(memo), &conditions),
+            conditions,
+            ancestry: OnceCell::new(),
+            last_resolver: RefCell::default(),
+        })
+    }
+
+    pub fn is_in_history(&self, commit: CommitId) -> Result<bool> {
+        let ancestry = (self.ancestry).get_or_init(|| Ancestry::listed(self.repo, self.tip));
+        Ok(ancestry.as_ref().map_err(Clone::clone)?.contains(commit))
+    }
+
+    /// Whether `later`, a commit of this history, is `commit` or descends from it.
+    pub fn reaches(&self, later: CommitId, commit: CommitId) -> Result<bool> {
+        if later == self.tip || !self.is_in_history(commit)? {
+            return self.is_in_history(commit);
+        }
+        let key = ("reaches", later, commit);
+        (self.memo).get_or(key, || Ok(self.repo.reaches(later, commit)))
+    }
+
+    pub fn resolver(&self, commit: CommitId) -> Result<Rc<Resolver<'r>>> {
+        let mut last = self.last_resolver.borrow_mut();
+        if let Some((_, resolver)) = last.as_ref().filter(|(known, _)| *known == commit) {
+            return Ok(resolver.clone());
+        }
+        let resolver = Rc::new(Resolver::new(self.repo, self.repo.commit(commit)?.tree)?);
+        *last = Some((commit, resolver.clone()));
+        Ok(resolver)
+    }
+
+    /// The working tree, or else the tip.
+    pub fn current(&self, is_working: bool) -> Result<Version> {
+        Ok(match is_working && self.repo.work_tree().is_some() {
+            true => Version::working(self.tip, &self.repo.uncommitted_files()?),
+            false => Version::of(self.tip),
+        })
+    }
+}
