@@ -1,9 +1,13 @@
 //! Reasons come back to whoever is about to change the code.
 
+mod acknowledging;
+mod blind_spots;
 mod caches;
 mod changes;
+mod check_table;
 mod dependents;
 mod entries;
+mod following;
 mod history;
 mod log;
 mod messages;
