@@ -4,6 +4,7 @@
 
 mod backfill;
 mod backlog;
+mod check;
 mod commit;
 mod fixture;
 mod growth;
@@ -65,6 +66,9 @@ const ROWS: &[Row] = &[
     Row { name: "next-large",     must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<true> },
     Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
+    Row { name: "read-relied-on", must: 0.5,   goal: Some(0.1),  run: check::read_relied_on },
+    Row { name: "read-long-gone", must: 1.5,   goal: Some(1.0),  run: check::read_long_gone },
+    Row { name: "check",          must: 10.0,  goal: Some(3.0),  run: check::branch },
     Row { name: "search",         must: 0.2,   goal: Some(0.02), run: search::warm },
     Row { name: "search-index",   must: 6.0,   goal: Some(3.0),  run: search::first },
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
@@ -77,6 +81,7 @@ const ROWS: &[Row] = &[
     Row { name: "grow-squash",    must: LINEAR, goal: None,      run: growth::squash },
     Row { name: "grow-pull",      must: LINEAR, goal: None,      run: growth::pull },
     Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
+    Row { name: "grow-assumptions", must: LINEAR, goal: None,    run: check::tenfold },
     Row { name: "grow-search",    must: LINEAR, goal: None,      run: search::tenfold },
     Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
