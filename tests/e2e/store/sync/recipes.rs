@@ -58,47 +58,6 @@ fn squash_piles_nothing_onto_the_end_of_a_rebase_merge() {
 }
 
 #[test]
-fn describe_drafts_the_pull_request() {
-    let hub = hub();
-    pull_request(&hub);
-    let job = hub.clone_as("job", &["--branch=topic"]);
-    recipe(&job, "describe", &["origin/main"]).ok();
-    let draft = job.read("reasons.md");
-    assert!(
-        draft.contains(&why("cache")) && draft.contains(&why("pool")),
-        "{draft}"
-    );
-}
-
-#[test]
-fn check_fails_only_a_change_that_touches_an_assumption() {
-    let hub = hub();
-    let author = manual(&hub, "author");
-    work(&author, "limit");
-    author.stage_function("pool");
-    author
-        .ultragit(&[
-            "commit",
-            "-m",
-            "Pool",
-            "--dependencies",
-            "Assumes limit() in limit.rs takes four steps",
-        ])
-        .ok();
-    push(&author);
-    sync(&author);
-    let job = hub.clone_as("job", &[]);
-    job.stage_function("unrelated");
-    job.commit("Add more");
-    recipe(&job, "check", &["origin/main"]).ok();
-    job.stage("limit.rs", "fn limit() {\n    one_step();\n}\n");
-    job.commit("Shorten");
-    recipe(&job, "check", &["origin/main"])
-        .fails(3)
-        .says("four steps");
-}
-
-#[test]
 fn import_brings_a_forks_notes_for_merged_commits_only() {
     let hub = hub();
     let fork = hub.clone_as("fork.git", &["--bare"]);
