@@ -6,5 +6,6 @@
       entry: git ultragit annotate --commit HEAD --async
       language: system
       stages: [post-commit]
+      verbose: true
       always_run: true
       pass_filenames: false

@@ -121,7 +121,7 @@ scene_read() {
     say 'They change the value anyway. The check names what may break.'
     run "sed 's/max_sessions: 4/max_sessions: 16/' src/tls.rs >edited && mv edited src/tls.rs"
     status=0
-    run 'git ultragit read --changes --exit-code' || status=$?
+    run 'git ultragit check' || status=$?
     say "It exits with $status, which fails a hook or a CI job until the change is acknowledged."
     [ "$status" -eq 3 ]
 }

@@ -12,11 +12,14 @@ use crate::sandbox::{Repo, Sandbox};
 
 const FILES: usize = 1_000;
 const ROUNDS: usize = 101;
+/// This many files are watched. The timed commits change others, so the hook has to compare.
+const WATCHED: usize = 100;
 
 pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
     let (ours, baseline) = (project(sandbox, "ours")?, project(sandbox, "baseline")?);
     ours.ultragit(&["init"])?;
     install_empty_hooks(&baseline)?;
+    add_assumptions(&ours)?;
     let sides = interleave(
         ROUNDS,
         |round| {
@@ -26,8 +29,29 @@ pub fn against_empty_hooks(sandbox: &Sandbox) -> Result<Outcome> {
         },
         |round| commit(&baseline, round),
     )?;
-    let what = format!("one file of {FILES}, against empty sh hooks; {ROUNDS} rounds");
+    let what = format!(
+        "one file of {FILES}, with {WATCHED} others watched, against empty sh hooks; {ROUNDS} rounds"
+    );
     Ok(Outcome::Ratio(sides, what))
+}
+
+fn add_assumptions(repo: &Repo) -> Result<()> {
+    let assume = |file| format!("Assumes {}:step1 is cheap\n", path(file));
+    let sentences: String = (FILES - WATCHED..FILES).map(assume).collect();
+    repo.write("src/caller.rs", &functions(0, 1))?;
+    repo.git(&["add", "."])?;
+    repo.ultragit(&[
+        "commit",
+        "-qm",
+        "Call the steps",
+        "--dependencies",
+        &sentences,
+    ])?;
+    let listed = repo.ultragit(&["check", "--all", "--json"])?;
+    match serde_json::from_str::<serde_json::Value>(&listed)?["watched"] == WATCHED {
+        true => Ok(()),
+        false => Err("the assumptions do not watch their files".into()),
+    }
 }
 
 pub fn project<'a>(sandbox: &'a Sandbox, name: &str) -> Result<Repo<'a>> {

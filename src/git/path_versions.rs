@@ -126,13 +126,18 @@ impl Repo {
     pub fn changed_files(&self, id: CommitId, limit: usize) -> Result<Vec<ChangedFile>> {
         let commit = self.raw.find_commit(id.0)?;
         let parent = commit.parents().next().map(|parent| parent.tree_id());
-        let mut changed = Vec::new();
-        self.compare_trees(
-            Path::new(""),
-            [parent, Some(commit.tree_id())],
-            limit,
-            &mut changed,
-        )?;
+        self.files_that_differ(parent.map(ObjectId), ObjectId(commit.tree_id()), limit)
+    }
+
+    /// As [`Repo::changed_files`], between any two trees.
+    pub fn files_that_differ(
+        &self,
+        old: Option<ObjectId>,
+        new: ObjectId,
+        limit: usize,
+    ) -> Result<Vec<ChangedFile>> {
+        let (mut changed, trees) = (Vec::new(), [old.map(|old| old.0), Some(new.0)]);
+        self.compare_trees(Path::new(""), trees, limit, &mut changed)?;
         Ok(changed)
     }
 

@@ -27,6 +27,7 @@ mod session;
 mod source;
 mod span;
 mod view;
+mod watch_list;
 mod written;
 
 pub use assumptions::{

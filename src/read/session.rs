@@ -27,7 +27,8 @@ pub struct Session {
     folder: PathBuf,
     env: Env,
     clock: Box<dyn Fn() -> Timestamp>,
-    wait: Wait,
+    /// `None` reads the notes as they are.
+    wait: Option<Wait>,
 }
 
 /// The result of a question, and what went wrong on the way without stopping it.
@@ -46,16 +47,21 @@ impl Session {
             folder,
             env: env.clone(),
             clock: Box::new(clock),
-            wait: Wait::Briefly,
+            wait: Some(Wait::Briefly),
         })
     }
 
     /// For a person at a prompt, who would rather wait for queued notes than miss them.
     pub fn waiting_for_notes(self) -> Self {
         Self {
-            wait: Wait::UntilDone,
+            wait: Some(Wait::UntilDone),
             ..self
         }
+    }
+
+    /// For a hook or the worker, which must not set more work going.
+    pub fn without_catching_up(self) -> Self {
+        Self { wait: None, ..self }
     }
 
     pub fn repo(&self) -> &Repo {
@@ -82,9 +88,11 @@ impl Session {
             settings = Config::load(repo, &env).checked()?;
         }
         let mut warnings = settings.warnings;
-        warnings.extend(refresh::finish_earlier_commits(repo, &env));
-        let refreshed = refresh::before_reading(repo, &settings.config, &env, self.wait);
-        warnings.extend(refreshed.unwrap_or_else(|error| vec![error]));
+        if let Some(wait) = self.wait {
+            warnings.extend(refresh::finish_earlier_commits(repo, &env));
+            let refreshed = refresh::before_reading(repo, &settings.config, &env, wait);
+            warnings.extend(refreshed.unwrap_or_else(|error| vec![error]));
+        }
         Ok(View::new(
             repo,
             settings.config,

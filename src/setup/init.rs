@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::record::{Record, Sharing};
 use super::shims::{self, Folder, Hook, managers};
 use super::step::Step;
-use super::{Line, clients, consent, ephemeral, git_config, hook_program, model, sync};
+use super::{Line, clients, consent, ephemeral, git_config, hook_program, model, on_demand, sync};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::provider::{self, Purpose};
@@ -61,9 +61,11 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);
-    // Read the settings again, since what was just applied may have turned the check on.
-    if config.checks_concerns() || Config::load_quickly(repo, env).config.checks_concerns() {
-        lines.extend(super::atomic::install(repo, env, options.dry_run)?);
+    // Read the settings again, since what was just applied may have turned a check on.
+    let mut needed = on_demand::needed(&Config::load_quickly(repo, env).config);
+    needed.retain(|hook| !on_demand::needed(&config).contains(hook));
+    for hook in on_demand::needed(&config).into_iter().chain(needed) {
+        lines.extend(on_demand::install(repo, env, hook, options.dry_run)?);
         if !options.dry_run {
             record = Record::load(repo)?.unwrap_or(record);
         }

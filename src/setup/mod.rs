@@ -4,7 +4,6 @@
 //! whole or not at all. `hooks` and `ephemeral` are the two ways for git to reach us, and `shims`
 //! holds the shell that they install. `record` keeps what uninstall must know.
 
-pub mod atomic;
 pub mod clients;
 mod config_draft;
 mod config_file;
@@ -19,6 +18,7 @@ mod hook_program;
 mod hooks;
 pub mod init;
 pub mod model;
+pub mod on_demand;
 pub mod parts;
 mod plan;
 mod record;

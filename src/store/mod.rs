@@ -8,3 +8,4 @@ pub mod pending;
 pub mod queue;
 pub mod rewrite_log;
 pub mod sync;
+pub mod watch_list;

@@ -1,6 +1,7 @@
 //! End-to-end tests: the built binaries, real git, temporary repositories.
 #![cfg(unix)]
 
+mod check;
 mod cli;
 mod code;
 mod crashes;

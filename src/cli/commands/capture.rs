@@ -7,7 +7,11 @@ use crate::record::capture::atomic::Tangle;
 use crate::record::refresh;
 use crate::sys::env::Env;
 
-pub fn report(capture: &Capture<'_>) {
+/// Prints the findings of a commit that the capture saw being made, and then its warnings.
+pub fn report(capture: &mut Capture<'_>) {
+    if let Some(remarks) = capture.check_new_commit() {
+        output::print_remarks(&remarks.text);
+    }
     if capture.waited_for_ci {
         output::remark("[ultragit] CI environment detected. Running annotation synchronously.");
     }

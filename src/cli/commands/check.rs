@@ -9,7 +9,7 @@ use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::cli::output::findings::{Format, NextStep, Verdict};
 use crate::error::{Error, Result};
-use crate::read::{Changes, CheckRequest, View};
+use crate::read::{Changes, CheckReport, CheckRequest, View};
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -17,6 +17,11 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn check(args: &Args, env: &Env) -> Result<u8> {
+    if let Some(hook) = args.text(flags::HOOK) {
+        let subject = args.operands.first();
+        let subject = subject.ok_or_else(|| Error::usage("--hook needs a commit or a file"))?;
+        return super::commit_check::run(&hook, subject.as_ref(), env);
+    }
     let format = match (args.text(flags::FORMAT), args.has(flags::JSON)) {
         (None, false) => Format::Text,
         (None, true) => Format::Json,
@@ -35,7 +40,8 @@ fn check(args: &Args, env: &Env) -> Result<u8> {
     if args.has(flags::ALL) {
         args.forbid(&[flags::STAGED.spec], "--all")?;
     }
-    let verdict = session::ask(&session::open(env)?, |view| match args.has(flags::ALL) {
+    let session = session::open(env)?;
+    let verdict = session::ask(&session, |view| match args.has(flags::ALL) {
         true => every_assumption(view, range.as_deref()),
         false => view.check(&CheckRequest::of(changes)).map(Verdict::from),
     })?;
@@ -53,9 +59,23 @@ fn every_assumption(view: &View<'_>, range: Option<&str>) -> Result<Verdict> {
         Some((_, tip)) => tip,
         None => range,
     });
-    let tip = view.repo.resolve(rev.unwrap_or("HEAD"))?;
-    let has_notes = view.notes()?.tip().is_some();
-    Ok(Verdict::of_all(view.assumptions(rev)?, tip, has_notes))
+    // This fails where the list would be incomplete, and sees through a CI system's test merge.
+    let changes = Changes::Range(range.unwrap_or("HEAD").to_owned());
+    let report = view.check(&CheckRequest::of(changes))?;
+    Ok(Verdict::of_all(
+        view.assumptions(rev)?,
+        report.tip,
+        report.has_notes,
+    ))
+}
+
+/// For a verb that only mentions what a change touches: `None` if that is nothing. If the check
+/// cannot look, that is a warning.
+pub(super) fn touched_by(view: &View<'_>, changes: Changes) -> Option<CheckReport> {
+    let report = view.check_visible(&CheckRequest::of(changes));
+    let warn = |error: Error| view.warn(error.during("assumptions were not checked"));
+    let report = report.map_err(warn).ok();
+    report.filter(|report| !report.findings.is_empty() || !report.waived.is_empty())
 }
 
 /// `is_committed` says that no uncommitted work was checked.
@@ -67,8 +87,11 @@ pub(super) fn print(
 ) -> Result<()> {
     let findings = &verdict.findings;
     let is_elsewhere = format.is_for_forge() || env.in_ci();
-    let is_committed =
-        is_committed || env.in_ci() || findings.iter().all(|it| it.changed_by.is_some());
+    // `--all` does not say which commit changed a target, and what a forge shows is committed.
+    let is_committed = is_committed
+        || env.in_ci()
+        || is_elsewhere && verdict.all.is_some()
+        || findings.iter().all(|it| it.changed_by.is_some());
     // Without a notes ref there has been no init, so no hook would deliver a pending context.
     let has_ultragit = verdict.has_notes && !is_elsewhere;
     let step = NextStep::choose(findings, is_committed.then_some(verdict.tip), has_ultragit);

@@ -48,7 +48,7 @@ fn commit(args: &Args, env: &Env) -> Result<u8> {
         || output::remark("[ultragit] Waiting for another ultragit commit in this worktree."),
         super::capture::refuses,
     );
-    super::capture::report(&capture);
+    super::capture::report(&mut capture);
     let outcome = outcome?;
     if outcome.code == 0
         && !is_dry_run

@@ -11,7 +11,7 @@ use crate::cli::args::{Args, verbs};
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::setup;
+use crate::setup::on_demand;
 use crate::store::config::{Config, Key, Loaded, canonical, shared_edit};
 use crate::sys::env::Env;
 use crate::sys::redact::redact;
@@ -106,10 +106,10 @@ fn change(repo: &Repo, env: &Env, key: Key, value: Option<&String>, is_shared: b
         None => repo.unset_config(&key.git_name())?,
     };
     let loaded = Config::load(repo, env);
-    if key == Key::Atomic && repo.work_tree().is_some() {
-        let lines = match loaded.config.checks_concerns() {
-            true => setup::atomic::install(repo, env, false)?,
-            false => setup::atomic::remove(repo)?,
+    if let Some(hook) = on_demand::hook_of(key).filter(|_| repo.work_tree().is_some()) {
+        let lines = match on_demand::needed(&loaded.config).contains(&hook) {
+            true => on_demand::install(repo, env, hook, false)?,
+            false => on_demand::remove(repo, hook)?,
         };
         output::checklist::print(&lines)?;
     }

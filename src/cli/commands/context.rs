@@ -175,7 +175,7 @@ fn settle(
         let commit = repo.resolve(operands.get(2).map_or("HEAD", String::as_str))?;
         let mut capture = Capture::new(repo, env);
         let attached = capture.attach(&locked, entry, commit);
-        super::capture::report(&capture);
+        super::capture::report(&mut capture);
         attached?;
         watching::print(&watching::of_commit(repo, commit, &entry.input));
         format!("Context attached to {}.", commit.short())

@@ -49,6 +49,15 @@ fn hook(args: &Args, env: &Env) -> Result<u8> {
                 code = FAILURE;
             }
         }),
+        "commit-msg" => {
+            let message_file = args.operands.get(1).map(OsString::as_os_str);
+            capture.commit_msg(message_file).map(|remarks| {
+                if let Some(remarks) = remarks.filter(|remarks| remarks.has_findings) {
+                    output::print_remarks(&remarks.text);
+                    code = FAILURE;
+                }
+            })
+        }
         "prepare-commit-msg" => capture.prepare_commit_msg(),
         "pre-push" => {
             if clients::are_wired(&repo)
@@ -68,7 +77,7 @@ fn hook(args: &Args, env: &Env) -> Result<u8> {
         _ => Ok(()),
     };
     capture.tolerate(outcome);
-    super::capture::report(&capture);
+    super::capture::report(&mut capture);
     Ok(code)
 }
 

@@ -29,6 +29,9 @@ fn init(args: &Args, env: &Env) -> Result<u8> {
         &super::settings(&repo, env)?,
         &options(args, &repo)?,
     )?;
+    if !outcome.dry_run {
+        super::session::refresh_watch_list(".".as_ref(), env);
+    }
     let as_json = args.has(flags::JSON);
     let tried = match args.has(flags::TEST) {
         true => test(&repo, env, as_json, &mut outcome),

@@ -9,7 +9,7 @@ use crate::cli::args::verbs::log as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::Result;
-use crate::read::{Filter, LogQuery, View};
+use crate::read::{Changes, Filter, LogQuery, View};
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -50,7 +50,11 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
     let (text, has_notes) = session::ask(&session, |view| {
         let commits = view.log(&query)?.take(limit);
         let text = if args.has(flags::MARKDOWN) {
-            output::markdown::description(&commits.collect::<Vec<_>>())
+            let description = output::markdown::description(&commits.collect::<Vec<_>>());
+            let mut sections = vec![description];
+            sections.extend(touched_section(view, &query.range));
+            sections.retain(|section| !section.is_empty());
+            sections.join("\n")
         } else {
             let mut page = Page::new(output::width(env));
             commits.for_each(|commit| page.log_entry(&commit));
@@ -65,4 +69,19 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
         }
     }
     output::pager::page(session.repo(), env, &text).map(|()| SUCCESS)
+}
+
+/// The assumptions that the described change touched and waived. Only `A..B`, or the branch since
+/// its base, is one change.
+fn touched_section(view: &View<'_>, range: &[String]) -> Option<String> {
+    let range = match range {
+        [] => format!("{}..HEAD", view.config.base(view.repo)?.commit),
+        [range] if range.contains("..") => range.clone(),
+        _ => return None,
+    };
+    let report = super::check::touched_by(view, Changes::Range(range))?;
+    Some(output::findings::touched_section(
+        &report.findings,
+        &report.waived,
+    ))
 }

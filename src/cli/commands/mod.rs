@@ -10,6 +10,7 @@ mod capture;
 pub mod check;
 mod client;
 pub mod commit;
+mod commit_check;
 pub mod config;
 pub mod context;
 mod exit;

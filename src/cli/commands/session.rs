@@ -32,3 +32,12 @@ pub fn suggest_notes() {
         "This clone has no notes.\n  {GET_NOTES}\n  or annotate its history with: git ultragit annotate --local HEAD"
     ));
 }
+
+/// Brings the hooks' list of watched files up to date, in the worktree or git folder `folder`.
+/// It only saves the next commit some time, so a fault is not reported.
+pub fn refresh_watch_list(folder: &Path, env: &Env) {
+    let session = open_in(folder, env).map(Session::without_catching_up);
+    if let Err(error) = session.and_then(|it| it.ask(|view| view.refresh_watch_list()).result) {
+        log::debug!("the watch list stays as it is: {error}");
+    }
+}

@@ -8,7 +8,7 @@ use crate::cli::args::verbs::show as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::read::{CommitReasons, View};
+use crate::read::{Changes, CommitReasons, View};
 use crate::sys::env::Env;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -18,15 +18,27 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 fn show(args: &Args, env: &Env) -> Result<u8> {
     let revision = args.text_operands().pop().unwrap_or("HEAD".to_owned());
     let session = session::open(env)?;
-    let commit = session::ask(&session, |view| reasons_of(view, &revision))?;
     if args.has(flags::JSON) {
-        output::json(&commit)?;
-    } else {
-        let mut page = Page::new(output::width(env));
-        page.commit(&commit);
-        output::pager::page(session.repo(), env, &page.text)?;
+        let commit = session::ask(&session, |view| reasons_of(view, &revision))?;
+        return output::json(&commit).map(|()| SUCCESS);
     }
-    Ok(SUCCESS)
+    let mut page = Page::new(output::width(env));
+    session::ask(&session, |view| {
+        let id = view.repo.resolve(&revision)?;
+        let touched = super::check::touched_by(view, Changes::Commit(id));
+        match (reasons_of(view, &revision), &touched) {
+            (Ok(commit), _) => page.commit(&commit),
+            (Err(_), Some(_)) => {
+                page.headline(0, &id.to_string(), view.repo.commit(id)?.subject(), "")
+            }
+            (Err(error), None) => return Err(error),
+        }
+        if let Some(report) = touched {
+            page.touched_by_commit(&report.findings, &report.waived);
+        }
+        Ok(())
+    })?;
+    output::pager::page(session.repo(), env, &page.text).map(|()| SUCCESS)
 }
 
 fn reasons_of(view: &View<'_>, revision: &str) -> Result<CommitReasons> {

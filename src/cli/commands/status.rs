@@ -20,9 +20,9 @@ fn status(args: &Args, env: &Env) -> Result<u8> {
     let repo = Repo::discover(env)?;
     repo.require_work_tree("status")?;
     let mut hooks = shims::CAPTURE.to_vec();
-    if Config::load_quickly(&repo, env).config.checks_concerns() {
-        hooks.push(shims::PRE_COMMIT);
-    }
+    hooks.extend(setup::on_demand::needed(
+        &Config::load_quickly(&repo, env).config,
+    ));
     let outcome = setup::status::run(&repo, env, &hooks);
     super::json_or(args, &outcome, || output::checklist::print(&outcome.lines))?;
     Ok(if outcome.ok { SUCCESS } else { FAILURE })

@@ -52,6 +52,7 @@ fn sync(args: &Args, env: &Env) -> Result<u8> {
         .run(|| refresh::before_reading(&repo, &config, env, refresh::Wait::UntilDone).map(drop));
     sync.outcome.warnings.iter().for_each(output::warn);
     synced?;
+    super::session::refresh_watch_list(".".as_ref(), env);
     super::json_or(args, &sync.outcome, || print(&sync.outcome))?;
     Ok(SUCCESS)
 }

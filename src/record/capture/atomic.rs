@@ -14,7 +14,7 @@ use super::rebase::State;
 use crate::code::concerns::{self, Changed, Concern};
 use crate::error::{Error, Result};
 use crate::git::{Change, CommitId, ObjectId, UserCommit};
-use crate::store::config::AtomicMode;
+use crate::store::config::Enforcement;
 use crate::sys::env::parse_bool;
 use crate::sys::{files, process};
 
@@ -205,7 +205,7 @@ impl Capture<'_> {
         self.repo.head()
     }
 
-    fn index(&self) -> Result<PathBuf> {
+    pub(super) fn index(&self) -> Result<PathBuf> {
         let index = self
             .env
             .path(INDEX_VARIABLE)
@@ -242,7 +242,7 @@ impl Capture<'_> {
         if concerns.len() < 2 {
             return Ok(None);
         }
-        let blocks = self.config.atomic() == AtomicMode::Block;
+        let blocks = self.config.atomic() == Enforcement::Block;
         let mut commands = if takes_working_tree()? {
             concerns::split_commands(&concerns)
         } else {

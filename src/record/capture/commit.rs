@@ -85,7 +85,8 @@ impl Capture<'_> {
             prepared: Prepared::observe(self.repo).unwrap_or_default(),
         };
         running.prepared.declared = self.squash_sources_in_env();
-        if turn.is_some() && !running.prepared.is_replay(self.repo, self.env) {
+        let is_replay = running.prepared.is_replay(self.repo, self.env);
+        if turn.is_some() && !is_replay {
             self.add_pending_reason(&mut running)?;
         } else if nested || turn.is_some() {
             self.tolerate(running.save(self.repo));
@@ -117,6 +118,7 @@ impl Capture<'_> {
             Ok(status) if status.code().is_none() => running.commit(self.repo),
             _ => None,
         };
+        self.new_commit = commit.filter(|_| !is_replay && !nested);
         let finished = self.finish_commit(&running, commit);
         drop(turn);
         let is_kept = commit.is_some() && running.is_saved(self.repo);

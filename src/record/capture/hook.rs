@@ -43,6 +43,7 @@ impl Capture<'_> {
         if prepared.is_replay(self.repo, self.env) || !is_head {
             self.enqueue(commit, None, &prepared)?;
         } else {
+            self.new_commit = Some(commit);
             prepared.declared = self.squash_sources_in_env();
             self.enqueue_with_context(commit, &prepared)?;
         }

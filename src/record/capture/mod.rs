@@ -2,9 +2,11 @@
 //!
 //! Git waits for this code, so it only finds out which commit a reason belongs to, queues a job and
 //! wakes the worker, which writes the note. `hook`, `rewritten` and `sharing` serve git's hooks,
-//! `commit` wraps `git commit`, and `atomic` checks a commit for mixed concerns.
+//! `commit` wraps `git commit`, `atomic` checks a commit for mixed concerns, and `check` for
+//! findings.
 
 pub mod atomic;
+pub mod check;
 pub mod commit;
 pub mod hook;
 mod prepared;
@@ -47,6 +49,8 @@ pub struct Capture<'r> {
     pub warnings: Vec<Error>,
     /// This is set if the call waited for the note because it runs in CI.
     pub waited_for_ci: bool,
+    /// The commit that was just made, unless it repeats an older one.
+    new_commit: Option<CommitId>,
 }
 
 impl<'r> Capture<'r> {
@@ -73,6 +77,7 @@ impl<'r> Capture<'r> {
             synchronous,
             warnings,
             waited_for_ci: false,
+            new_commit: None,
         }
     }
 

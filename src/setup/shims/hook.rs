@@ -57,6 +57,14 @@ pub const PRE_COMMIT: Hook = Hook {
     idle: &[],
 };
 
+/// Unlike pre-commit, it sees the message, and so an acknowledgement in it.
+pub const COMMIT_MSG: Hook = Hook {
+    name: "commit-msg",
+    reads_stdin: false,
+    decides: true,
+    idle: &[MID_PICK],
+};
+
 /// The hooks that every installation has.
 pub const CAPTURE: &[Hook] = &[POST_COMMIT, PREPARE_COMMIT_MSG, POST_REWRITE];
 
@@ -67,6 +75,7 @@ pub const ALL: &[Hook] = &[
     PRE_PUSH,
     POST_MERGE,
     PRE_COMMIT,
+    COMMIT_MSG,
 ];
 
 impl Hook {

@@ -19,7 +19,7 @@ pub fn local_config(top: &Path) -> PathBuf {
 pub fn serves(top: &Path, hook: &Hook) -> bool {
     managers::lefthook_configs(top, "")
         .filter_map(|path| files::read(&path, files::MIB).ok().flatten())
-        .any(|text| code(&text).any(|line| line.contains_str(hook.name)))
+        .any(|text| code(&text).any(|line| names(line, hook)))
 }
 
 /// Whether an entry can go at the top of this file and leave its meaning alone.
@@ -31,7 +31,7 @@ pub fn has_room(path: &Path, text: &[u8], hook: &Hook) -> bool {
     is_yaml
         && script::strip(text).is_ok_and(|rest| {
             code(&rest).next().is_none_or(starts_with_key)
-                && !code(&rest).any(|line| line.contains_str(hook.name))
+                && !code(&rest).any(|line| names(line, hook))
         })
 }
 
@@ -73,4 +73,10 @@ pub fn retain(text: &[u8], keep: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
 fn code(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.lines()
         .filter(|line| !matches!(line.trim_ascii_start().first(), None | Some(b'#')))
+}
+
+/// Whether the line has the hook's whole name, as `prepare-commit-msg` does not for `commit-msg`.
+fn names(line: &[u8], hook: &Hook) -> bool {
+    let mut words = line.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'-');
+    words.any(|word| word == hook.name.as_bytes())
 }

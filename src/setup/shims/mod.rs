@@ -9,5 +9,7 @@ pub mod private;
 pub mod script;
 
 pub use folder::{Folder, Obstacle};
-pub use hook::{ALL, CAPTURE, Hook, POST_COMMIT, POST_MERGE, POST_REWRITE, PRE_COMMIT, PRE_PUSH};
+pub use hook::{
+    ALL, CAPTURE, COMMIT_MSG, Hook, POST_COMMIT, POST_MERGE, POST_REWRITE, PRE_COMMIT, PRE_PUSH,
+};
 pub use script::CHAINED;

@@ -35,15 +35,16 @@ impl ProviderSetting {
     }
 }
 
-/// `ultragit.atomic`: what happens to a commit that mixes concerns.
+/// What happens to a commit that mixes concerns (`ultragit.atomic`) or has findings
+/// (`ultragit.check`).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AtomicMode {
+pub enum Enforcement {
     Off,
     Warn,
     Block,
 }
 
-impl AtomicMode {
+impl Enforcement {
     pub(super) const ALL: &[Self] = &[Self::Off, Self::Warn, Self::Block];
 
     pub fn name(self) -> &'static str {

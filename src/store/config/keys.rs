@@ -66,6 +66,7 @@ keys! {
     SkipTrivial: "skipTrivial", Some("scope.skip_trivial"), Bool;
     TrivialThreshold: "trivialThreshold", Some("scope.trivial_threshold"), Number;
     AutoSync: "autoSync", Some("sync.auto_sync"), Bool;
+    Check: "check", Some("check"), Text;
     Atomic: "atomic", Some("workflow.atomic"), Text;
     Base: "base", Some("workflow.base"), Text;
     Remote: "remote", None, Text;
@@ -101,7 +102,7 @@ impl Key {
     pub fn needs_consent(self, value: &str) -> bool {
         matches!(
             (self, value),
-            (Self::Provider, _) | (Self::AutoSync, "true") | (Self::Atomic, "block")
+            (Self::Provider, _) | (Self::AutoSync, "true") | (Self::Atomic | Self::Check, "block")
         )
     }
 }

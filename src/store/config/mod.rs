@@ -16,7 +16,7 @@ pub mod shared_edit;
 mod stored;
 mod values;
 
-pub use choices::{AtomicMode, ProviderSetting};
+pub use choices::{Enforcement, ProviderSetting};
 pub use keys::Key;
 pub use load::Loaded;
 pub use parse::split_list;

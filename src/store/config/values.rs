@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::choices::{AtomicMode, ProviderSetting};
+use super::choices::{Enforcement, ProviderSetting};
 use super::keys::Key;
 use super::parse::{self, split_list};
 use crate::error::{Error, Result};
@@ -34,7 +34,8 @@ pub struct Config {
     skip_trivial: bool,
     trivial_threshold: u32,
     auto_sync: bool,
-    atomic: AtomicMode,
+    check: Enforcement,
+    atomic: Enforcement,
     pub(super) base: Option<String>,
     remote: Option<String>,
     roots: Vec<String>,
@@ -73,7 +74,8 @@ impl Default for Config {
             skip_trivial: true,
             trivial_threshold: 3,
             auto_sync: false,
-            atomic: AtomicMode::Off,
+            check: Enforcement::Warn,
+            atomic: Enforcement::Off,
             base: None,
             remote: None,
             roots: Vec::new(),
@@ -122,7 +124,8 @@ impl Config {
             Key::SkipTrivial => self.skip_trivial = parse::boolean(text)?,
             Key::TrivialThreshold => self.trivial_threshold = parse::number(text, 0)?,
             Key::AutoSync => self.auto_sync = parse::boolean(text)?,
-            Key::Atomic => self.atomic = parse::choice(text, AtomicMode::ALL, AtomicMode::name)?,
+            Key::Check => self.check = parse::choice(text, Enforcement::ALL, Enforcement::name)?,
+            Key::Atomic => self.atomic = parse::choice(text, Enforcement::ALL, Enforcement::name)?,
             Key::Base => self.base = parse::line(text)?,
             Key::Remote => self.remote = parse::line(text)?,
             Key::Root => self.roots.extend(parse::line(text)?),
@@ -147,6 +150,7 @@ impl Config {
             Key::SkipTrivial => self.skip_trivial.to_string(),
             Key::TrivialThreshold => self.trivial_threshold.to_string(),
             Key::AutoSync => self.auto_sync.to_string(),
+            Key::Check => self.check.name().to_owned(),
             Key::Atomic => self.atomic.name().to_owned(),
             Key::Base => self.base.clone()?,
             Key::Remote => self.remote.clone()?,
@@ -215,12 +219,16 @@ impl Config {
         self.auto_sync
     }
 
-    pub fn atomic(&self) -> AtomicMode {
+    pub fn check(&self) -> Enforcement {
+        self.check
+    }
+
+    pub fn atomic(&self) -> Enforcement {
         self.atomic
     }
 
     pub fn checks_concerns(&self) -> bool {
-        self.atomic != AtomicMode::Off
+        self.atomic != Enforcement::Off
     }
 
     /// Returns the remote that the user chose to sync with.

@@ -49,6 +49,5 @@ fn the_examples_run_and_print_what_is_shown() {
     assert!(compared > 0);
 
     repo.write("src/tls.rs", TLS.replace('4', "8"));
-    repo.ultragit(&["read", "--changes", "--exit-code"])
-        .fails(3);
+    repo.ultragit(&["check"]).fails(3);
 }

@@ -105,7 +105,7 @@ fn an_edit_that_touches_an_assumption_is_told_at_once() {
     repo.write("tls.rs", "const MAX_SESSIONS: usize = 8;\n");
     event(&repo, "file.edited")
         .ok()
-        .says("Assumes MAX_SESSIONS is 4")
+        .says("MAX_SESSIONS is 4")
         .says("--ack");
     event(&repo, "file.edited").ok().never_says("MAX_SESSIONS");
 }
@@ -132,7 +132,7 @@ fn an_event_keeps_to_its_budget() {
     let said = event(&repo, "file.read")
         .args(&["--file", "tls.rs"])
         .ok()
-        .says("Assumes MAX_SESSIONS is 4")
+        .says("MAX_SESSIONS is 4")
         .stdout;
     assert!(said.len() <= 8000, "{} bytes", said.len());
 }

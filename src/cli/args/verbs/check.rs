@@ -11,6 +11,12 @@ pub const FORMAT: Flag<Text> = Flag::text(
     "text, json, github, gitlab, sarif or markdown",
 );
 
+pub const HOOK: Flag<Text> = Flag::text(
+    "hook",
+    "NAME",
+    "what the hooks run: post-commit with a commit, or commit-msg with the message's file",
+);
+
 pub const CHECK: Verb = Verb {
     name: "check",
     summary: "find the recorded assumptions that a change may break",
@@ -27,7 +33,7 @@ pub const CHECK: Verb = Verb {
         "The setting ultragit.check is warn, off or block. With warn, the default, each git commit prints its own findings. With block, a commit that has findings is refused.",
     ],
     actions: &[],
-    flags: &[STAGED.spec, ALL.spec, FORMAT.spec, JSON.spec],
+    flags: &[STAGED.spec, ALL.spec, FORMAT.spec, JSON.spec, HOOK.spec],
     examples: &[
         ("Check this branch", "git ultragit check"),
         ("See what is watched", "git ultragit check --all"),

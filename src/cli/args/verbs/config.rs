@@ -19,7 +19,7 @@ pub const CONFIG: Verb = Verb {
     ],
     description: &[
         "A setting comes from the first of: a flag, the environment, git config (ultragit.KEY), .ultragit-config.toml at the top of the working tree, the default.",
-        "The TOML file is written by whoever wrote the repository. It cannot set an endpoint, a key or a command, and its provider, auto_sync and atomic = block take effect only once init has copied them to git config.",
+        "The TOML file is written by whoever wrote the repository. It cannot set an endpoint, a key or a command, and its provider, auto_sync, check = block and atomic = block take effect only once init has copied them to git config.",
     ],
     actions: &[
         ("list", "print each value and where it came from"),

@@ -14,7 +14,8 @@ pub const HOOK: Verb = Verb {
     description: &[
         "Takes the arguments and stdin that git gave the hook NAME. It writes the commit and its context to one job file, starts a detached worker unless one is running, and returns.",
         "A fault of Ultragit's own gives one warning, an entry in .git/ultragit/failed.log and exit status 0, so git goes on.",
-        "With atomic = warn or block, pre-commit says when the staged change mixes concerns. Only its block exits with 1.",
+        "Unless check is off, post-commit prints the commit's findings. With check = block, commit-msg refuses a commit that has any.",
+        "With atomic = warn or block, pre-commit says when the staged change mixes concerns. Only these two blocks exit with 1.",
     ],
     actions: &[],
     flags: &[PARTS.spec],

@@ -55,10 +55,6 @@ pub const READ: Verb = Verb {
             "Before changing a value",
             "git ultragit read src/tls.rs max_sessions",
         ),
-        (
-            "Check a branch in CI",
-            "git ultragit read --changes origin/main..HEAD --exit-code",
-        ),
     ],
     rest: Rest::Operands(2),
 };

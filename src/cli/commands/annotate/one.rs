@@ -27,7 +27,7 @@ pub fn as_hook(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
         let outcome = capture.post_commit(commit);
         capture.tolerate(outcome);
     }
-    commands::capture::report(&capture);
+    commands::capture::report(&mut capture);
     Ok(SUCCESS)
 }
 
@@ -62,6 +62,7 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     refused.into_values().try_for_each(Err)?;
     faults.extend(passed_over);
     watching::print(&watching::of_commit(repo, commit, &reason));
+    commands::session::refresh_watch_list(".".as_ref(), env);
 
     let stored = enriched(repo, &config, commit, args, env).and_then(|note| {
         note.map_or(Ok(()), |note| {

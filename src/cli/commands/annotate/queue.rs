@@ -20,13 +20,25 @@ use crate::sys::files;
 pub fn work(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let mut report = worker::run_local_lane(repo, args.has(flags::SYNC))?;
     if args.has(flags::LOCAL) {
-        hand_over(repo, env)?;
-    } else if args.has(flags::SYNC) {
+        // A reader is waiting.
+        return hand_over(repo, env).map(|()| exit_code(&report.faults));
+    }
+    refresh_watch_lists(repo, env);
+    if args.has(flags::SYNC) {
         run_model_lane(repo, env, Urgency::Wait, &mut report)?;
     } else {
         run_model_lane(repo, env, Urgency::Background, &mut report)?;
     }
     Ok(exit_code(&report.faults))
+}
+
+/// The worker serves every worktree, and does not know which one has committed.
+fn refresh_watch_lists(repo: &Repo, env: &Env) {
+    let linked = std::fs::read_dir(repo.common_dir().join("worktrees"));
+    let linked = linked.into_iter().flatten().flatten().map(|it| it.path());
+    for git_dir in linked.chain([repo.common_dir().to_owned()]) {
+        commands::session::refresh_watch_list(&git_dir, env);
+    }
 }
 
 /// Does the work that a reading verb needs done first.

@@ -16,7 +16,7 @@ use super::wording::{self, Values};
 use crate::cli::output::text::{count, inert_in_logs};
 use crate::cli::output::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, paint};
 use crate::note::Source;
-use crate::read::{Dependent, Unwatched, Waived};
+use crate::read::{ChangeKind, Dependent, Unwatched, Waived};
 
 const PREFIX: &str = "[ultragit] ";
 /// A commit's own output should not scroll away. `check` lists the rest.
@@ -55,7 +55,7 @@ pub fn among_git_output(findings: &[Dependent], step: NextStep, rest: &str) -> S
             let values = Values::of(first);
             // That it was edited goes without saying beside two values.
             let how = match (first.change, values.inline()) {
-                (Some(crate::read::ChangeKind::Edited), Some(_)) => String::new(),
+                (Some(ChangeKind::Edited), Some(_)) => String::new(),
                 _ => wording::how(&Dependent {
                     changed_by: None,
                     ..first.clone()
@@ -85,6 +85,8 @@ fn by_target(findings: &[Dependent]) -> impl Iterator<Item = &[Dependent]> {
 
 fn heading(it: &Dependent, values: &Values, aside: &str) -> String {
     let name = it.on.anchor.as_deref().map(wording::flat);
+    // The values of a rename are the two names.
+    let name = name.filter(|_| it.change != Some(ChangeKind::Renamed) || values.inline().is_none());
     let what = match (name, values.inline()) {
         (Some(name), Some(values)) => format!("{}: {values}", paint(BOLD, name)),
         (Some(name), None) => paint(BOLD, name),
@@ -109,7 +111,7 @@ impl Page {
         let waived = waived.iter().map(|it| ("Waives", &it.dependent));
         for (label, it) in findings.iter().map(|it| ("Touches", it)).chain(waived) {
             let (title, statement) = (wording::title(it), wording::statement(it));
-            let text = format!("{title}\n{statement} (id {})", it.id);
+            let text = format!("{title}, id {}\n{statement}", it.id);
             self.field(2, "", label, &text, Style::new());
         }
     }

@@ -1,6 +1,7 @@
 //! Each manager, in both modes and both orders of installation.
 
 use super::*;
+use crate::check::{PATIENT, assume_in_message, set_timeout};
 
 macro_rules! for_each_manager {
     ($($story:ident),*) => {$(
@@ -23,7 +24,8 @@ for_each_manager!(
     init_before_the_manager,
     ephemeral_after_the_manager,
     ephemeral_before_the_manager,
-    a_rebase_keeps_its_notes
+    a_rebase_keeps_its_notes,
+    the_check_blocks_and_warns
 );
 
 /// Husky has no lasting route for a hook whose script is tracked.
@@ -158,5 +160,43 @@ fn the_atomic_check_blocks_beside_each_manager_and_theirs_still_does() {
                 .ok();
             check_blocks(&repo);
         }
+    }
+}
+
+/// The manager serves commit-msg too, and its own hook there must keep running.
+fn the_check_blocks_and_warns(manager: Manager, repo: &Repo) {
+    manager.configure(repo, &[&SERVED[..], &["commit-msg"]].concat());
+    assume_in_message(repo);
+    manager.install(repo);
+    let before = wiring(repo);
+    for init in [PLAIN, EPHEMERAL] {
+        repo.ultragit(init).ok();
+        repo.ultragit(&["config", "set", "check", "block"]).ok();
+        repo.ultragit(&["status"]).ok();
+        let commit = |args| {
+            repo.git(&["commit", "-a"])
+                .args(args)
+                .env(PATIENT.0, PATIENT.1)
+        };
+
+        set_timeout(repo, if init == PLAIN { 60 } else { 90 });
+        let refusal = commit(&["-m", "Raise"][..]).fails(1).says("Not committed");
+        let trailer = refusal
+            .stderr
+            .split('\'')
+            .find(|it| it.starts_with("Ultragit-Ack: "));
+        ran(repo);
+        let acknowledged = ["-m", "Raise", "--trailer", trailer.unwrap()];
+        commit(&acknowledged).ok().never_says("[ultragit]");
+        assert_eq!(ran(repo), "pre-commit commit-msg post-commit");
+
+        repo.ultragit(&["config", "unset", "check"]).ok();
+        set_timeout(repo, if init == PLAIN { 61 } else { 91 });
+        commit(&["-m", "Raise again"]).ok().says("assumes:");
+        repo.ultragit(&["config", "set", "check", "block"]).ok();
+        repo.settle();
+        repo.ultragit(&["uninstall"]).ok();
+        repo.git(&["config", "--remove-section", "ultragit"]).run();
+        assert_eq!(wiring(repo), before);
     }
 }
