@@ -7,13 +7,14 @@ use std::sync::OnceLock;
 use bstr::ByteSlice;
 use sha1_smol::Sha1;
 
-use super::inputs::{self, File, Index, Inputs, Label, Part};
-use super::node::{Hash, Node, WORD, extent, hash_all};
-use super::render::{self, Source};
-use super::targets::{Targets, holds_value, pair_key};
+use super::inputs::{Inputs, Label, Part};
+use super::node::{Node, WORD, extent};
+use super::parsed::Parsed;
+use super::render::Source;
+use super::targets::{holds_value, pair_key, value_of};
 use super::watched::{Difference, Watched};
-use super::{build, config, difference, plain, tidy};
-use crate::code::syntax::{self, Definition, Format, Language, is_named, segments};
+use super::{difference, plain};
+use crate::code::syntax::{Definition, Format, is_named, segments};
 use crate::git::MAX_FILE_BYTES;
 
 /// Git takes a file for binary when there is a NUL among this many bytes at its start.
@@ -30,13 +31,6 @@ pub struct Document {
     lines: OnceLock<Node>,
 }
 
-struct Parsed {
-    language: Option<Language>,
-    root: Node,
-    targets: Targets,
-    index: Index,
-}
-
 /// What counts for one anchor, and the target that it names first, if it is not lines or a file.
 struct Subject<'a> {
     inputs: Inputs<'a>,
@@ -47,7 +41,7 @@ impl Document {
     pub fn new(path: &str, text: &[u8]) -> Self {
         let is_too_large = text.len() as u64 > MAX_FILE_BYTES;
         let source = Source::new(if is_too_large { &[] } else { text });
-        let parsed = parse(path, &source).filter(|_| !is_too_large);
+        let parsed = Parsed::new(path, &source).filter(|_| !is_too_large);
         let has_nul = text.iter().take(BINARY_PROBE_BYTES).any(|byte| *byte == 0);
         let every_byte = || {
             (
@@ -120,71 +114,20 @@ impl Document {
         later_anchor: Option<&str>,
     ) -> Option<Difference> {
         let (old, new) = (self.subject(anchor)?, later.subject(later_anchor)?);
-        let (old_parts, new_parts) = (&old.inputs.parts, &new.inputs.parts);
-        let hash = |part: Option<&Part>| part.map(|part| hash_part(part, None));
-        let label = (old_parts.keys().chain(new_parts.keys()))
-            .filter(|label| hash(old_parts.get(label)) != hash(new_parts.get(label)))
-            .min()?;
-        let own = *new_parts.get(&Label::Own)?.runs.first()?;
-        let own_line = later.source.lines(extent(own)).0;
-        let said = |before, after| {
-            Some(Difference {
-                before,
-                after,
-                line: own_line,
-            })
-        };
+        let is_value = new.target.is_some_and(holds_value);
+        let found = difference::between(
+            (&self.source, &old.inputs),
+            (&later.source, &new.inputs),
+            is_value,
+        )?;
         if new.target.is_none() && (self.binary.is_some() || later.binary.is_some()) {
-            return said(self.summary(), later.summary());
+            return Some(Difference {
+                before: self.summary(),
+                after: later.summary(),
+                line: 1,
+            });
         }
-        let nothing = Part::default();
-        let (before, after) = (
-            old_parts.get(label).unwrap_or(&nothing),
-            new_parts.get(label).unwrap_or(&nothing),
-        );
-        if let (Some(from), Some(to)) = (before.position, after.position)
-            && from != to
-        {
-            let name = match label {
-                Label::Input(name, _) => format!("{name} at "),
-                _ => String::new(),
-            };
-            return said(
-                format!("{name}position {from}"),
-                format!("{name}position {to}"),
-            );
-        }
-
-        let (mut before, mut after) = differing_runs(before, after);
-        // A target's own name is shown beside its values, but the name of an input is not.
-        if *label == Label::Own
-            && new.target.is_some_and(holds_value)
-            && let (Some(a), Some(b)) = (value_of(before), value_of(after))
-            && hash_all(a, None) != hash_all(b, None)
-        {
-            (before, after) = (a, b);
-        }
-        let (from, to) = difference::stretch((&self.source, before), (&later.source, after));
-        let line = if after.is_empty() {
-            own_line
-        } else {
-            later.source.lines(to.clone()).0
-        };
-        let (mut before, mut after) =
-            render::contrast(self.source.slice(from), later.source.slice(to));
-        if let Label::Input(name, _) = label {
-            let name = syntax::short_name(name);
-            for text in [&mut before, &mut after] {
-                if !text.is_empty() && !text.contains(name) {
-                    *text = format!("{name}: {text}");
-                }
-            }
-        }
-        Some(Difference {
-            before,
-            after,
-            line,
-        })
+        Some(found)
     }
 
     fn subject(&self, anchor: Option<&str>) -> Option<Subject<'_>> {
@@ -201,13 +144,7 @@ impl Document {
             (Some(anchor), parsed, _) => {
                 let named = self.named(anchor);
                 if let (Some(parsed), Some(first)) = (parsed, named.first()) {
-                    let file = File {
-                        language: parsed.language,
-                        source: &self.source,
-                        root: &parsed.root,
-                        targets: &parsed.targets,
-                        index: &parsed.index,
-                    };
+                    let file = parsed.file(&self.source);
                     let target = self.targets().get(*first);
                     return Some(Subject {
                         inputs: file.inputs(&named),
@@ -268,78 +205,10 @@ impl Document {
     }
 }
 
-fn parse(path: &str, source: &Source) -> Option<Parsed> {
-    let text = source.text.as_slice();
-    let (language, root, targets) = match Format::of(path) {
-        Some(format) => {
-            let root = config::tree(format, text)?;
-            let targets = Targets::in_configuration(&root, source);
-            (None, root, targets)
-        }
-        None => syntax::with_definitions(path, text, |language, syntax, definitions| {
-            let tidy = |node: &mut Node, text: &[u8]| tidy::tidy(language, node, text);
-            let root = build::tree(syntax, text, language.literals(), &tidy)?;
-            let targets = Targets::in_code(&root, source, definitions);
-            Some((Some(language), root, targets))
-        })??,
-    };
-    let index = inputs::index(&targets, &root);
-    Some(Parsed {
-        language,
-        root,
-        targets,
-        index,
-    })
-}
-
-/// The value that a declaration or a pair gives. It is looked for in the last child too, since
-/// keywords and modifiers come before it.
-fn value_of(nodes: &[Node]) -> Option<&[Node]> {
-    let mut node = nodes.last()?;
-    loop {
-        let equals = node.children.iter().position(|child| child.kind == "=");
-        let value = (node.child("value").or(node.child("right")))
-            .or_else(|| node.children.get(equals? + 1))
-            .or_else(|| pair_key(node).and(node.children.last()));
-        if let Some(value) = value {
-            return Some(slice::from_ref(value));
-        }
-        let is_declaration = |it: &&Node| {
-            it.kind.contains("declarat")
-                || it.kind.contains("assignment")
-                || it.kind.ends_with("_spec")
-                || it.kind.ends_with("_element") && it.has("=")
-        };
-        node = node.children.iter().find(is_declaration)?;
-    }
-}
-
-/// The first run that only the earlier part has, and the first that only the later one has.
-fn differing_runs<'a>(before: &Part<'a>, after: &Part<'a>) -> (&'a [Node], &'a [Node]) {
-    let hashes =
-        |part: &Part| -> Vec<Hash> { part.runs.iter().map(|run| hash_all(run, None)).collect() };
-    let (old, new) = (hashes(before), hashes(after));
-    let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let run = |part: &Part<'a>| part.runs.get(same).copied().unwrap_or_default();
-    match (old.get(same..), new.get(same..)) {
-        (Some(old), Some([_, new @ ..])) if old == new => (&[], run(after)),
-        (Some([_, old @ ..]), Some(new)) if old == new => (run(before), &[]),
-        _ => (run(before), run(after)),
-    }
-}
-
-fn hash_part(part: &Part, hidden: Option<&[u8]>) -> Hash {
-    let mut hasher = Sha1::from(format!("{:?}", part.position));
-    for run in &part.runs {
-        hasher.update(&hash_all(run, hidden));
-    }
-    hasher.digest().bytes()
-}
-
 fn digest(inputs: &Inputs, hidden: Option<&[u8]>) -> String {
     let mut hasher = Sha1::new();
     for part in inputs.parts.values() {
-        hasher.update(&hash_part(part, hidden));
+        hasher.update(&part.hash(hidden));
     }
     hex(hasher.digest().bytes().iter().take(DIGEST_CHARS / 2))
 }

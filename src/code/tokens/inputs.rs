@@ -7,11 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use bstr::ByteSlice;
+use sha1_smol::Sha1;
 
 use super::names::{self, Path, is_self};
-use super::node::{Node, extent};
+use super::node::{Hash, Node, extent, hash_all};
 use super::render::Source;
 use super::targets::{Targets, holds_value};
+use super::{constructors, position};
 use crate::code::syntax::{Definition, Language, segments, short_name};
 
 /// One thing that counts for a target.
@@ -21,6 +23,17 @@ pub struct Part<'a> {
     pub runs: Vec<&'a [Node]>,
     /// How many places a constant stands after the one from which its value is counted.
     pub position: Option<usize>,
+}
+
+impl Part<'_> {
+    /// The hash of the part, in which every token spelled `hidden` counts as the same.
+    pub fn hash(&self, hidden: Option<&[u8]>) -> Hash {
+        let mut hasher = Sha1::from(self.position.map(|it| it.to_string()).unwrap_or_default());
+        for run in &self.runs {
+            hasher.update(&hash_all(run, hidden));
+        }
+        hasher.digest().bytes()
+    }
 }
 
 /// What a part is. Parts are compared in this order, and those of two versions by their label.
@@ -131,10 +144,27 @@ impl<'a> File<'a> {
         };
         let own = [self.nodes(at)].into_iter().chain(self.here_documents(at));
         let mut parts = vec![(Label::Own, part(own.collect()))];
-        parts.extend(self.position(at).map(|part| (Label::Position, part)));
+        if let (Some(language), Some(location)) = (self.language, self.targets.locations.get(at))
+            && let Some(counted) = position::of(language, self.root, location)
+        {
+            let runs = Vec::from_iter(counted.from.map(std::slice::from_ref));
+            parts.push((
+                Label::Position,
+                Part {
+                    runs,
+                    position: counted.places,
+                },
+            ));
+        }
         if target.kind == "field" {
-            let setters = Some(self.setters(target)).filter(|runs| !runs.is_empty());
-            parts.extend(setters.map(|runs| (Label::Constructor, part(runs))));
+            let all = self.targets.definitions.iter().enumerate();
+            let functions = all.filter(|(_, it)| matches!(it.kind, "function" | "method"));
+            let functions = functions.map(|(at, it)| (it, self.nodes(at)));
+            let setters = constructors::setters(self.language, self.source, target, functions);
+            if !setters.is_empty() {
+                let runs = setters.into_iter().map(std::slice::from_ref).collect();
+                parts.push((Label::Constructor, part(runs)));
+            }
         }
         parts
     }
@@ -175,7 +205,7 @@ impl<'a> File<'a> {
                 .collect();
         }
         let mut found = Vec::new();
-        for path in names::used(run) {
+        for path in BTreeSet::from_iter(names::used(run)) {
             let named = self.resolve(user, &path);
             let is_constant = path
                 .last()
@@ -183,16 +213,17 @@ impl<'a> File<'a> {
             if named.is_empty() && is_constant && holds_value(user) {
                 outside.insert(path.join("."));
             }
-            found.extend(named.iter().filter(|at| {
-                (self.targets.definitions.get(**at))
+            found.extend(named.into_iter().filter(|at| {
+                (self.targets.definitions.get(*at))
                     .is_some_and(|input| self.feeds(input, user, run))
             }));
         }
         found
     }
 
-    /// The targets that a name means inside `user`: the longest match in the nearest container.
-    fn resolve(self, user: &Definition, path: &Path) -> &'a [usize] {
+    /// The targets that a name may mean inside `user`: its longest match in each container around
+    /// it. Not only the nearest is taken, since in `{ size: size }` that is the wrong one.
+    fn resolve(self, user: &Definition, path: &Path) -> Vec<usize> {
         let is_relative =
             |name: &&String| is_self(name) || matches!(name.as_str(), "super" | "crate");
         let path: Vec<&str> = path
@@ -201,19 +232,27 @@ impl<'a> File<'a> {
             .map(String::as_str)
             .collect();
         let mut scope: Vec<&str> = segments(&user.name).collect();
+        let mut found = Vec::new();
         while scope.pop().is_some() {
-            for length in (1..=path.len()).rev() {
-                let name: Vec<&str> = scope
-                    .iter()
-                    .chain(path.iter().take(length))
-                    .copied()
-                    .collect();
-                if let Some(found) = self.index.get(&name.join(".")) {
-                    return found;
-                }
-            }
+            let longest = (1..=path.len()).rev().find_map(|length| {
+                let name = [scope.as_slice(), path.get(..length)?].concat();
+                Some((length, self.index.get(&name.join("."))?))
+            });
+            let Some((length, targets)) = longest else {
+                continue;
+            };
+            // An entry is reached through its table, never by its bare key.
+            let is_reached = |at: &&usize| {
+                length > 1
+                    || self
+                        .targets
+                        .definitions
+                        .get(**at)
+                        .is_some_and(|it| it.kind != "entry")
+            };
+            found.extend(targets.iter().filter(is_reached));
         }
-        &[]
+        found
     }
 
     /// Whether a change to `input` changes `user`. Code is not said to change with the state that
@@ -222,7 +261,7 @@ impl<'a> File<'a> {
         let is_rust = self.language == Some(Language::Rust);
         let is_fixed = |word| matches!(word, "const" | "constexpr" | "static");
         match input.kind {
-            "const" => true,
+            "const" | "entry" => true,
             "macro" => !is_rust,
             // A Rust variant is a number only where it is cast.
             "variant" => {
@@ -233,7 +272,6 @@ impl<'a> File<'a> {
                             .flat_map(Node::descendants)
                             .any(|it| it.kind == "as"))
             }
-            "entry" => true,
             "field" | "variable" => {
                 holds_value(user)
                     || !short_name(&input.name).contains(char::is_lowercase)
@@ -242,141 +280,4 @@ impl<'a> File<'a> {
             _ => false,
         }
     }
-
-    /// For a constant that is numbered by its place: how far it stands from the last one with a
-    /// written value, and that one.
-    fn position(self, at: usize) -> Option<Part<'a>> {
-        let location = self.targets.locations.get(at)?;
-        let own = self.nodes(at).last()?;
-        let is_enum_of_names = matches!(self.language?, Language::TypeScript | Language::Tsx)
-            && own.kind == "property_identifier";
-        let is_peer =
-            |it: &&Node| it.kind == own.kind || is_enum_of_names && it.kind == "enum_assignment";
-        let earlier: Vec<&Node> = location
-            .earlier_siblings(self.root)
-            .iter()
-            .filter(is_peer)
-            .collect();
-        let has_value = |it: &Node| it.child("value").is_some();
-        let written = earlier.iter().rposition(|it| has_value(it));
-        let base = written
-            .and_then(|at| earlier.get(at))
-            .filter(|_| !has_value(own));
-        let has_iota = |node: &Node| node.descendants().any(|it| it.kind == "iota");
-        let calls_auto = |node: &Node| {
-            let callee = node.child("function").and_then(names::path);
-            callee.is_some_and(|path| path.last().is_some_and(|name| name == "auto"))
-        };
-        let position = match own.kind {
-            "const_spec" => has_iota(base.unwrap_or(&own)).then_some(earlier.len()),
-            "expression_statement" if own.unwrapped().child("right").is_some_and(calls_auto) => {
-                Some(earlier.len())
-            }
-            // A Rust enum whose variants carry data cannot be cast to a number.
-            "enum_variant"
-                if location
-                    .siblings(self.root)
-                    .iter()
-                    .any(|it| it.child("body").is_some()) =>
-            {
-                return None;
-            }
-            _ if has_value(own) => return None,
-            "enumerator" | "enum_variant" | "enum_member_declaration" | "property_identifier" => {
-                Some(earlier.len() - written.unwrap_or_default())
-            }
-            _ => return None,
-        };
-        let runs = base
-            .and_then(|it| it.child("value"))
-            .map(std::slice::from_ref);
-        Some(Part {
-            runs: runs.into_iter().collect(),
-            position,
-        })
-    }
-
-    /// Where the constructors of a field's type set it, and the local names that they set it from.
-    fn setters(self, field: &Definition) -> Vec<&'a [Node]> {
-        let mut own = segments(&field.name).rev();
-        let (Some(name), Some(owner)) = (own.next(), own.next()) else {
-            return Vec::new();
-        };
-        let mut found = Vec::new();
-        for (at, function) in self.targets.definitions.iter().enumerate() {
-            let everything = || self.nodes(at).iter().flat_map(Node::descendants);
-            let mut path = segments(&function.name).rev();
-            let (own_name, container) = (path.next().unwrap_or_default(), path.next());
-            let is_member = container == Some(owner);
-            let is_test = container == Some("tests") || own_name.starts_with("Test");
-            let candidates: Vec<&Node> = match self.language {
-                _ if !matches!(function.kind, "function" | "method") || is_test => continue,
-                // These have no constructors: any function may write a literal of the type.
-                Some(Language::Rust | Language::Go) => {
-                    let text = self.source.slice(extent(self.nodes(at)));
-                    if !text.contains_str(name) {
-                        continue;
-                    }
-                    let is_own = |it: &&Node| {
-                        literal_type(it)
-                            .is_some_and(|it| it == owner.as_bytes() || it == b"Self" && is_member)
-                    };
-                    let bodies = everything()
-                        .filter(is_own)
-                        .filter_map(|it| it.child("body"));
-                    bodies.flat_map(|body| &body.children).collect()
-                }
-                _ if is_member && (own_name == owner || is_constructor_name(own_name)) => {
-                    everything().collect()
-                }
-                _ => continue,
-            };
-            let sets = |node: &Node| match names::assigned(node).as_deref() {
-                Some([only]) => only == name,
-                Some([object, member]) => is_self(object) && member == name,
-                _ => false,
-            };
-            let setters: Vec<&Node> = candidates.into_iter().filter(|it| sets(it)).collect();
-            let read: HashSet<Path> = (setters.iter())
-                .flat_map(|it| {
-                    names::used(
-                        it.children
-                            .last()
-                            .map(std::slice::from_ref)
-                            .unwrap_or_default(),
-                    )
-                })
-                .collect();
-            let is_local = |it: &&Node| {
-                (it.has("=") || it.has(":="))
-                    && names::assigned(it).is_some_and(|it| read.contains(&it))
-            };
-            found.extend(
-                setters
-                    .into_iter()
-                    .chain(everything().filter(is_local))
-                    .map(std::slice::from_ref),
-            );
-        }
-        found
-    }
-}
-
-fn is_constructor_name(name: &str) -> bool {
-    matches!(
-        name,
-        "__init__" | "__post_init__" | "constructor" | "initialize" | "__construct" | "init"
-    )
-}
-
-/// `Pool` for the struct literal `net::Pool::<T> { size: 1 }`.
-fn literal_type(node: &Node) -> Option<&[u8]> {
-    let mut name = match node.kind {
-        "struct_expression" | "composite_literal" => node.children.first()?,
-        _ => return None,
-    };
-    while let Some(inner) = name.child("name").or(name.child("type")) {
-        name = inner;
-    }
-    Some(&name.text)
 }

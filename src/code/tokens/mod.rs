@@ -11,13 +11,16 @@
 
 mod build;
 mod config;
+mod constructors;
 mod difference;
 mod document;
 mod inputs;
 mod literals;
 mod names;
 mod node;
+mod parsed;
 mod plain;
+mod position;
 mod render;
 mod targets;
 #[cfg(test)]

@@ -22,20 +22,8 @@ pub const TABLE: &str = "<table>";
 /// The items of a configuration file's list.
 pub const LIST: &str = "<list>";
 pub const GROUP: &str = "<group>";
-
+/// Statements, or the lines of plain text. Several grammars have this kind too.
 pub const BLOCK: &str = "block";
-/// The kinds that may hold statements with no token between or around them.
-const STATEMENT_LISTS: [&str; 9] = [
-    BLOCK,
-    "block_body",
-    "body_statement",
-    "module",
-    "program",
-    "source_file",
-    "statement_list",
-    "statements",
-    "then",
-];
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -133,54 +121,84 @@ impl Node {
         self.children.retain(|child| !kinds.contains(&child.kind));
     }
 
-    /// The hash of the node, in which every token spelled `hidden` counts as the same.
-    pub fn hash(&self, hidden: Option<&[u8]>) -> Hash {
-        if !self.children.is_empty() {
-            let hash = hash_all(&self.children, hidden);
-            // Two statements are not one with the same tokens, as `return` and `a` are not `return a`.
-            let has_statements = self.children.len() > 1 && STATEMENT_LISTS.contains(&self.kind);
-            return if has_statements {
-                Sha1::from(hash).digest().bytes()
-            } else {
-                hash
-            };
-        }
-        let is_hidden = hidden == Some(&self.text);
-        let tag = match self.kind {
-            _ if is_hidden => b"?",
-            TEXT => b"\"",
-            _ => b"t",
-        };
-        let mut hasher = Sha1::from(tag);
-        hasher.update(if is_hidden { &[] } else { &self.text });
-        hasher.digest().bytes()
+    pub fn hash(&self) -> Hash {
+        hash_all(std::slice::from_ref(self), None)
     }
 }
 
 pub type Hash = [u8; 20];
 
-/// The hash of a run of siblings.
+/// The hash of a run of siblings, in which every token spelled `hidden` counts as the same.
 pub fn hash_all(nodes: &[Node], hidden: Option<&[u8]>) -> Hash {
-    if let [only] = nodes {
-        return only.hash(hidden);
-    }
-    let mut hasher = Sha1::from("(");
-    for (_, hash) in in_normal_order(nodes, hidden) {
-        hasher.update(&hash);
-    }
-    hasher.digest().bytes()
+    let mut written = Vec::new();
+    write_all(nodes, b'(', hidden, &mut written);
+    Sha1::from(written).digest().bytes()
 }
 
-/// The nodes with their hashes, sorted wherever their order does not count.
-pub fn in_normal_order<'a>(nodes: &'a [Node], hidden: Option<&[u8]>) -> Vec<(&'a Node, Hash)> {
-    let mut hashed: Vec<_> = nodes.iter().map(|node| (node, node.hash(hidden))).collect();
-    for run in hashed.chunk_by_mut(|a, b| a.0.order == b.0.order && a.0.order != Order::Fixed) {
-        run.sort_by_cached_key(|(node, hash)| match (node.order, node.children.first()) {
-            (Order::ByKey, Some(key)) => key.hash(hidden),
-            _ => *hash,
+/// Writes nodes so that no two different trees give the same bytes.
+fn write_all(nodes: &[Node], open: u8, hidden: Option<&[u8]>, out: &mut Vec<u8>) {
+    if let [only] = nodes {
+        return write(only, hidden, out);
+    }
+    out.push(open);
+    if nodes.iter().all(|node| node.order == Order::Fixed) {
+        for node in nodes {
+            write(node, hidden, out);
+        }
+    } else {
+        for node in in_normal_order(nodes, hidden) {
+            write(node, hidden, out);
+        }
+    }
+    out.push(b')');
+}
+
+fn write(node: &Node, hidden: Option<&[u8]>, out: &mut Vec<u8>) {
+    if !node.children.is_empty() {
+        // Two statements are not one with the same tokens, as `return` and `a` are not `return a`.
+        let open = if is_statement_list(node.kind) {
+            b'{'
+        } else {
+            b'('
+        };
+        write_all(&node.children, open, hidden, out);
+    } else if hidden == Some(&node.text) {
+        out.push(b'?');
+    } else {
+        out.push(if node.kind == TEXT { b'"' } else { b't' });
+        out.extend_from_slice(&(node.text.len() as u32).to_le_bytes());
+        out.extend_from_slice(&node.text);
+    }
+}
+
+/// Whether nodes of this kind may hold statements with no token between or around them.
+fn is_statement_list(kind: &str) -> bool {
+    matches!(
+        kind,
+        BLOCK
+            | "block_body"
+            | "body_statement"
+            | "module"
+            | "program"
+            | "source_file"
+            | "statement_list"
+            | "statements"
+            | "then"
+    )
+}
+
+/// The nodes, sorted wherever their order does not count.
+pub fn in_normal_order<'a>(nodes: &'a [Node], hidden: Option<&[u8]>) -> Vec<&'a Node> {
+    let mut sorted: Vec<&Node> = nodes.iter().collect();
+    for run in sorted.chunk_by_mut(|a, b| a.order == b.order && a.order != Order::Fixed) {
+        run.sort_by_cached_key(|node| {
+            let key = node.children.first().filter(|_| node.order == Order::ByKey);
+            let mut written = Vec::new();
+            write(key.unwrap_or(node), hidden, &mut written);
+            written
         });
     }
-    hashed
+    sorted
 }
 
 /// The bytes from the start of the earliest node to the end of the latest.

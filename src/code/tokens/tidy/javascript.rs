@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::code::tokens::node::{Node, Order, TEXT, WORD};
+use crate::code::tokens::plain;
 
 pub fn tidy(node: &mut Node, source: &[u8]) {
     for child in &mut node.children {
@@ -41,6 +42,24 @@ pub fn tidy(node: &mut Node, source: &[u8]) {
         "jsx_element" => join_markup_text(node, source),
         _ => {}
     }
+}
+
+/// TypeScript's grammar needs a semicolon before a call signature such as `<T>(a: T): T`, which
+/// the language does not. This puts one in the indentation, so that every byte keeps its place.
+pub fn with_semicolons_before_signatures(source: &[u8]) -> Option<Vec<u8>> {
+    let (mut mended, mut is_open) = (source.to_vec(), false);
+    for (start, line) in plain::lines(source) {
+        let code = line.trim_ascii();
+        if is_open && code.starts_with(b"<") && !line.starts_with(b"<") {
+            *mended.get_mut(start)? = b';';
+        }
+        if let (Some(first), Some(last)) = (code.first(), code.last())
+            && !b"/*".contains(first)
+        {
+            is_open = plain::is_word_byte(*last) || b">])}".contains(last);
+        }
+    }
+    (mended != source).then_some(mended)
 }
 
 /// `a && (b && c)` is `a && b && c`.

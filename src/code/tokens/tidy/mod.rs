@@ -8,4 +8,5 @@ mod python;
 mod rust;
 mod shared;
 
+pub use javascript::with_semicolons_before_signatures;
 pub use shared::{drop_trailing_comma, tidy};

@@ -15,6 +15,13 @@ pub fn tidy(node: &mut Node) {
             node.kind = TUPLE;
             node.remove(&["(", ")"]);
         }
+        // An annotation has kinds of its own, but only while it stands outside parentheses.
+        "generic_type" => {
+            if let Some(mut parameters) = node.children.pop() {
+                node.children.append(&mut parameters.children);
+            }
+        }
+        "union_type" | "binary_operator" if node.has("|") => flatten_union(node),
         "with_clause" => node.remove(&["(", ")"]),
         "class_definition" => {
             let is_empty = |it: &Node| it.kind == "argument_list" && it.children.len() == 2;
@@ -28,6 +35,19 @@ pub fn tidy(node: &mut Node) {
             }
         }
         _ => {}
+    }
+}
+
+fn flatten_union(node: &mut Node) {
+    for mut child in std::mem::take(&mut node.children) {
+        if child.kind == "type" {
+            child.replace_with_child(0);
+        }
+        if child.has("|") {
+            node.children.append(&mut child.children);
+        } else {
+            node.children.push(child);
+        }
     }
 }
 

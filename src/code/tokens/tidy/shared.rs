@@ -52,10 +52,8 @@ pub fn drop_trailing_comma(node: &mut Node) {
     let Some([before @ .., item, comma]) = node.children.get(..end) else {
         return;
     };
-    let may_be_tuple = matches!(
-        node.kind,
-        "tuple_expression" | "tuple_pattern" | "tuple_type" | "subscript" | python::TUPLE
-    );
+    let may_be_tuple = matches!(node.kind, "subscript" | python::TUPLE)
+        || node.kind.starts_with("tuple_") && node.kind != "tuple_struct_pattern" && node.has("(");
     let makes_tuple = may_be_tuple && before.iter().all(|child| child.kind != ",");
     // JavaScript's `[a, ,]` has a hole.
     let is_hole = matches!(item.kind, "," | "[");
