@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -55,6 +55,11 @@ local-model: debug
 # Runs the real Claude Code and OpenCode against a mock of their model API. The first run downloads them.
 agent-test: debug
 	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug"
+
+# Reformats real projects with an assumption on every definition. The first run downloads them.
+# FORMATTERS picks among ruff, prettier, rustfmt and gofmt.
+formatter-test: debug
+	@scripts/formatter-test/run.sh "$$CARGO_TARGET_DIR/debug" $(FORMATTERS)
 
 # Installs the committed tree from cargo's archive and from a git URL, and runs the demo on each.
 package-test:

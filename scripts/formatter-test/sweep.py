@@ -64,7 +64,10 @@ def sweeps(cache: Path, rustfmt: str) -> list[Sweep]:
         ),
         Sweep(
             "prettier",
-            [(modules / "rxjs/src/internal", "**/*.ts"), (modules / "express/lib", "*.js")],
+            [
+                (modules / "rxjs/src/internal", "**/*.ts"),
+                (modules / "express/lib", "*.js"),
+            ],
             [
                 str(modules / ".bin/prettier"),
                 *["--write", "--log-level=error", "--no-config", "--print-width=50"],
@@ -103,7 +106,12 @@ class Project:
 
     def run(self, *command: str) -> str:
         done = subprocess.run(
-            command, cwd=self.top, env=self.environment, capture_output=True, text=True, check=False
+            command,
+            cwd=self.top,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         if done.returncode not in (0, FINDINGS_EXIT_CODE):
             sys.exit(f"{' '.join(command[:4])} failed:\n{done.stderr}")
@@ -132,10 +140,14 @@ def definitions(project: Project, files: dict[str, str]) -> list[str]:
     found = set()
     for skipped in (None, 0, 1):
         if skipped is not None:
-            project.commit({path: without_lines(text, skipped) for path, text in files.items()})
+            project.commit(
+                {path: without_lines(text, skipped) for path, text in files.items()}
+            )
         project.commit(files)
         project.annotate("--reasoning=Lists the definitions.")
-        for region in json.loads(project.run("git", "notes", "--ref=ultragit", "show"))["regions"]:
+        for region in json.loads(project.run("git", "notes", "--ref=ultragit", "show"))[
+            "regions"
+        ]:
             if region["ast_anchor"]["type"] not in ("hunk", "file", "impl"):
                 found.add(f"{region['file']}:{region['ast_anchor']['name']}")
     return sorted(found)
@@ -150,7 +162,9 @@ def record(project: Project, targets: list[str]) -> None:
     for start in range(0, len(targets), ASSUMPTIONS_PER_COMMIT):
         project.commit({f"dependent{start}.py": f"def dependent{start}():\n    pass\n"})
         batch = targets[start : start + ASSUMPTIONS_PER_COMMIT]
-        project.annotate(*(f"--dependencies=Assumes `{target}` stays" for target in batch))
+        project.annotate(
+            *(f"--dependencies=Assumes `{target}` stays" for target in batch)
+        )
 
 
 def faults(sweep: Sweep, project: Project) -> list[str]:
@@ -177,7 +191,9 @@ def faults(sweep: Sweep, project: Project) -> list[str]:
     }
 
     # The control: every lone 1 becomes a 2.
-    project.commit({path: re.sub(r"\b1\b", "2", text) for path, text in formatted.items()})
+    project.commit(
+        {path: re.sub(r"\b1\b", "2", text) for path, text in formatted.items()}
+    )
     control = project.json("check", "HEAD~..HEAD", "--json")["dependents"]
     print(
         f"{sweep.name}: {len(targets)} assumptions, {reformatted} of {len(files)} files and "
@@ -187,7 +203,9 @@ def faults(sweep: Sweep, project: Project) -> list[str]:
     )
     found = [f"nothing watches {target}" for target in targets if target not in watched]
     for finding in report["dependents"]:
-        found.append(f"{finding['nature']}: {finding.get('before')} -> {finding.get('after')}")
+        found.append(
+            f"{finding['nature']}: {finding.get('before')} -> {finding.get('after')}"
+        )
     if reformatted < MIN_REFORMATTED_SHARE * len(files):
         found.append("the formatter changed too few files")
     if not control:
