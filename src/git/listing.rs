@@ -8,6 +8,13 @@ use bstr::ByteSlice;
 use super::{Commit, CommitId, Repo};
 use crate::error::Result;
 
+/// With its defaults, git takes hundreds of megabytes to compare the trees of a large history.
+const MEMORY_LIMITS: [&str; 3] = [
+    "core.packedGitWindowSize=8m",
+    "core.packedGitLimit=64m",
+    "core.deltaBaseCacheLimit=32m",
+];
+
 pub struct ListedMessage {
     pub commit: CommitId,
     /// When it was committed, in seconds since 1970.
@@ -40,7 +47,8 @@ impl Repo {
         paths: &[PathBuf],
     ) -> Result<HashSet<CommitId>> {
         let input: String = commits.iter().map(|id| format!("{id}\n")).collect();
-        let list = self.git(["rev-list", "--no-walk=unsorted", "--stdin", "--"]);
+        let list = self.git(MEMORY_LIMITS.iter().flat_map(|&limit| ["-c", limit]));
+        let list = list.args(["rev-list", "--no-walk=unsorted", "--stdin", "--"]);
         let list = list.args(paths.iter().map(|path| Path::new(".").join(path)));
         Ok(list.input(input).ids()?.into_iter().collect())
     }
