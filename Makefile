@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval man
+.PHONY: build debug demo managers test model-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval check-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -109,6 +109,10 @@ concerns-eval:
 export RIPGREP FLASK
 search-eval: debug
 	@python3 scripts/search-eval/evaluate.py "$$CARGO_TARGET_DIR/debug" "$$RIPGREP" "$$FLASK"
+
+# REPOS holds clones of ripgrep and flask. OTHER_BIN names another build's programs, to compare.
+check-eval: debug
+	@python3 scripts/check-eval/replay.py "$(REPOS)" "$$CARGO_TARGET_DIR/debug" $(OTHER_BIN)
 
 man: debug
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \

@@ -15,6 +15,7 @@ mod focus;
 mod folder;
 mod history;
 mod log;
+mod message_scan;
 mod moved_notes;
 mod pull_request;
 mod query;

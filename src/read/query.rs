@@ -65,6 +65,7 @@ impl View<'_> {
             reader.read_folder(&path, in_revision)?
         } else {
             let source = SourceFile::open(self.repo, tip, &path, in_revision, query.text.clone())?;
+            reader.message_scan.start(self.repo, tip);
             reader.read_file(&source, &focus)?
         };
         reader.apply_life_cycles(&mut reading.entries)?;

@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 
 use super::ancestry::Ancestry;
+use super::message_scan::MessageScan;
 use super::view::View;
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
@@ -20,6 +21,7 @@ pub struct Reader<'r> {
     pub index: Index<'r>,
     /// The commit whose history is being read.
     pub tip: CommitId,
+    pub message_scan: MessageScan,
     ancestry: OnceCell<Ancestry>,
 }
 
@@ -32,6 +34,7 @@ impl<'r> Reader<'r> {
             index: Index::open(view.repo, view.store(), &notes)?,
             notes,
             tip,
+            message_scan: MessageScan::default(),
             ancestry: OnceCell::new(),
         })
     }

@@ -1,35 +1,23 @@
-//! Which commits, on any branch, may record or acknowledge an assumption.
+//! Which notes, on any branch, may record or acknowledge an assumption.
 //!
-//! Finding them means reading every message and every note. That is done once: the catalog is
-//! cached, and extended by the commits and notes that are new.
+//! Finding them means reading every note. That is done once: the catalog is cached, and extended
+//! by the notes that are new.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::engine::{BlindSpots, Engine};
-use super::sentences;
 use crate::error::{Error, Result};
 use crate::git::{CommitId, ObjectId};
 use crate::note::Note;
 use crate::store::index::{Index, Key};
 use crate::sys::cache;
 
-const MESSAGES_FILE: &str = "cache/assumption-messages";
 const NOTES_FILE: &str = "cache/assumption-notes";
-/// Switching among this many branches reads no message twice.
-const MAX_TIPS: usize = 16;
 
 /// Commits, each with the blobs of its note. A note that is of no interest has none.
 pub type Commits = BTreeMap<CommitId, Vec<ObjectId>>;
-
-#[derive(Default, Serialize, Deserialize)]
-struct MessageCatalog {
-    conditions: String,
-    /// The messages of these commits and of their ancestors have been read. The latest is last.
-    tips: Vec<CommitId>,
-    commits: BTreeSet<CommitId>,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 struct NoteCatalog {
@@ -49,31 +37,6 @@ impl Engine<'_> {
             cache::store(&file, &catalog);
         }
         self.report_blind_spots(&catalog)?;
-        Ok(catalog.commits)
-    }
-
-    /// The commits whose messages are of interest, among them all that the tip reaches.
-    pub fn commits_by_message(&self) -> Result<BTreeSet<CommitId>> {
-        let file = self.repo.shared_state(MESSAGES_FILE);
-        let is_valid = |catalog: &MessageCatalog| catalog.conditions == self.conditions;
-        let mut catalog = cache::load(&file).filter(is_valid).unwrap_or_default();
-        if catalog.tips.contains(&self.tip) {
-            return Ok(catalog.commits);
-        }
-        let tips = &mut catalog.tips;
-        tips.retain(|tip| self.repo.has_commit(*tip));
-        let found = (self.repo).messages_with(&sentences::KEYWORDS, self.tip, tips.clone());
-        for (commit, message) in found.map_err(|it| it.during("cannot read the commit messages"))? {
-            if sentences::may_speak_of_assumptions(&message) {
-                catalog.commits.insert(commit);
-            }
-        }
-        let parents = self.repo.commit(self.tip)?.parents;
-        tips.retain(|tip| !parents.contains(tip));
-        tips.push(self.tip);
-        tips.drain(..tips.len().saturating_sub(MAX_TIPS));
-        catalog.conditions.clone_from(&self.conditions);
-        cache::store(&file, &catalog);
         Ok(catalog.commits)
     }
 

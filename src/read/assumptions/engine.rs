@@ -53,8 +53,6 @@ pub struct Engine<'r> {
     pub index: Option<&'r Index<'r>>,
     pub files: Files<'r>,
     pub memo: Memo,
-    /// What the caches depend on, apart from their own keys.
-    pub conditions: String,
     ancestry: OnceCell<Result<Ancestry>>,
     last_resolver: RefCell<Option<(CommitId, Rc<Resolver<'r>>)>>,
 }
@@ -90,7 +88,6 @@ impl<'r> Engine<'r> {
             index: None,
             files: Files::new(repo),
             memo: Memo::load(repo.shared_state(memo), &conditions),
-            conditions,
             ancestry: OnceCell::new(),
             last_resolver: RefCell::default(),
         })

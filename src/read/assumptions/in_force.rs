@@ -11,6 +11,7 @@ use super::recorded::{Origin, Recorded};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::message::Message;
+use crate::read::message_scan;
 use crate::read::records::Records;
 use crate::store::index::Key;
 
@@ -46,12 +47,19 @@ impl Recorded {
 
 impl Engine<'_> {
     pub fn in_force(&self) -> Result<InForce> {
-        self.in_force_among(self.commits_by_note()?)
+        self.in_force_among(
+            self.commits_by_note()?,
+            message_scan::scan(self.repo, self.tip)?,
+        )
     }
 
-    /// What these commits' notes, and all messages, hold.
-    pub fn in_force_among(&self, mut commits: Commits) -> Result<InForce> {
-        for commit in self.commits_by_message()? {
+    /// What the notes of some commits hold, and the messages of those and of others.
+    pub fn in_force_among(
+        &self,
+        mut commits: Commits,
+        by_message: impl IntoIterator<Item = CommitId>,
+    ) -> Result<InForce> {
+        for commit in by_message {
             commits.entry(commit).or_default();
         }
         let records = Records::new(self.repo, self.tip, self.view.env.now);

@@ -82,6 +82,10 @@ impl Memo {
         compute().inspect(|result| self.put(&key, result))
     }
 
+    pub fn has(&self, key: impl Hash) -> bool {
+        self.lines.borrow().by_key.contains_key(&hash(key))
+    }
+
     pub fn get<T: DeserializeOwned>(&self, key: impl Hash) -> Option<T> {
         let Lines { bytes, by_key, .. } = &mut *self.lines.borrow_mut();
         let line = by_key.get_mut(&hash(key))?;

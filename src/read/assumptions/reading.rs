@@ -12,11 +12,14 @@ use super::in_force::InForce;
 use super::presence::Place;
 use super::recorded::Recorded;
 use super::report::Dependent;
+use super::sentences;
 use super::state::State;
 use super::version::Version;
-use crate::code::outline::{assignment, words};
+use crate::code::outline::{assignment, occurrences, words};
 use crate::code::syntax::short_name;
 use crate::error::Result;
+use crate::git::CommitId;
+use crate::note::message::Message;
 use crate::read::reader::Reader;
 use crate::read::source::SourceFile;
 use crate::store::index::Key;
@@ -34,15 +37,24 @@ impl Reader<'_> {
         paths: &BTreeSet<String>,
     ) -> Result<Vec<Dependent>> {
         let noted = self.index.find(Key::AnyAssumption, MAX_NOTES_READ + 1);
-        let (engine, in_force);
+        let (engine, by_note);
         if noted.len() <= MAX_NOTES_READ {
             engine = Engine::new(self.view, self.tip, BlindSpots::Ignore)?;
-            in_force = engine.in_force()?;
+            by_note = engine.commits_by_note()?;
         } else {
             engine = Engine::for_file(self, &source.path)?;
-            in_force = engine.in_force_among(self.notes_on(&engine, source, paths)?)?;
+            by_note = self.notes_on(&engine, source, paths)?;
         }
         let own_words = LazyCell::new(|| words(source.text.lines()));
+        let mut by_message = Vec::new();
+        for commit in self.message_scan.finish(self.repo, self.tip)? {
+            let all_paths = paths.iter().chain([&source.path]);
+            let is_in_file = |name: &str| own_words.contains(name.as_bytes());
+            if engine.is_resolved(commit) || engine.may_bear_on(commit, all_paths, is_in_file)? {
+                by_message.push(commit);
+            }
+        }
+        let in_force = engine.in_force_among(by_note, by_message)?;
         let candidates = engine.candidates(&in_force, |place| {
             place.file == source.path
                 || paths.contains(&place.file)
@@ -102,6 +114,52 @@ impl Reader<'_> {
 }
 
 impl Engine<'_> {
+    /// Whether a message may bear on a file. Resolving one can mean a search of its whole tree,
+    /// which a first `read` cannot afford for all of them. So it must name the file, or something
+    /// that the file holds now or held then.
+    fn may_bear_on<'p>(
+        &self,
+        commit: CommitId,
+        paths: impl Iterator<Item = &'p String>,
+        is_in_file: impl Fn(&str) -> bool,
+    ) -> Result<bool> {
+        let (acknowledges, names): (bool, Vec<String>) =
+            self.memo.get_or(("names in", commit), || {
+                // A commit that a rewrite left behind may have been pruned.
+                let text = (self.repo.commit(commit).map(|it| it.message)).unwrap_or_default();
+                let message = Message::parse(&text);
+                let assumed = sentences::assumed_in(&message);
+                let names = assumed
+                    .iter()
+                    .flat_map(|(it, _)| sentences::possible_names(it));
+                let acknowledges = !sentences::acknowledged_in(&text).is_empty();
+                Ok((acknowledges, names.map(str::to_owned).collect()))
+            })?;
+        if acknowledges || names.iter().any(|name| is_in_file(name)) {
+            return Ok(true);
+        }
+        for path in paths.filter(|_| !names.is_empty()) {
+            let named_then = || {
+                let then = self
+                    .files
+                    .blob(&Version::of(commit), path)
+                    .unwrap_or_default();
+                let text = then.map(|blob| self.files.text(blob)).transpose()?;
+                let stem = Path::new(path).file_stem().unwrap_or_default();
+                let holds = |text: &[u8]| {
+                    names
+                        .iter()
+                        .any(|it| occurrences(text, it).next().is_some())
+                };
+                Ok(text.is_some_and(|text| holds(&text) || holds(stem.as_encoded_bytes())))
+            };
+            if self.memo.get_or(("named then", commit, path), named_then)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The assumptions that were recorded on a wanted place, and those whose target has left the
     /// file that it was recorded in. Telling these from the rest parses nothing.
     fn candidates<'a>(

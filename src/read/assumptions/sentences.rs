@@ -4,26 +4,10 @@ use crate::code::syntax::short_name;
 use crate::code::targets::sentences;
 use crate::note::message::{Kind, Message, Part};
 use crate::note::short_hash;
+use crate::read::message_scan::{ACK_TRAILER, ASSUMES, lines};
 
-const ASSUMES: &str = "assumes";
-const ACK_TRAILER: &str = "ultragit-ack:";
-/// A message that holds neither of these, in any letter case, is of no interest.
-pub const KEYWORDS: [&str; 2] = [ASSUMES, ACK_TRAILER];
 /// A shorter start of an id could be a word, or match by chance.
 pub const MIN_ID_DIGITS: usize = 4;
-
-/// A quick test that spares the parser the many messages that only use the word in passing.
-pub fn may_speak_of_assumptions(message: &str) -> bool {
-    lines(&message.to_lowercase()).any(|line| KEYWORDS.iter().any(|word| line.starts_with(word)))
-}
-
-/// The lines without indentation and list marks. A shell's quotes may have left a literal `\n`.
-fn lines(message: &str) -> impl Iterator<Item = &str> {
-    let lines = message
-        .split(['\n', '\r'])
-        .flat_map(|line| line.split(r"\n"));
-    lines.map(|line| line.trim_start().trim_start_matches(['-', '*', ' ']))
-}
 
 /// The ids, or starts of ids, in `Ultragit-Ack:` lines. These count wherever they stand, since a
 /// forge's squash leaves them in the middle of its message.
@@ -52,6 +36,18 @@ pub fn assumed_in(message: &Message) -> Vec<(String, &Part)> {
     found
 }
 
+/// The words of a sentence that may be part of a name or a path. A plain word is left out, since
+/// it names something only beside a file or a type.
+pub fn possible_names(sentence: &str) -> impl Iterator<Item = &str> {
+    let is_marked = |word: &&str| {
+        let word = word.trim_end_matches(['.', ',', ':', ';']);
+        !word.eq_ignore_ascii_case(ASSUMES) && word.contains(|c: char| !c.is_lowercase())
+    };
+    let marked = sentence.split_whitespace().filter(is_marked);
+    let parts = marked.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    parts.filter(|part| part.contains(char::is_alphabetic))
+}
+
 /// The sentence without what may differ between a note and a message that say the same.
 pub fn gist(sentence: &str) -> String {
     let sentence = sentence.to_lowercase();
@@ -72,6 +68,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn prose_is_no_possible_name() {
+        let names = possible_names("Assumes `limit` and max_size in app.toml are 16, as Pool is.");
+        assert_eq!(
+            Vec::from_iter(names),
+            ["limit", "max_size", "app", "toml", "Pool"]
+        );
+    }
+
+    #[test]
     fn ids_are_read_from_trailers_in_any_place_and_spelling() {
         let message = "Raise\n\n* ULTRAGIT-ACK: 0A1B2C, ffff01 (checked)\r\nSee abcdef.\n\
             ultragit-ack:1234 abc";
@@ -87,11 +92,5 @@ mod tests {
         assert_eq!(sentence, "Assumes LIMIT is under 30.");
         assert_eq!(gist(sentence), gist("LIMIT is under 30"));
         assert_ne!(gist(sentence), gist("LIMIT is under 300"));
-    }
-
-    #[test]
-    fn the_word_in_passing_is_of_no_interest() {
-        assert!(!may_speak_of_assumptions("Fix\n\nThe caller assumes it."));
-        assert!(may_speak_of_assumptions(r"Fix\n\nAssumes: X is 1"));
     }
 }

@@ -44,6 +44,11 @@ impl Engine<'_> {
         })
     }
 
+    /// Whether the message of a commit with no note has been resolved, so that it costs nothing more.
+    pub fn is_resolved(&self, id: CommitId) -> bool {
+        self.memo.has(("record", id, &[] as &[ObjectId]))
+    }
+
     fn in_note(&self, commit: &Commit, message: &Message, note: &Note) -> Result<Vec<Recorded>> {
         let recorded = |assumption: &Assumption| {
             let is_its = |reason: &&Reason| Some(&reason.id) == assumption.context.as_ref();

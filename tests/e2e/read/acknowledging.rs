@@ -173,7 +173,10 @@ fn a_whole_file_that_the_first_release_watched_is_narrowed_under_its_id() {
     p.add("limits.toml", "max_size = 16\nmin_size = 2\n", "limited");
     p.assume("pool.rs", POOL, "Assumes max_size in limits.toml is 16");
     let mut note = p.note("HEAD").unwrap();
-    let stored = &mut note["regions"][0]["semantic_dependencies"][0];
+    let mut regions = note["regions"].as_array_mut().unwrap().iter_mut();
+    let stored = regions
+        .find_map(|it| it["semantic_dependencies"].get_mut(0))
+        .unwrap();
     *stored = json!({
         "file": "limits.toml", "anchor": null, "digest": "c2a9f49d2897",
         "nature": stored["nature"], "context": stored["context"],

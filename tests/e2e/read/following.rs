@@ -247,3 +247,45 @@ fn a_note_that_is_rebased_onto_a_rename_of_its_targets_file_keeps_watching() {
     p.edit("src/session.rs", "max_sessions: 4", "max_sessions: 8");
     assert_eq!(p.finding(&[])["on"]["file"], "src/session.rs");
 }
+
+#[test]
+fn a_first_read_finds_a_messages_assumption_under_its_targets_new_name() {
+    let p = Project::retrying();
+    p.edit("limits.rs", "RETRY_LIMIT", "MAX_ATTEMPTS");
+    p.save();
+    assert_eq!(p.dependent("limits.rs")["change"], "renamed");
+}
+
+#[test]
+fn among_many_notes_read_finds_a_moved_target_and_its_acknowledgement() {
+    let p = Project::new();
+    p.add("limits.rs", LIMITS, "limited");
+    p.assume("caller.rs", &function("caller"), "Assumes RETRY_LIMIT is 4");
+    let (mut note, id) = (
+        p.note("HEAD").unwrap().to_string(),
+        p.dependent("limits.rs")["id"].clone(),
+    );
+    // Notes of commits that this clone lacks, as those of other people's branches are.
+    let mut stream = "commit refs/notes/ultragit\ncommitter A <a@example.com> 1 +0000\ndata 0\n\
+        from refs/notes/ultragit^0\n"
+        .to_owned();
+    let mut last = p.rev("HEAD");
+    for commit in (1..=600).map(|number| format!("{number:040}")) {
+        note = note.replace(&std::mem::replace(&mut last, commit), &last);
+        stream += &format!("M 644 inline {last}\ndata {}\n{note}\n", note.len());
+    }
+    p.git(&["fast-import", "--quiet"]).stdin(stream).ok();
+    p.edit("limits.rs", "pub const RETRY_LIMIT: u32 = 4;\n", "");
+    p.write("net.rs", "pub const RETRY_LIMIT: u32 = 8;\n");
+    p.save();
+    assert_eq!(p.dependent("net.rs")["stale"], true);
+    p.ultragit(&[
+        "annotate",
+        "--commit",
+        "HEAD",
+        "--ack",
+        &id.as_str().unwrap()[..6],
+    ])
+    .ok();
+    assert_eq!(p.dependent("net.rs")["stale"], false);
+}
