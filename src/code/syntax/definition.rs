@@ -33,8 +33,8 @@ pub fn is_named(name: &str, anchor: &str) -> bool {
 }
 
 /// The parts of a qualified name: `Pool` and `acquire` for `Pool::acquire` or `Pool#acquire`.
-/// Quotes are no part of them, as in `routes['home']`, whose key a formatter may quote otherwise.
+/// Quotes and brackets also divide them, so `routes['home']` is `routes.home`.
 pub fn segments(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split([':', '.', '#', '"', '\''])
+    name.split([':', '.', '#', '"', '\'', '[', ']'])
         .filter(|segment| !segment.is_empty())
 }

@@ -324,6 +324,44 @@ end
 }
 
 #[test]
+fn csharp_kotlin_swift_php_and_shell() {
+    for (path, source, expected) in [
+        (
+            "A.cs",
+            "namespace N;\nclass P { const int A = 1; int B { get; } P() {} }\nenum E { C }",
+            "class P, const P.A, field P.B, method P.P, enum E, variant E.C",
+        ),
+        (
+            "a.kt",
+            "class P(val a: Int, b: Int) {\n companion object {\n const val C = 1\n }\n}\nfun f() {}\n",
+            "class P, field P.a, const P.C, function f",
+        ),
+        (
+            "a.swift",
+            "let a = 1\nstruct P { var b = 2 }\nextension P { func f() {} }\nenum E { case c }\n",
+            "const a, struct P, field P.b, impl P, method P.f, enum E, variant E.c",
+        ),
+        (
+            "a.php",
+            "<?php define('A', 1); class P { const B = 1; public $c; function f() { $d = 1; } }",
+            "const A, class P, const P.B, field P.c, method P.f",
+        ),
+        (
+            "run",
+            "#!/bin/sh\nexport A=1\nf() { b=2; }\n",
+            "variable A, function f",
+        ),
+    ] {
+        let found = definitions_touching(path, source.as_bytes(), &[(1, u32::MAX)]);
+        let found: Vec<_> = found
+            .iter()
+            .map(|d| format!("{} {}", d.kind, d.name))
+            .collect();
+        assert_eq!(found.join(", "), expected);
+    }
+}
+
+#[test]
 fn broken_source_keeps_its_sound_definitions() {
     let found = definitions(
         Language::Rust,

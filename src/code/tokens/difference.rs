@@ -7,10 +7,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use super::declarations::value_of;
 use super::inputs::{Inputs, Label, Part};
 use super::node::{Hash, Node, Order, extent, hash_all, in_normal_order};
 use super::render::{self, Source};
-use super::targets::value_of;
 use super::watched::Difference;
 use crate::code::syntax::short_name;
 

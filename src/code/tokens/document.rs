@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 use bstr::ByteSlice;
 use sha1_smol::Sha1;
 
+use super::declarations::value_of;
 use super::inputs::{Inputs, Label, Part};
 use super::node::{Node, WORD, extent};
 use super::parsed::Parsed;
 use super::render::Source;
-use super::targets::{holds_value, pair_key, value_of};
+use super::targets::{holds_value, pair_key};
 use super::watched::{Difference, Watched};
 use super::{difference, plain};
 use crate::code::syntax::{Definition, Format, is_named, segments};

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use bstr::ByteSlice;
 use sha1_smol::Sha1;
 
+use super::declarations::without_other_declarators;
 use super::names::{self, Path, is_self};
 use super::node::{Hash, Node, extent, hash_all};
 use super::render::Source;
@@ -142,7 +143,8 @@ impl<'a> File<'a> {
             runs,
             position: None,
         };
-        let own = [self.nodes(at)].into_iter().chain(self.here_documents(at));
+        let own = without_other_declarators(self.nodes(at), short_name(&target.name));
+        let own = own.into_iter().chain(self.here_documents(at));
         let mut parts = vec![(Label::Own, part(own.collect()))];
         if let (Some(language), Some(location)) = (self.language, self.targets.locations.get(at))
             && let Some(counted) = position::of(language, self.root, location)

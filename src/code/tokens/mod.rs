@@ -12,6 +12,7 @@
 mod build;
 mod config;
 mod constructors;
+mod declarations;
 mod difference;
 mod document;
 mod inputs;

@@ -288,24 +288,3 @@ fn spelled(token: &Node) -> Option<String> {
     let is_fit = (1..=MAX_KEY_BYTES).contains(&text.len()) && !text.contains(char::is_control);
     is_fit.then(|| text.to_owned())
 }
-
-/// The value that a declaration or a pair gives. Keywords and modifiers may wrap the part that has it.
-pub fn value_of(nodes: &[Node]) -> Option<&[Node]> {
-    let mut node = nodes.last()?;
-    loop {
-        let equals = node.children.iter().position(|child| child.kind == "=");
-        let value = (node.child("value").or(node.child("right")))
-            .or_else(|| node.children.get(equals? + 1))
-            .or_else(|| pair_key(node).and(node.children.last()));
-        if let Some(value) = value {
-            return Some(std::slice::from_ref(value));
-        }
-        let is_declaration = |it: &&Node| {
-            it.kind.contains("declarat")
-                || it.kind.contains("assignment")
-                || it.kind.ends_with("_spec")
-                || it.kind.ends_with("_element") && it.has("=")
-        };
-        node = node.children.iter().find(is_declaration)?;
-    }
-}

@@ -6,6 +6,7 @@ use crate::code::syntax::prefixes::starts_with_any;
 pub fn role(at: Candidate) -> Option<Role> {
     let item = match at.node.kind() {
         "declaration_list"
+        | "file_scoped_namespace_declaration"
         | "enum_member_declaration_list"
         | "preproc_if"
         | "preproc_elif"

@@ -262,6 +262,11 @@ fn java_and_csharp() {
                 "P.B",
                 "namespace N { class P { const int A = «1¦2»; const int B = A; } }",
             ),
+            (
+                "P.B",
+                "namespace N;\nclass P { «const¦static» int A = 1, B = 2; }",
+            ),
+            ("P.B", "class P { const int A = 1, B = «2¦3»; }"),
             ("P.N", "class P { int N { get; } P() { N = «1¦2»; } }"),
             ("P.F", "class P { «¦[Obsolete]» void F() {} }"),
             ("P.S", r#"class P { string S = «¦@»"\n"; }"#),
@@ -272,6 +277,7 @@ fn java_and_csharp() {
             ),
         ],
         &[
+            ("P.B", "class P { const int A = «1¦3», B = 2; }"),
             ("P.F", "class P {\n«¦/// Why.\n» int F() => «1¦(1)»; }"),
             (
                 "D.a",
