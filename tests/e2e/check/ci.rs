@@ -122,7 +122,6 @@ fn the_action_fails_a_pull_request_until_its_author_follows_the_next_step() {
     for hub in [noted(), untouched()] {
         let forge = Forge::of(hub);
         let raised = forge.raise();
-        forge.author.commit("More");
         let job = forge.checkout("first");
         let run = forge
             .action(&job)
