@@ -28,6 +28,7 @@ const VERBS: &[(&str, Main)] = &[
     ("log", commands::log::main),
     ("parts", commands::parts::main),
     ("read", commands::read::main),
+    ("reason", commands::reason::main),
     ("search", commands::search::main),
     ("show", commands::show::main),
     ("status", commands::status::main),

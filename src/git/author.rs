@@ -3,11 +3,22 @@
 use super::program::Git;
 use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
+use crate::sys::env::Env;
 use crate::sys::files;
 
 const UTF_8: &str = "UTF-8";
 
 impl Repo {
+    /// Returns the name that a commit made now would have as its author's.
+    pub fn user_name(&self, env: &Env) -> Option<String> {
+        env.get("GIT_AUTHOR_NAME").or_else(|| {
+            let identity = self.git(["var", "GIT_AUTHOR_IDENT"]).text().ok();
+            let name = identity.and_then(|it| Some(it.split_once(" <")?.0.to_owned()));
+            // Git gives no identity without an address.
+            name.or_else(|| self.git(["config", "user.name"]).text().ok())
+        })
+    }
+
     /// Returns the tree that `git commit` would record.
     pub fn staged_tree(&self) -> Result<ObjectId> {
         self.git(["write-tree"])

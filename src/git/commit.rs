@@ -15,6 +15,7 @@ pub struct Commit {
     pub message: String,
     pub author_name: String,
     pub author_email: String,
+    pub committer_name: String,
     /// Seconds since 1970.
     pub author_time: i64,
     pub commit_time: i64,
@@ -59,7 +60,12 @@ impl Repo {
             } else {
                 texts.map(|bytes| bytes.to_str_lossy().into_owned())
             };
+        let committer_name = match commit.committer().name_bytes() {
+            name if name == author.name_bytes() => author_name.clone(),
+            name => name.to_str_lossy().into_owned(),
+        };
         Ok(Commit {
+            committer_name,
             id,
             tree: ObjectId(commit.tree_id()),
             parents,

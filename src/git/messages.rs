@@ -1,7 +1,7 @@
 //! Questions about many commits at once, which the git program answers faster than libgit2.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -29,6 +29,20 @@ impl Repo {
         let parse =
             |[id, message]: &[&str; 2]| Some((CommitId::parse(id.trim())?, (*message).to_owned()));
         Ok(fields.as_chunks().0.iter().filter_map(parse).collect())
+    }
+
+    /// Lists the last commits that change any of these files, newest first.
+    pub fn commits_changing(
+        &self,
+        tip: CommitId,
+        files: &[PathBuf],
+        limit: usize,
+    ) -> Result<Vec<CommitId>> {
+        let list = self.git(["--literal-pathspecs", "rev-list"]);
+        list.args([format!("--max-count={limit}"), tip.to_string()])
+            .arg("--")
+            .args(files)
+            .ids()
     }
 
     /// Returns the last commits, other than merges, that changed something in a folder.

@@ -18,6 +18,23 @@ impl UserCommit {
         Self(command)
     }
 
+    /// Has git add these `Key: value` lines to the message. They go before the user's arguments,
+    /// which may end in paths.
+    pub fn add_trailers(&mut self, trailers: &[String]) {
+        let mut command = user_git();
+        command.arg("commit");
+        command.args(trailers.iter().map(|line| format!("--trailer={line}")));
+        let given = self.0.get_args().skip_while(|word| *word != "commit");
+        command.args(given.skip(1));
+        for (name, value) in self.0.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        self.0 = command;
+    }
+
     /// Lists what a commit with these arguments would hold, in the format of `git status
     /// --porcelain -z`. If git refuses the arguments it lists nothing, and the real run says why.
     pub fn dry_run(arguments: &[OsString]) -> Result<Vec<u8>> {

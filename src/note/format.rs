@@ -3,12 +3,13 @@
 //! The doc comments on these types are published in `docs/note.schema.json`. Each type keeps the
 //! fields that it does not know, so that an older Ultragit never drops what a newer one wrote.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::life::{EndedAssumption, Location, Retirement, Scope, Unknown};
 use crate::error::{Error, Result};
 use crate::sys::files::{self, MIB};
 
@@ -18,9 +19,6 @@ pub const SCHEMA: &str = "ultragit/v1";
 pub const MAX_NOTE_BYTES: u64 = 16 * MIB;
 /// The annotator of a note that no model has touched.
 pub const LOCAL: &str = "local";
-
-/// Fields that another program or a later version wrote.
-pub type Unknown = BTreeMap<String, serde_json::Value>;
 
 /// Why one commit was made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -84,6 +82,30 @@ pub struct Reason {
     /// The files of this commit that it speaks of.
     #[serde(default)]
     pub files: BTreeSet<String>,
+    /// All the assumptions of an edit or an added reason. The regions hold them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<Assumption>,
+    /// The name of who said it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// The assumptions that an edit no longer makes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<EndedAssumption>,
+    /// Present if it speaks of this code, and not of the commit's change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Box<Location>>,
+    /// The options that were turned down, each as `option | because`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<String>,
+    /// In an edit, the ids of all the versions before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<String>,
+    /// Present if this context is a retirement. It then has no words of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retires: Option<Box<Retirement>>,
+    /// Present once it was copied into a commit that also holds other work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Box<Scope>>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }
@@ -223,6 +245,45 @@ impl Default for Provenance {
             original_annotations_preserved: true,
             annotator: LOCAL.to_owned(),
             unknown: Unknown::new(),
+        }
+    }
+}
+
+impl Reason {
+    pub fn has_text(&self) -> bool {
+        let mut texts = [&self.task, &self.reasoning, &self.dependencies].into_iter();
+        texts.any(Option::is_some) || !self.tags.is_empty() || !self.rejected.is_empty()
+    }
+
+    /// Gives it the id that follows from what it says, so that storing it twice adds nothing.
+    /// `is_taken` rules out ids that were retracted.
+    pub fn identified(mut self, is_taken: impl Fn(&str) -> bool) -> Self {
+        use serde_json::json;
+        let mut fields = vec![
+            json!(""),
+            json!(self.origin),
+            json!(self.task),
+            json!(self.reasoning),
+            json!(self.dependencies),
+            json!(self.tags),
+        ];
+        // A reason with none of the later fields has the id that the first release gives it.
+        let is_plain = self.rejected.is_empty() && self.replaces.is_empty();
+        if !is_plain || self.location.is_some() || self.retires.is_some() {
+            let retirement = self.retires.as_ref().map(|it| (it, &self.author));
+            fields.push(json!([
+                self.rejected,
+                self.replaces,
+                self.location,
+                retirement
+            ]));
+        }
+        loop {
+            self.id = short_hash(&json!(fields).to_string());
+            if !is_taken(&self.id) {
+                return self;
+            }
+            fields[0] = json!(self.id);
         }
     }
 }

@@ -21,7 +21,12 @@ pub struct ReasonInput {
     pub dependencies: Option<String>,
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub acknowledged: Vec<String>,
+    /// Who says it. With none, it is whoever makes the commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
     pub timestamp: Option<Timestamp>,
 }
 
@@ -41,9 +46,10 @@ impl ReasonInput {
             .chain(&self.reasoning)
             .chain(&self.dependencies)
             .chain(&self.tags)
+            .chain(&self.rejected)
     }
 
-    /// Drops blank fields and repeated tags, and redacts credentials. It fails if the input is too
+    /// Drops blank fields and repeated items, and redacts credentials. It fails if the input is too
     /// large.
     pub fn checked(mut self) -> Result<Self> {
         if self
@@ -60,9 +66,11 @@ impl ReasonInput {
         for field in [&mut self.task, &mut self.reasoning, &mut self.dependencies] {
             *field = field.as_ref().and_then(clean);
         }
-        let mut seen = std::collections::HashSet::new();
-        self.tags = self.tags.iter().filter_map(clean).collect();
-        self.tags.retain(|tag| seen.insert(tag.clone()));
+        for list in [&mut self.tags, &mut self.rejected] {
+            let mut seen = std::collections::HashSet::new();
+            *list = list.iter().filter_map(clean).collect();
+            list.retain(|item| seen.insert(item.clone()));
+        }
         Ok(self)
     }
 
@@ -77,47 +85,43 @@ impl ReasonInput {
             } else {
                 self.tags
             },
+            rejected: if self.rejected.is_empty() {
+                earlier.rejected
+            } else {
+                self.rejected
+            },
+            author: self.author.or(earlier.author),
             acknowledged: [earlier.acknowledged, self.acknowledged].concat(),
             timestamp: self.timestamp.or(earlier.timestamp),
         }
     }
 
-    /// Works like [`Self::override_fields`], but keeps both reasonings if they differ.
+    /// Works like [`Self::override_fields`], but keeps both reasonings if they differ, and all
+    /// rejected options.
     pub fn merge_keeping_both(mut self, earlier: Self) -> Self {
         if let (Some(first), Some(second)) = (&earlier.reasoning, &self.reasoning)
             && first != second
         {
             self.reasoning = Some(format!("{first}\n\n{second}"));
         }
+        self.rejected.splice(..0, earlier.rejected.iter().cloned());
         self.override_fields(earlier)
     }
 
     /// Makes the reason for the commit `origin`. The same text gives the same id, so storing it
     /// twice adds nothing. `is_taken` rules out ids that were retracted.
     pub fn to_reason(&self, origin: &str, is_taken: impl Fn(&str) -> bool) -> Reason {
-        let mut id = String::new();
-        while id.is_empty() || is_taken(&id) {
-            id = super::short_hash(
-                &serde_json::json!([
-                    id,
-                    origin,
-                    self.task,
-                    self.reasoning,
-                    self.dependencies,
-                    self.tags
-                ])
-                .to_string(),
-            );
-        }
-        Reason {
-            id,
+        let reason = Reason {
             origin: origin.to_owned(),
             timestamp: stamp(self.timestamp.unwrap_or_default()),
             task: self.task.clone(),
             reasoning: self.reasoning.clone(),
             dependencies: self.dependencies.clone(),
             tags: self.tags.clone(),
+            rejected: self.rejected.clone(),
+            author: self.author.clone(),
             ..Reason::default()
-        }
+        };
+        reason.identified(is_taken)
     }
 }

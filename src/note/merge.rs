@@ -56,6 +56,7 @@ impl Note {
         self.contexts = fold_by(self.contexts, |context| context.id.clone(), merge_reason);
         self.contexts.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
         self.context_level = ContextLevel::of(&self.contexts);
+        self.place_added_assumptions();
         let position = |r: &Region| {
             (
                 r.file.clone(),
@@ -115,6 +116,14 @@ fn merge_reason(ours: &mut Reason, mut theirs: Reason) {
     keep_greater(&mut ours.dependencies, theirs.dependencies);
     keep_greater(&mut ours.tags, theirs.tags);
     ours.files.append(&mut theirs.files);
+    keep_greater_json(&mut ours.assumptions, theirs.assumptions);
+    keep_greater_json(&mut ours.author, theirs.author);
+    keep_greater_json(&mut ours.dropped, theirs.dropped);
+    keep_greater_json(&mut ours.location, theirs.location);
+    keep_greater_json(&mut ours.rejected, theirs.rejected);
+    keep_greater_json(&mut ours.replaces, theirs.replaces);
+    keep_greater_json(&mut ours.retires, theirs.retires);
+    keep_greater_json(&mut ours.scope, theirs.scope);
     unite(&mut ours.unknown, theirs.unknown);
 }
 
@@ -134,6 +143,16 @@ fn merge_region(ours: &mut Region, mut theirs: Region) {
 
 fn keep_greater<T: Ord>(ours: &mut T, theirs: T) {
     if theirs > *ours {
+        *ours = theirs;
+    }
+}
+
+/// Merges a field as the first release does, which does not know it. If the two chose differently,
+/// each sync would undo the other's.
+fn keep_greater_json<T: Serialize + Default + PartialEq>(ours: &mut T, theirs: T) {
+    let text = |value: &T| serde_json::to_value(value).map(|it| it.to_string()).ok();
+    let is_news = theirs != T::default() && theirs != *ours;
+    if is_news && (*ours == T::default() || text(&theirs) > text(ours)) {
         *ours = theirs;
     }
 }

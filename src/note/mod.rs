@@ -3,11 +3,19 @@
 //!
 //! `format` has the types and their encoding, and `merge` joins two notes of one commit. `input`
 //! holds a reason that has no commit yet, and `message` finds the reasons in a commit's message.
+//! `life` has the fields of added, edited and retired reasons; `versions` and `retirements` say
+//! what holds after those. `trailers` writes a reason into a message.
 
 mod format;
 mod input;
+mod life;
 mod merge;
 pub mod message;
+mod retirements;
+mod trailers;
+mod versions;
 
 pub use format::*;
 pub use input::{MAX_REASON_BYTES, ReasonInput};
+pub use life::{EndedAssumption, Location, Retirement, Retraction, Scope, Unknown};
+pub use retirements::{Retired, Retirements, Speaker, part_hash};

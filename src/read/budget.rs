@@ -223,10 +223,12 @@ impl Cut<'_> {
             _ => self.longest,
         };
         let reasons = entry.contexts.iter_mut().filter(|_| !self.spares_notes);
-        let in_notes =
-            reasons.flat_map(|it| [&mut it.task, &mut it.reasoning, &mut it.dependencies]);
+        let in_notes = reasons.flat_map(|it| {
+            let fields = [&mut it.task, &mut it.reasoning, &mut it.dependencies];
+            fields.into_iter().flatten().chain(&mut it.rejected)
+        });
         let in_message = entry.message.parts.iter_mut().map(|part| &mut part.text);
-        for text in in_notes.flatten().chain(in_message) {
+        for text in in_notes.chain(in_message) {
             clip(text, longest);
         }
         let is_cut = entry.standing.is_brief

@@ -9,10 +9,11 @@ use super::rank::SWEEP_FILES;
 use super::reader::Reader;
 use super::reading::{Entry, Standing};
 use super::records::Records;
+use super::squashed::OwnLines;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::message::Message;
-use crate::note::{ContextLevel, Note};
+use crate::note::{ContextLevel, Note, Retirements, Speaker};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CommitFacts {
@@ -26,6 +27,8 @@ pub struct CommitFacts {
     /// Whether this clone lacks its parent. All older lines then look like its own.
     pub is_shallow_boundary: bool,
     pub note: Option<Note>,
+    /// The lines of its squashed reasons, in the file that is being read.
+    pub own_lines: OwnLines,
     /// Why its note could not be read.
     pub fault: Option<String>,
 }
@@ -43,7 +46,11 @@ impl Reader<'_> {
             Ok(note) => (note, None),
             Err(error) => (None, Some(error.line())),
         };
+        if let Some(note) = &note {
+            message.drop_repeats(&note.contexts);
+        }
         Ok(CommitFacts {
+            own_lines: OwnLines::new(),
             files_changed: match is_shallow_boundary {
                 true => 1,
                 false => repo.changed_files(id, SWEEP_FILES)?.len(),
@@ -76,13 +83,38 @@ impl Reader<'_> {
         }
         Ok(())
     }
+
+    /// Leaves in the entries the current version of each reason that holds. With `keeps_retired`
+    /// the others stay too, and the entry says who retired them.
+    pub fn apply_retirements(&self, entries: &mut Vec<Entry>, keeps_retired: bool) -> Result<()> {
+        let (retirements, none) = (self.retirements()?, Retirements::default());
+        let applied = if keeps_retired { &none } else { &retirements };
+        for entry in entries.iter_mut() {
+            let speaker = Speaker {
+                commit: &entry.commit.to_string(),
+                author_time: entry.standing.time,
+            };
+            applied.cut_message(speaker, &mut entry.message);
+            applied.cut_note(&mut entry.contexts, &mut entry.regions);
+            entry.context_level = ContextLevel::of(&entry.contexts);
+            (entry.reason_lines).retain(|id, _| entry.contexts.iter().any(|it| it.id == *id));
+            if keeps_retired {
+                let note = (&entry.contexts[..], &entry.regions[..]);
+                entry.retirements = retirements.of(speaker, note, &entry.message);
+            }
+        }
+        entries.retain(|entry| !entry.standing.is_added || entry.has_reasons());
+        Ok(())
+    }
 }
 
 impl CommitFacts {
     /// An entry with all that the commit says, and no lines yet.
     pub fn into_entry(self, commit: CommitId, links: &Links) -> Entry {
         let has_note = self.note.is_some();
-        let note = self.note.unwrap_or_else(|| Note::empty(commit));
+        let mut note = self.note.unwrap_or_else(|| Note::empty(commit));
+        // These say nothing of the commit's own change.
+        (note.contexts).retain(|it| it.location.is_none() && it.retires.is_none());
         let summary = match note.title() {
             "" => &self.message.subject,
             title => title,
@@ -101,6 +133,8 @@ impl CommitFacts {
             anchors: Vec::new(),
             files: Vec::new(),
             contexts: note.contexts,
+            reason_lines: Default::default(),
+            retirements: Vec::new(),
             regions: note.regions,
             standing: Standing {
                 files_changed: self.files_changed,

@@ -1,7 +1,7 @@
 //! Turns what each commit did to a committed file's lines into entries on the text as it is now.
 //! These are pure functions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::ByteSlice;
 
@@ -14,7 +14,7 @@ use super::reading::Entry;
 use super::span::{NamedSpan, Span};
 use crate::code::syntax::lines::is_comment;
 use crate::git::CommitId;
-use crate::note::{ContextLevel, Region};
+use crate::note::{ContextLevel, Reason, Region};
 
 /// How the lines of the committed file lie in the text that is being read.
 pub struct Layout {
@@ -67,8 +67,8 @@ pub struct Share {
     lines: BTreeSet<u32>,
     /// Those of them that are still the commit's own.
     pub own_lines: BTreeSet<u32>,
-    /// Their numbers in that commit.
-    lines_then: BTreeSet<u32>,
+    /// Maps their numbers in that commit to those that they have now.
+    lines_then: BTreeMap<u32, Vec<u32>>,
     paths: BTreeSet<String>,
     role: Option<Role>,
     weight: f64,
@@ -84,7 +84,7 @@ impl Share {
             let index = line as usize - 1;
             if let Some(now) = layout.current.get(index).filter(|now| !now.is_empty()) {
                 share.add(now.iter().copied(), role, layout.is_comment[index]);
-                share.lines_then.insert(then);
+                share.lines_then.entry(then).or_default().extend(now);
             }
         }
         share
@@ -131,10 +131,11 @@ impl Share {
     /// The entry with those parts of the commit's note that bear on these lines.
     pub fn entry(
         &self,
-        (commit, facts): (CommitId, CommitFacts),
+        (commit, mut facts): (CommitId, CommitFacts),
         owners: &Owners<'_>,
         links: &Links,
     ) -> Entry {
+        let own_lines = std::mem::take(&mut facts.own_lines);
         let mut entry = facts.into_entry(commit, links);
         let mut seen = BTreeSet::new();
         let names = self.lines.iter().filter_map(|line| owners.name_at(*line));
@@ -149,6 +150,25 @@ impl Share {
         entry.contexts.retain(|reason| {
             !self.is_empty() && (reason.files.is_empty() || !reason.files.is_disjoint(&self.paths))
         });
+        // Lines that came from another file by a definition's name have no earlier numbers.
+        for (id, spans) in own_lines
+            .into_iter()
+            .filter(|_| !self.lines_then.is_empty())
+        {
+            let now = spans
+                .iter()
+                .flat_map(|span| self.lines_then.range(span.lines()));
+            let now = BTreeSet::from_iter(now.flat_map(|(_, lines)| lines).copied());
+            if now.is_empty() {
+                // Its earlier versions go too, or one of them would count as current.
+                let reason = entry.contexts.iter().find(|it| it.id == id);
+                let versions =
+                    Vec::from_iter(reason.into_iter().flat_map(Reason::versions).cloned());
+                entry.contexts.retain(|it| !versions.contains(&it.id));
+            } else if now != self.lines {
+                entry.reason_lines.insert(id, Span::of(now));
+            }
+        }
         entry.context_level = ContextLevel::of(&entry.contexts);
         entry.lines = Span::of(self.lines.iter().copied());
         entry.earlier = self.role.is_none_or(|role| role == Role::Earlier);

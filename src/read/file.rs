@@ -142,6 +142,9 @@ impl Reader<'_> {
             };
             if let Some(note) = &mut facts.note {
                 note.regions.retain(|region| paths.contains(&region.file));
+                if facts.own_lines.is_empty() {
+                    facts.own_lines = self.own_lines(commit, note, &paths);
+                }
             }
             cached.commits.insert(commit, facts);
         }
@@ -190,6 +193,11 @@ impl Reader<'_> {
 
         let mut paths = (cached.history.as_ref().map(LineHistory::paths)).unwrap_or_default();
         paths.extend(cached.moved_notes.into_iter().map(|moved| moved.path));
+        let known = (&cached.definitions[..], &paths);
+        for entry in self.added_entries(source, known, |line| chosen.has(line)) {
+            noted.extend(entry.lines.iter().flat_map(|span| span.lines()));
+            entries.push(entry);
+        }
         let mut dependents = self.dependents_of(source, &paths)?;
         let is_chosen = |anchor: &String| {
             let mut definitions = cached.definitions.iter();

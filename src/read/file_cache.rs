@@ -17,7 +17,7 @@ use crate::note::short_hash;
 use crate::sys::cache;
 
 /// Raised whenever the meaning of the cached data changes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileCache {

@@ -71,5 +71,6 @@ fn texts(note: &Note) -> impl Iterator<Item = &String> {
         .into_iter()
         .chain(tasks(note))
         .chain(tags(note))
+        .chain(note.contexts.iter().flat_map(|context| &context.rejected))
         .chain(said.chain(inferred).flatten())
 }

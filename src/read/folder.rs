@@ -47,6 +47,7 @@ impl Reader<'_> {
             entry.files = Vec::from_iter(files);
             entries.push(entry);
         }
+        entries.extend(self.added_entries_in(folder));
         let name = folder.to_string_lossy();
         Ok(Reading {
             file: if name.is_empty() { "." } else { &name }.to_owned(),

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use super::commit_reasons::CommitReasons;
 use super::filter::Filter;
 use super::pull_request::{self, Links};
+use super::reader::Reader;
 use super::records::Records;
 use super::view::View;
 use crate::error::{Error, Result};
 use crate::git::{CommitFilter, CommitId};
+use crate::note::Retirements;
+use crate::store::retirements;
 
 pub struct LogQuery {
     /// As `git log` takes it. With none, the history of `HEAD` is listed.
@@ -30,7 +33,8 @@ impl View<'_> {
         let head = self.repo.head()?.unwrap_or(commit);
         let (note, found) = (self.notes()?.get(commit)?, self.repo.commit(commit)?);
         let records = Records::new(self.repo, head, self.env.now);
-        let Some(mut reasons) = CommitReasons::new(&found, note, &records)? else {
+        let retirements = self.retirements_with(head, &[commit])?;
+        let Some(mut reasons) = CommitReasons::new(&found, note, (&records, &retirements))? else {
             return Ok(None);
         };
         let merge = self.repo.first_merge_after(commit, head)?;
@@ -45,16 +49,25 @@ impl View<'_> {
         let (notes, commits) = (self.notes()?, self.commits_of(query)?);
         let tip = self.repo.head()?.or(commits.first().copied());
         let records = tip.map(|tip| Records::new(self.repo, tip, self.env.now));
+        let retirements = tip.map(|tip| self.retirements_with(tip, &commits));
+        let retirements = retirements.transpose()?.unwrap_or_default();
         let read = move |id| {
             let warn = |error| self.warn(error);
             let note = notes.get(id).map_err(warn).ok().flatten();
             let commit = self.repo.commit(id).map_err(warn).ok()?;
-            CommitReasons::new(&commit, note, records.as_ref()?)
+            CommitReasons::new(&commit, note, (records.as_ref()?, &retirements))
                 .map_err(warn)
                 .ok()?
         };
         let readable = commits.into_iter().filter_map(read);
         Ok(readable.filter(|commit| query.filter.admits(commit)))
+    }
+
+    /// The retirements in the history of `tip`, and on these commits of another branch.
+    fn retirements_with(&self, tip: CommitId, commits: &[CommitId]) -> Result<Retirements> {
+        let reader = Reader::new(self, tip)?;
+        let counts = |commit| commits.contains(&commit) || reader.is_in_history(commit);
+        retirements::load((&reader.notes, &reader.index), counts)
     }
 
     fn commits_of(&self, query: &LogQuery) -> Result<Vec<CommitId>> {

@@ -2,11 +2,14 @@
 //!
 //! Callers come in through a [`Session`], and put their questions to its [`View`].
 
+mod added;
 mod ancestry;
 mod assumptions;
 pub mod budget;
+mod chosen_code;
 mod commit_reasons;
 mod commits;
+mod ended;
 mod entries;
 mod file;
 mod file_cache;
@@ -14,6 +17,7 @@ mod filter;
 mod focus;
 mod folder;
 mod history;
+mod ids;
 mod log;
 mod message_scan;
 mod moved_notes;
@@ -27,6 +31,7 @@ mod search;
 mod session;
 mod source;
 mod span;
+mod squashed;
 mod view;
 mod watch_list;
 mod written;
@@ -36,9 +41,11 @@ pub use assumptions::{
     Waived,
 };
 pub use commit_reasons::CommitReasons;
+pub use ended::{Ended, Ending};
 pub use filter::Filter;
 pub use focus::Focus;
 pub use history::Role;
+pub use ids::{IdKind, Named};
 pub use log::LogQuery;
 pub use query::{Query, Subjects};
 pub use rank::SWEEP_FILES;

@@ -30,6 +30,8 @@ pub struct Query {
     /// The file's text where that is not on the disk, as in an editor.
     pub text: Option<Vec<u8>>,
     pub subjects: Subjects,
+    /// Whether retired reasons stay, with their retirements beside them.
+    pub with_retired: bool,
 }
 
 /// Which of the commits that have nothing but a subject stay entries. The rest become a count.
@@ -69,6 +71,7 @@ impl View<'_> {
             reader.read_file(&source, &focus)?
         };
         reader.apply_life_cycles(&mut reading.entries)?;
+        reader.apply_retirements(&mut reading.entries, query.with_retired)?;
         (reading.entries).retain(|entry| entry.standing.role.is_some() || entry.has_reasons());
         rank::sort(&mut reading.entries);
         rank::fold_subjects(&mut reading, |entry: &Entry| match query.subjects {
@@ -79,7 +82,7 @@ impl View<'_> {
         Ok(reading)
     }
 
-    fn is_folder(&self, path: &Path, tip: CommitId, in_revision: bool) -> Result<bool> {
+    pub(super) fn is_folder(&self, path: &Path, tip: CommitId, in_revision: bool) -> Result<bool> {
         let tree = self.repo.commit(tip)?.tree;
         let on_disk = self.repo.work_tree().filter(|_| !in_revision);
         let on_disk = on_disk.and_then(|top| top.join(path).symlink_metadata().ok());
@@ -92,7 +95,12 @@ impl View<'_> {
 
     /// The path from the top of the repository, and what is chosen in it. A path that exists
     /// always means itself.
-    fn locate(&self, query: &Query, tip: CommitId, in_revision: bool) -> Result<(PathBuf, Focus)> {
+    pub(super) fn locate(
+        &self,
+        query: &Query,
+        tip: CommitId,
+        in_revision: bool,
+    ) -> Result<(PathBuf, Focus)> {
         let tree = self.repo.commit(tip)?.tree;
         let existing = |typed: &Path| {
             let path = self.repository_path(typed).ok()?;

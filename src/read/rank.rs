@@ -75,9 +75,11 @@ fn strength(entry: &Entry) -> Strength {
         kind if kind.explains() => Strength::Prose,
         _ => Strength::Subject,
     });
-    let in_note = (entry.contexts.iter()).map(|reason| match reason.dependencies {
-        Some(_) => Strength::Rule,
-        None => Strength::Stated,
+    let in_note = (entry.contexts.iter()).map(|reason| {
+        match reason.dependencies.is_some() || !reason.rejected.is_empty() {
+            true => Strength::Rule,
+            false => Strength::Stated,
+        }
     });
     let inferred = entry.has_inferred_text().then_some(Strength::Inferred);
     let all = in_message.chain(in_note).chain(inferred);

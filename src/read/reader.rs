@@ -10,9 +10,10 @@ use super::message_scan::MessageScan;
 use super::view::View;
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
-use crate::note::Note;
+use crate::note::{Note, Retirements};
 use crate::store::index::Index;
 use crate::store::notes::Snapshot;
+use crate::store::retirements;
 
 pub struct Reader<'r> {
     pub view: &'r View<'r>,
@@ -39,14 +40,18 @@ impl<'r> Reader<'r> {
         })
     }
 
+    pub fn is_in_history(&self, commit: CommitId) -> bool {
+        let load = || Ancestry::of(self.repo, self.tip);
+        self.ancestry.get_or_init(load).contains(commit)
+    }
+
     /// The note of a commit, unless the commit is outside this history.
     pub fn note_in_history(&self, commit: CommitId) -> Option<Note> {
-        let ancestry = self
-            .ancestry
-            .get_or_init(|| Ancestry::of(self.repo, self.tip));
-        ancestry
-            .contains(commit)
-            .then(|| self.notes.get(commit).ok().flatten())
-            .flatten()
+        let note = self.is_in_history(commit).then(|| self.notes.get(commit));
+        note?.ok().flatten()
+    }
+
+    pub fn retirements(&self) -> Result<Retirements> {
+        retirements::load((&self.notes, &self.index), |it| self.is_in_history(it))
     }
 }

@@ -1,5 +1,7 @@
 //! The answer to `read`, as plain data. Its serialized form is `read --json`.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::assumptions::Dependent;
@@ -8,7 +10,7 @@ use super::pull_request::PullRequest;
 use super::span::Span;
 use crate::git::CommitId;
 use crate::note::message::Message;
-use crate::note::{ContextLevel, Reason, Region};
+use crate::note::{ContextLevel, Reason, Region, Retired};
 
 /// What is known about a file, some of its lines, or a folder.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -60,6 +62,12 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     pub contexts: Vec<Reason>,
+    /// For each reason of a squash, by its id, those of `lines` that it was written for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub reason_lines: BTreeMap<String, Vec<Span>>,
+    /// Where retired reasons were asked for, who retired them and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub retirements: Vec<Retired>,
     pub regions: Vec<Region>,
     #[serde(skip)]
     pub standing: Standing,
@@ -76,6 +84,8 @@ pub struct Standing {
     pub files_changed: usize,
     pub time: i64,
     pub has_note: bool,
+    /// Whether it is a reason that was added to the code, and not the commit's own.
+    pub is_added: bool,
     /// Whether a budget has cut it down to one line.
     pub is_brief: bool,
 }

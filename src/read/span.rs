@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::code::outline::Outline;
+use crate::code::syntax::Definition;
 use crate::error::{Error, Result};
 
 /// A run of lines. They are counted from 1, and both ends are included.
@@ -68,15 +69,18 @@ pub struct NamedSpan {
 
 impl NamedSpan {
     pub fn all_in(path: &str, text: &[u8]) -> Vec<Self> {
-        let definitions = Outline::new(path, text.to_vec()).definitions.into_iter();
-        let named = definitions.map(|found| Self {
+        Self::of(&Outline::new(path, text.to_vec()).definitions)
+    }
+
+    pub fn of(definitions: &[Definition]) -> Vec<Self> {
+        let named = definitions.iter().map(|found| Self {
             is_member: matches!(found.kind, "field" | "variant"),
             is_impl: found.kind == "impl",
             span: Span {
                 start: found.start,
                 end: found.end,
             },
-            name: found.name,
+            name: found.name.clone(),
         });
         named.collect()
     }

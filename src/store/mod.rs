@@ -6,6 +6,7 @@ pub mod index;
 pub mod notes;
 pub mod pending;
 pub mod queue;
+pub mod retirements;
 pub mod rewrite_log;
 pub mod sync;
 pub mod watch_list;

@@ -9,6 +9,7 @@ pub mod fixup_targets;
 mod gather;
 mod guidance;
 pub mod pull_request;
+pub mod reasons;
 mod recovery;
 mod report;
 mod review;

@@ -75,7 +75,7 @@ pub(super) fn touched_by(view: &View<'_>, changes: Changes) -> Option<CheckRepor
     let report = view.check_visible(&CheckRequest::of(changes));
     let warn = |error: Error| view.warn(error.during("assumptions were not checked"));
     let report = report.map_err(warn).ok();
-    report.filter(|report| !report.findings.is_empty() || !report.waived.is_empty())
+    report.filter(|report| report.findings.len() + report.waived.len() + report.ended.len() > 0)
 }
 
 /// `is_committed` says that no uncommitted work was checked.

@@ -21,7 +21,8 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
-    let reason = super::reason_flags::from_flags(args, env)?;
+    let mut reason = super::reason_flags::from_flags(args, env)?;
+    reason.author = env.get("GIT_AUTHOR_NAME");
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {
         args.git_options

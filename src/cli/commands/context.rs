@@ -118,7 +118,7 @@ fn set(
 ) -> Result<(Option<ReasonInput>, String)> {
     if given.is_empty() && !clear {
         return Err(Error::usage("nothing to save").hint(
-            "give --task, --reasoning, --reasoning-file, --dependencies, --tags, --ack or --clear",
+            "give --task, --reasoning, --reasoning-file, --dependencies, --rejected, --tags, --ack or --clear",
         ));
     }
     let origin = (!given.is_empty()).then(|| Origin::here(repo, env.now.as_second()));
@@ -164,10 +164,15 @@ fn settle(
     let pending = Pending::new(repo);
     let locked = pending.lock()?;
     let entries = pending.survey(None, &mut Vec::new());
-    let entry: &Entry = entries
+    let prefix = id.to_lowercase();
+    let named = entries
         .iter()
-        .find(|entry| entry.id() == *id)
-        .ok_or_else(|| Error::new(format!("no held context has the id '{id}'")).hint(LISTING))?;
+        .filter(|it| !id.is_empty() && it.id().starts_with(&prefix));
+    let entry: &Entry = match Vec::from_iter(named)[..] {
+        [] => return Err(Error::new(format!("no held context has the id '{id}'")).hint(LISTING)),
+        [first, ref rest @ ..] if rest.iter().all(|it| it.id() == first.id()) => first,
+        _ => return Err(Error::new(format!("several ids start with '{id}'")).hint(LISTING)),
+    };
     let message = if action == "drop" {
         locked.forget(entry)?;
         "Context dropped.".to_owned()

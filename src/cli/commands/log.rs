@@ -52,7 +52,7 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
         let text = if args.has(flags::MARKDOWN) {
             let description = output::markdown::description(&commits.collect::<Vec<_>>());
             let mut sections = vec![description];
-            sections.extend(touched_section(view, &query.range));
+            sections.extend(check_sections(view, &query.range).into_iter().flatten());
             sections.retain(|section| !section.is_empty());
             sections.join("\n")
         } else {
@@ -71,17 +71,17 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
     output::pager::page(session.repo(), env, &text).map(|()| SUCCESS)
 }
 
-/// The assumptions that the described change touched and waived. Only `A..B`, or the branch since
-/// its base, is one change.
-fn touched_section(view: &View<'_>, range: &[String]) -> Option<String> {
+/// The assumptions that the described change touched, waived and ended. Only `A..B`, or the branch
+/// since its base, is one change.
+fn check_sections(view: &View<'_>, range: &[String]) -> Option<[String; 2]> {
     let range = match range {
         [] => format!("{}..HEAD", view.config.base(view.repo)?.commit),
         [range] if range.contains("..") => range.clone(),
         _ => return None,
     };
     let report = super::check::touched_by(view, Changes::Range(range))?;
-    Some(output::findings::touched_section(
-        &report.findings,
-        &report.waived,
-    ))
+    Some([
+        output::findings::touched_section(&report.findings, &report.waived),
+        output::findings::ended_section(&report.ended),
+    ])
 }

@@ -20,6 +20,7 @@ pub mod log;
 mod panics;
 pub mod parts;
 pub mod read;
+pub mod reason;
 mod reason_flags;
 mod runner;
 pub mod search;

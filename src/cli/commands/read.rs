@@ -50,6 +50,7 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
             (false, true) => Subjects::WithNotes,
             (false, false) => Subjects::Folded,
         },
+        with_retired: wants_all,
         ..Query::of(path)
     };
     let session = session::open(env)?;

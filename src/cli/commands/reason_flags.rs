@@ -1,4 +1,4 @@
-//! Reads the flags that give a reason, which `commit`, `context` and `annotate` share.
+//! Reads the flags that give a reason, which `commit`, `context`, `reason` and `annotate` share.
 
 use std::path::Path;
 
@@ -10,6 +10,8 @@ use crate::note::{MAX_REASON_BYTES, ReasonInput};
 use crate::store::config::split_list;
 use crate::sys::env::Env;
 use crate::sys::files;
+use crate::sys::process::shell_quote;
+use crate::sys::redact::redact;
 
 /// Builds the reason from the flags. A flag that is given twice keeps both texts.
 pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
@@ -25,21 +27,52 @@ pub fn from_flags(args: &Args, env: &Env) -> Result<ReasonInput> {
         reasoning: joined(reasoning, "\n\n"),
         dependencies: joined(args.list(flags::DEPENDENCIES), "\n"),
         tags: split_list(&args.list(flags::TAGS).join(",")),
-        acknowledged: acknowledged(args, env)?,
+        rejected: args.list(flags::REJECTED),
         timestamp: Some(env.now),
+        ..ReasonInput::default()
     };
-    reason.checked()
+    let mut reason = reason.checked()?;
+    reason.acknowledged =
+        acknowledged(args, env).map_err(|error| with_words(error, &reason, None))?;
+    Ok(reason)
 }
 
-/// Returns the ids given to `--ack`. A mistyped one would leave its warning in place, so it is
-/// refused.
+/// Adds the words to an error that kept them from being recorded. They may have come from a pipe,
+/// or from a program that has no history of commands.
+pub fn with_words(error: Error, reason: &ReasonInput, because: Option<&str>) -> Error {
+    let tags = Some(reason.tags.join(",")).filter(|tags| !tags.is_empty());
+    let because = because.map(|text| redact(text).into_owned());
+    let fields = [
+        ("task", &reason.task),
+        ("reasoning", &reason.reasoning),
+        ("dependencies", &reason.dependencies),
+        ("tags", &tags),
+        ("because", &because),
+    ];
+    let given = fields
+        .into_iter()
+        .filter_map(|(flag, text)| Some((flag, text.as_ref()?)));
+    let given = given.chain(reason.rejected.iter().map(|text| ("rejected", text)));
+    let given = given.filter(|(_, text)| !text.is_empty());
+    let flags = Vec::from_iter(given.map(|(flag, text)| format!("--{flag} {}", shell_quote(text))));
+    match flags.is_empty() {
+        true => error,
+        false => error.hint(format!(
+            "nothing was recorded; your words were: {}",
+            flags.join(" ")
+        )),
+    }
+}
+
+/// Returns the whole ids of those given to `--ack`. A mistyped one would leave its warning in place,
+/// so it is refused.
 fn acknowledged(args: &Args, env: &Env) -> Result<Vec<String>> {
-    let ids = split_list(&args.list(flags::ACK).join(",").to_lowercase());
-    if ids.is_empty() {
-        return Ok(ids);
+    let typed = split_list(&args.list(flags::ACK).join(",").to_lowercase());
+    if typed.is_empty() {
+        return Ok(typed);
     }
     session::ask(&session::open(env)?, |view| {
-        ids.iter().map(|id| view.assumption_id(id)).collect()
+        typed.iter().map(|id| view.assumption_id(id)).collect()
     })
 }
 

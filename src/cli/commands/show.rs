@@ -35,6 +35,7 @@ fn show(args: &Args, env: &Env) -> Result<u8> {
         }
         if let Some(report) = touched {
             page.touched_by_commit(&report.findings, &report.waived);
+            page.touched_after_ending(&report.ended);
         }
         Ok(())
     })?;

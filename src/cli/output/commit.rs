@@ -1,6 +1,6 @@
 //! A whole commit with its reasons, as `show` and `log` print it.
 
-use super::{DIM, Page};
+use super::{DIM, Page, life};
 use crate::note::message::Kind;
 use crate::read::CommitReasons;
 
@@ -12,19 +12,33 @@ impl Page {
             self.message(2, &commit.message);
         }
         if commit.has_note {
-            self.note_body(&commit.note);
+            self.note_body(&commit.note, &commit.retirements);
+        } else {
+            self.retired_marks(&commit.retirements, None);
         }
     }
 
     /// The authors' words, without logs and test reports.
     pub fn log_entry(&mut self, commit: &CommitReasons) {
         self.commit_heading(commit);
-        for reason in &commit.note.contexts {
+        for reason in commit.note.reasons() {
             self.reason(2, reason);
+            if let Some(location) = &reason.location {
+                self.authored(
+                    2,
+                    "",
+                    &format!("added to {}", life::added_to(location)),
+                    DIM,
+                );
+            }
+            self.speaker(reason, &commit.author);
+            self.retired_marks(&commit.retirements, Some(reason));
         }
         let mut message = commit.message.clone();
         message.parts.retain(|part| part.kind <= Kind::Expiry);
         self.message(2, &message);
+        self.retired_marks(&commit.retirements, None);
+        self.retirements_made(&commit.note);
         if commit.has_reason() {
             self.gap();
         }

@@ -7,6 +7,7 @@ pub mod checklist;
 mod commit;
 mod dependents;
 pub mod findings;
+pub mod life;
 pub mod markdown;
 mod markup;
 mod message;

@@ -5,28 +5,38 @@ use std::collections::BTreeSet;
 use anstyle::Style;
 
 use super::text::{list_items, one_line, place, span};
-use super::{BOLD, CYAN, DIM, Page, paint};
+use super::{BOLD, CYAN, DIM, Page, life, paint};
 use crate::code::regions::{FILE, HUNK};
-use crate::note::{Note, Operation, Provenance, Reason, Region, Source};
+use crate::note::{Note, Operation, Provenance, Reason, Region, Retired, Source};
 
 impl Page {
     pub fn note(&mut self, note: &Note) {
         self.headline(0, &note.commit, note.title(), "");
-        self.note_body(note);
+        self.note_body(note, &[]);
     }
 
     /// All of a note but its summary.
-    pub(super) fn note_body(&mut self, note: &Note) {
-        for context in &note.contexts {
+    pub(super) fn note_body(&mut self, note: &Note, retirements: &[Retired]) {
+        for context in note.reasons() {
             self.gap();
             self.reason(2, context);
             let mut about = format!("context {}, {:.10}", context.id, context.timestamp);
-            if context.origin != note.commit {
-                about += &format!(", written for {:.8}", context.origin);
+            about.extend(life::speaker(context, "").map(|who| format!(", {who}")));
+            about.extend(context.replaces.last().map(|id| format!(", replaces {id}")));
+            match &context.location {
+                Some(location) => about += &format!(", added to {}", life::added_to(location)),
+                None if context.origin == note.commit => {}
+                None => about += &format!(", written for {:.8}", context.origin),
             }
-            self.authored(2, "", &about, DIM);
-            self.watched(note, context);
+            self.authored(2, "", &one_line(&about), DIM);
+            match retirements.iter().any(|it| it.ends_reason(context)) {
+                true => self.retired_marks(retirements, Some(context)),
+                false => self.watched(note, context, retirements),
+            }
         }
+        self.retired_marks(retirements, None);
+        self.retirements_made(note);
+        self.retractions(note);
         if !note.acknowledged.is_empty() {
             self.gap();
             self.acknowledged(2, &note.acknowledged);
@@ -52,6 +62,9 @@ impl Page {
         if let Some(reasoning) = &context.reasoning {
             show("Why", reasoning);
         }
+        for option in &context.rejected {
+            show("Rejected", option);
+        }
         for assumption in list_items(context.dependencies.as_deref().unwrap_or_default()) {
             show("Depends", assumption);
         }
@@ -68,11 +81,13 @@ impl Page {
     }
 
     /// What the names in a context's assumptions were resolved to.
-    fn watched(&mut self, note: &Note, context: &Reason) {
+    fn watched(&mut self, note: &Note, context: &Reason, retirements: &[Retired]) {
+        let ended = retirements.iter().flat_map(|it| &it.what.assumptions);
+        let ended = BTreeSet::from_iter(ended.map(|it| it.id.clone()));
         let regions = note.regions.iter();
         let watched: BTreeSet<String> = regions
             .flat_map(|region| &region.semantic_dependencies)
-            .filter(|found| found.context.as_ref() == Some(&context.id))
+            .filter(|found| context.makes(found) && !ended.contains(&found.id()))
             .map(|found| {
                 format!(
                     "{}, id {}",
@@ -84,7 +99,7 @@ impl Page {
         for text in &watched {
             self.field(2, "", "Watches", text, Style::new());
         }
-        if watched.is_empty() && context.dependencies.is_some() {
+        if watched.is_empty() && ended.is_empty() && context.dependencies.is_some() {
             self.field(
                 2,
                 "",

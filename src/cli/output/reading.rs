@@ -68,9 +68,20 @@ impl Page {
         self.headline(0, &commit, &entry.summary, "");
         self.about(&about);
         for reason in entry.contexts.iter().filter(|it| told.insert(&it.id)) {
+            if let Some(spans) = entry.reason_lines.get(&reason.id) {
+                self.authored(
+                    2,
+                    "",
+                    &format!("on {}:", some(spans.iter().map(lines))),
+                    DIM,
+                );
+            }
             self.reason(2, reason);
+            self.speaker(reason, &entry.author);
+            self.retired_marks(&entry.retirements, Some(reason));
         }
         self.message(2, &entry.message);
+        self.retired_marks(&entry.retirements, None);
         for region in &entry.regions {
             self.inferred_text(2, region);
         }
@@ -80,7 +91,8 @@ impl Page {
     fn brief_entry(&mut self, entry: &Entry) {
         let in_note = entry.contexts.iter().find_map(|reason| {
             let texts = [&reason.reasoning, &reason.dependencies, &reason.task];
-            texts.into_iter().flatten().next().cloned()
+            let mut texts = texts.into_iter().flatten().chain(&reason.rejected);
+            texts.next().cloned()
         });
         let in_message = entry.message.body();
         let text = one_line(

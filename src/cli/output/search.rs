@@ -32,8 +32,12 @@ impl Page {
         summary.for_each(|line| self.line(hanging, line));
 
         let mut about = vec![hit.date.clone(), hit.author.clone()];
-        about.extend((hit.is_retired).then(|| "retired: it no longer holds".to_owned()));
+        let is_unexplained = hit.is_retired && hit.retirement.is_none();
+        about.extend(is_unexplained.then(|| "retired: it no longer holds".to_owned()));
         self.about(&about);
+        if let Some(retired) = &hit.retirement {
+            self.retired_mark("", retired);
+        }
 
         let (margin, room) = ("│ ", self.width.saturating_sub(INDENT));
         for line in wrap(&hit.snippet, room.saturating_sub(columns(margin))) {

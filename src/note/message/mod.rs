@@ -20,6 +20,6 @@ mod pull_request;
 #[cfg(test)]
 mod tests;
 
-pub use parse::is_list_item;
+pub use parse::{has_escaped_line_ends, is_list_item};
 pub use part::{Kind, Message, Part, Record};
 pub use pull_request::{merged_pull_request, squashed_pull_request};

@@ -60,19 +60,20 @@ fn shortened(message: &str) -> Cow<'_, str> {
     format!("{head} [cut short]\n\n{tail}").into()
 }
 
-/// A `\n` stands for a line end where it ends a paragraph or comes before a key. A line that only
-/// speaks of `\n` has neither.
 fn with_real_line_ends(text: &str) -> String {
-    let mend = |line: &str| {
-        let mut pieces = line.split(r"\n").skip(1);
-        let is_escaped = pieces.any(|piece| keys::split(piece).is_some())
-            || line.contains(r".\n\n") && !line.contains(['"', '`']);
-        match is_escaped {
-            true => line.replace(r"\n", "\n"),
-            false => line.to_owned(),
-        }
+    let mend = |line: &str| match has_escaped_line_ends(line) {
+        true => line.replace(r"\n", "\n"),
+        false => line.to_owned(),
     };
     text.split_inclusive('\n').map(mend).collect()
+}
+
+/// A `\n` stands for a line end where it ends a paragraph or comes before a key. A line that only
+/// speaks of `\n` has neither.
+pub fn has_escaped_line_ends(line: &str) -> bool {
+    let mut pieces = line.split(r"\n").skip(1);
+    pieces.any(|piece| keys::split(piece).is_some())
+        || line.contains(r".\n\n") && !line.contains(['"', '`'])
 }
 
 /// A template's instructions start their line. A comment that is only spoken of does not.

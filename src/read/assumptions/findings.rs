@@ -51,6 +51,7 @@ struct Check<'r> {
     ends: Vec<Version>,
     /// The ids that the next commit will acknowledge.
     pending: BTreeSet<String>,
+    has_uncommitted_work: bool,
 }
 
 enum Outcome {
@@ -62,7 +63,9 @@ impl<'r> Check<'r> {
     fn new(view: &'r View<'r>, request: &CheckRequest, blind_spots: BlindSpots) -> Result<Self> {
         let range = Range::of(view, &request.changes, blind_spots)?;
         let engine = Engine::new(view, range.tip, blind_spots)?;
+        let is_committed = matches!(request.changes, Changes::Commit(_) | Changes::Range(_));
         let mut check = Self {
+            has_uncommitted_work: !is_committed && view.repo.work_tree().is_some(),
             in_force: engine.in_force()?,
             commits: HashSet::new(),
             ends: vec![Version::of(range.tip)],
@@ -78,8 +81,7 @@ impl<'r> Check<'r> {
             Some(base) => view.repo.range(&[format!("{base}..{}", check.range.tip)])?,
             None => vec![check.range.tip],
         });
-        let is_committed = matches!(request.changes, Changes::Commit(_) | Changes::Range(_));
-        if !is_committed && view.repo.work_tree().is_some() {
+        if check.has_uncommitted_work {
             check.add_uncommitted_work(request)?;
         }
         Ok(check)
@@ -122,7 +124,9 @@ impl<'r> Check<'r> {
                 watched.insert(&assumption.id);
             }
         }
+        let (base, tip) = (self.range.base, self.range.tip);
         Ok(CheckReport {
+            ended: (self.engine.view).ended_assumptions(base, tip, self.has_uncommitted_work)?,
             watched: watched.len(),
             ..self.report()?
         })
@@ -149,6 +153,7 @@ impl<'r> Check<'r> {
         Ok(CheckReport {
             findings: findings.into_values().collect(),
             waived: waived.into_values().collect(),
+            ended: Vec::new(),
             watched: 0,
             has_notes: self.engine.notes.tip().is_some(),
             base: self.range.base,

@@ -1,19 +1,23 @@
 //! The assumptions that hold in one history, and the commits that acknowledge changes to them.
 //!
-//! Whatever ends an assumption by someone's word is decided here, in [`Engine::has_ended`]. That
-//! its dependent is gone is found out later, and only for the assumptions in question.
+//! Whatever ends an assumption by someone's word is decided here, in [`Engine::has_ended`] and
+//! [`Engine::is_retired`]. That its dependent is gone is found out later, and only for the
+//! assumptions in question.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Commits;
 use super::engine::Engine;
 use super::recorded::{Origin, Recorded};
+use super::sentences::{assumed_in, gist};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::message::Message;
 use crate::read::message_scan;
+use crate::note::{EndedAssumption, Retirements, Speaker};
 use crate::read::records::Records;
-use crate::store::index::Key;
+use crate::store::index::{Index, Key};
+use crate::store::retirements;
 
 #[derive(Default)]
 pub struct InForce {
@@ -63,6 +67,10 @@ impl Engine<'_> {
             commits.entry(commit).or_default();
         }
         let records = Records::new(self.repo, self.tip, self.view.env.now);
+        let retirements = match commits.is_empty() {
+            true => Retirements::default(),
+            false => self.retirements()?,
+        };
         let (mut in_force, mut acknowledged) = (InForce::default(), Vec::new());
         for (commit, note_version) in commits {
             // The catalog also has other branches' commits, and those that a rewrite left behind.
@@ -72,7 +80,9 @@ impl Engine<'_> {
             let record = self.record_of(commit, &note_version)?;
             acknowledged.extend(record.acknowledged.into_iter().map(|id| (id, commit)));
             for assumption in record.assumptions {
-                if !self.has_ended(&assumption, &records)? {
+                if !self.has_ended(&assumption, &records)?
+                    && !self.is_retired(&assumption, &retirements)?
+                {
                     in_force.ids.extend(assumption.ids().cloned());
                     in_force.assumptions.push(assumption);
                 }
@@ -107,6 +117,70 @@ impl Engine<'_> {
             }
         }
         Ok(commits)
+    }
+
+    fn retirements(&self) -> Result<Retirements> {
+        let opened;
+        let index = match self.index {
+            Some(index) => index,
+            None => {
+                opened = Index::open(self.repo, self.view.store(), &self.notes)?;
+                &opened
+            }
+        };
+        // A retirement that cannot be placed in this history hides no finding.
+        retirements::load((&self.notes, index), |it| {
+            self.is_in_history(it).unwrap_or(false)
+        })
+    }
+
+    /// Whether someone has retired the assumption, or the reason or message that makes it.
+    fn is_retired(&self, assumption: &Recorded, retirements: &Retirements) -> Result<bool> {
+        if retirements.0.is_empty() {
+            return Ok(false);
+        }
+        let of_assumptions = retirements.0.iter().filter(|it| it.is_of_assumption());
+        let mut ended = of_assumptions.flat_map(|it| &it.what.assumptions);
+        let is_named = |id: &String| {
+            retirements
+                .0
+                .iter()
+                .any(|it| it.what.reason.as_ref() == Some(id))
+        };
+        match &assumption.origin {
+            Origin::Model => Ok(ended.any(|it| it.id == assumption.id)),
+            Origin::Reason { makers, .. } => {
+                // All the sentences of a reason that watch nothing have one id.
+                let is_it = |it: &EndedAssumption| match assumption.target {
+                    Some(_) => it.id == assumption.id,
+                    None => {
+                        it.nature == assumption.sentence
+                            && makers
+                                .iter()
+                                .flatten()
+                                .any(|id| it.context.as_ref() == Some(id))
+                    }
+                };
+                Ok(ended.any(is_it) || makers.iter().all(|ids| ids.iter().any(is_named)))
+            }
+            Origin::Message { .. } => {
+                let commit = self.repo.commit(assumption.commit)?;
+                let speaker = Speaker {
+                    commit: &commit.id.to_string(),
+                    author_time: commit.author_time,
+                };
+                let mut message = Message::parse(&commit.message);
+                retirements.cut_message(speaker, &mut message);
+                let note = self.notes.get(commit.id).ok().flatten();
+                let mut retired = note.map(|note| note.contexts).unwrap_or_default();
+                retired.retain(|reason| reason.versions().any(is_named));
+                message.drop_repeats(&retired);
+                let left = assumed_in(&message);
+                Ok(!left
+                    .iter()
+                    .any(|(it, _)| gist(it) == gist(&assumption.sentence)))
+            }
+        }
     }
 
     /// Whether the assumption is part of a record that was superseded or has expired.

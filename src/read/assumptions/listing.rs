@@ -7,7 +7,6 @@ use super::engine::{BlindSpots, Engine};
 use super::in_force::InForce;
 use super::recorded::{Origin, Recorded};
 use super::report::{AssumptionState, Dependent, Unwatched};
-use super::sentences::MIN_ID_DIGITS;
 use super::state::State;
 use super::verdict::Verdict;
 use super::version::Version;
@@ -55,18 +54,23 @@ impl View<'_> {
         Ok(files)
     }
 
-    /// The id of the one assumption whose id starts with `prefix`. A whole id may also be that of
-    /// a note on another branch.
-    pub fn assumption_id(&self, prefix: &str) -> Result<String> {
+    /// The ids of assumptions that start with `prefix`. A whole id may also be that of a note on
+    /// another branch.
+    pub fn assumption_ids(&self, prefix: &str) -> Result<Vec<String>> {
         let index = Index::open(self.repo, self.store(), &self.notes()?)?;
         if !index.find(Key::Assumption(prefix), 1).is_empty() {
-            return Ok(prefix.to_owned());
+            return Ok(vec![prefix.to_owned()]);
         }
-        let mut ids = Vec::new();
-        if let Some(head) = self.repo.head()?.filter(|_| prefix.len() >= MIN_ID_DIGITS) {
-            let in_force = Engine::new(self, head, BlindSpots::Ignore)?.in_force()?;
-            ids.extend(in_force.ids_with(prefix).cloned());
-        }
+        let Some(head) = self.repo.head()?.filter(|_| !prefix.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let in_force = Engine::new(self, head, BlindSpots::Ignore)?.in_force()?;
+        Ok(in_force.ids_with(prefix).cloned().collect())
+    }
+
+    /// The id of the one assumption whose id starts with `prefix`.
+    pub fn assumption_id(&self, prefix: &str) -> Result<String> {
+        let ids = self.assumption_ids(prefix)?;
         match &ids[..] {
             [id] => Ok(id.clone()),
             [] => Err(

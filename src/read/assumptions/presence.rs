@@ -14,7 +14,7 @@ use super::version::Version;
 use crate::code::outline::{Outline, occurrences, segments, words};
 use crate::code::syntax::lines::is_comment;
 use crate::error::Result;
-use crate::git::{CommitId, Hunk, ObjectId};
+use crate::git::{CommitId, Hunk, ObjectId, Patch};
 use crate::note::{Lines, Region};
 use crate::read::span::Span;
 use crate::read::written::{patch_of, written};
@@ -154,7 +154,13 @@ impl Engine<'_> {
     /// The words that a commit brought to a region, apart from those of comments.
     pub fn words_brought(&self, commit: CommitId, region: &WrittenRegion) -> Result<Vec<String>> {
         self.memo.get_or(("brought", commit, region), || {
-            let patch = patch_of(self.repo, commit, &region.file).unwrap_or_default();
+            let mut patch = patch_of(self.repo, commit, &region.file).unwrap_or_default();
+            if region.is_added {
+                // The reason speaks for these lines as if the commit had written them anew.
+                let outline = self.files.outline_in(&Version::of(commit), &region.file)?;
+                let text = outline.map(|it| it.text.clone()).unwrap_or_default();
+                patch = Patch::between(Vec::new(), text)?.unwrap_or_default();
+            }
             let (old, new) = (
                 Vec::from_iter(patch.old.lines()),
                 Vec::from_iter(patch.new.lines()),

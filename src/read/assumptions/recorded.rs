@@ -45,6 +45,8 @@ pub enum Origin {
     Reason {
         id: String,
         commit: Option<CommitId>,
+        /// For each current version of the reason that makes it, the ids that can retire that.
+        makers: Vec<Vec<String>>,
     },
     Model,
     /// The part is given where the message has records, which a later commit can end.
@@ -60,6 +62,8 @@ pub struct WrittenRegion {
     /// `None` for lines outside any definition.
     pub name: Option<String>,
     pub lines: (u32, u32),
+    /// Whether it is the code that a reason was added to, which the commit need not have written.
+    pub is_added: bool,
 }
 
 impl WrittenRegion {
@@ -70,6 +74,7 @@ impl WrittenRegion {
             file: region.file.clone(),
             name: is_definition.then(|| anchor.name.clone()),
             lines: (region.lines.start, region.lines.end),
+            is_added: false,
         }
     }
 }
@@ -97,16 +102,22 @@ impl Recorded {
         }
     }
 
-    /// Puts the words of the note, and of the context that holds the assumption, over the message's.
-    pub fn take_words(&mut self, note: &Note, reason: Option<&Reason>) {
+    /// Puts the words of the note, and of the reasons that make the assumption, over the message's.
+    pub fn take_words(&mut self, note: &Note, makers: &[&Reason]) {
         if !note.title().is_empty() {
             self.summary = note.title().to_owned();
         }
-        if let Some(reason) = reason {
+        if let Some(reason) = makers.first() {
+            if let Some(author) = &reason.author {
+                self.author.clone_from(author);
+            }
             self.source = Source::Author;
             self.origin = Origin::Reason {
                 id: reason.id.clone(),
                 commit: CommitId::parse(&reason.origin),
+                makers: (makers.iter())
+                    .map(|it| it.versions().cloned().collect())
+                    .collect(),
             };
             self.reason = (reason.reasoning.as_deref().map(excerpt)).or(self.reason.take());
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::git::CommitId;
 use crate::note::Source;
+use crate::read::ended::Ended;
 use crate::read::span::Span;
 
 /// The changes to check.
@@ -46,6 +47,8 @@ pub struct CheckReport {
     pub findings: Vec<Dependent>,
     /// The changes to targets that somebody has acknowledged.
     pub waived: Vec<Waived>,
+    /// The assumptions that these changes retire, and the ended ones whose targets they change.
+    pub ended: Vec<Ended>,
     /// How many assumptions with a target this history records.
     pub watched: usize,
     /// False when there is no notes ref, so that only commit messages were checked.

@@ -7,7 +7,7 @@ use crate::note::short_hash;
 use crate::read::message_scan::{ACK_TRAILER, ASSUMES, lines};
 
 /// A shorter start of an id could be a word, or match by chance.
-pub const MIN_ID_DIGITS: usize = 4;
+const MIN_ID_DIGITS: usize = 4;
 
 /// The ids, or starts of ids, in `Ultragit-Ack:` lines. These count wherever they stand, since a
 /// forge's squash leaves them in the middle of its message.

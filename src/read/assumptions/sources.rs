@@ -9,12 +9,13 @@ use super::engine::Engine;
 use super::recorded::{CommitRecord, Origin, Recorded, WrittenRegion};
 use super::sentences::{self, gist};
 use super::version::Version;
+use crate::code::location::exactly_in;
 use crate::code::regions;
 use crate::code::targets::sentences as split_sentences;
 use crate::error::Result;
 use crate::git::{Commit, CommitId, ObjectId, Status};
 use crate::note::message::Message;
-use crate::note::{Assumption, Note, Reason, Region, Source};
+use crate::note::{Assumption, Location, Note, Reason, Region, Retirements, Source};
 use crate::record::annotate::assumptions::attach;
 
 /// A message's assumption rests on code in the first of its commit's files.
@@ -28,14 +29,17 @@ impl Engine<'_> {
     pub fn record_of(&self, id: CommitId, note_version: &[ObjectId]) -> Result<CommitRecord> {
         self.memo.get_or(("record", id, note_version), || {
             let commit = self.repo.commit(id)?;
-            let message = Message::parse(&commit.message);
+            let mut message = Message::parse(&commit.message);
             let mut record = CommitRecord {
                 assumptions: Vec::new(),
                 acknowledged: sentences::acknowledged_in(&commit.message),
             };
             if !note_version.is_empty()
-                && let Some(note) = self.notes.get(id)?
+                && let Some(mut note) = self.notes.get(id)?
             {
+                // Edits lie in this note, so they can be remembered with it. Retirements cannot.
+                message.drop_outdated_repeats(&note);
+                Retirements::default().cut_note(&mut note.contexts, &mut note.regions);
                 record.assumptions = self.in_note(&commit, &message, &note)?;
                 record.acknowledged.extend(note.acknowledged);
             }
@@ -51,9 +55,11 @@ impl Engine<'_> {
 
     fn in_note(&self, commit: &Commit, message: &Message, note: &Note) -> Result<Vec<Recorded>> {
         let recorded = |assumption: &Assumption| {
-            let is_its = |reason: &&Reason| Some(&reason.id) == assumption.context.as_ref();
+            let is_its = |reason: &&Reason| {
+                Some(&reason.id) == assumption.context.as_ref() || reason.makes(assumption)
+            };
             let mut recorded = Recorded::new(commit, message, assumption);
-            recorded.take_words(note, note.contexts.iter().find(is_its));
+            recorded.take_words(note, &Vec::from_iter(note.contexts.iter().filter(is_its)));
             recorded
         };
         let mut stored: Vec<(&Assumption, Recorded)> = Vec::new();
@@ -101,7 +107,32 @@ impl Engine<'_> {
                 });
             }
         }
+        for reason in &note.contexts {
+            let Some(location) = &reason.location else {
+                continue;
+            };
+            let is_its = |it: &&mut Recorded| matches!(&it.origin, Origin::Reason { id, .. } if *id == reason.id);
+            for found in all.iter_mut().filter(is_its) {
+                found.regions = vec![self.added_region(commit.id, location)?];
+            }
+        }
         Ok(all)
+    }
+
+    /// The code that a reason was added to. A rewrite of its commit may have shifted the lines.
+    fn added_region(&self, commit: CommitId, location: &Location) -> Result<WrittenRegion> {
+        let mut region = WrittenRegion::of(&location.region(Vec::new()));
+        region.is_added = true;
+        let version = Version::of(commit);
+        if let Some(outline) = self.files.outline_in(&version, &location.file)? {
+            let is_definition =
+                |name: &String| outline.definitions.iter().any(|it| it.name == *name);
+            region.name = region.name.filter(is_definition);
+            if let Some(lines) = exactly_in(location, &outline.text) {
+                region.lines = (lines.start as u32 + 1, lines.end as u32);
+            }
+        }
+        Ok(region)
     }
 
     /// The first release knew no keys and no entries, so it watched the whole file or table that

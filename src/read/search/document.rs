@@ -3,8 +3,8 @@
 //! Only authors' words count. A model's summaries and guesses are not searched.
 
 use super::words::add_terms;
-use crate::note::Reason;
 use crate::note::message::{Message, Part};
+use crate::note::{Reason, Retired};
 
 /// A paragraph or a keyed line of a message, or one field of a note's reason.
 pub struct Passage {
@@ -15,6 +15,7 @@ pub struct Passage {
     /// Whether it says why, unlike a log or a test report.
     pub explains: bool,
     pub is_retired: bool,
+    pub retirement: Option<Retired>,
 }
 
 /// A commit's terms.
@@ -75,6 +76,7 @@ impl Passage {
             text: on_one_line(&part.text),
             explains: part.kind.explains(),
             is_retired: false,
+            retirement: None,
         }
     }
 
@@ -92,9 +94,18 @@ impl Passage {
                 text: on_one_line(&without_escapes(text.filter(|it| !it.is_empty())?)),
                 explains: true,
                 is_retired: false,
+                retirement: None,
             })
         };
-        fields.into_iter().filter_map(passage).collect()
+        let rejected = reason
+            .rejected
+            .iter()
+            .map(|it| ("Rejected", Some(it.as_str())));
+        fields
+            .into_iter()
+            .chain(rejected)
+            .filter_map(passage)
+            .collect()
     }
 }
 

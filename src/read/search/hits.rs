@@ -16,8 +16,9 @@ use super::update::Corpus;
 use super::words::words;
 use crate::error::Result;
 use crate::git::{Commit, CommitId};
-use crate::note::Reason;
 use crate::note::message::Message;
+use crate::note::{Reason, Retired, Retirements, Speaker};
+use crate::read::reader::Reader;
 use crate::read::records::Records;
 use crate::read::view::View;
 
@@ -46,6 +47,9 @@ pub struct Hit {
     /// Whether what the snippet says no longer holds.
     #[serde(rename = "retired", skip_serializing_if = "std::ops::Not::not")]
     pub is_retired: bool,
+    /// Who retired it and why, where `reason retire` did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retirement: Option<Retired>,
     #[serde(skip)]
     pub author: String,
     /// The day on which it was written.
@@ -83,10 +87,18 @@ impl View<'_> {
         };
 
         let (records, matcher) = (Records::new(self.repo, tip, self.env.now), Matcher::new()?);
+        let retirements = Reader::new(self, tip)?.retirements()?;
         let hit = |id| {
             let commit = self.repo.commit(id)?;
-            let message = parse_message(&commit.message);
-            let passages = passages(id, &message, &corpus.reasons(id), &records)?;
+            let mut message = parse_message(&commit.message);
+            let note = corpus.notes.get(id).ok().flatten();
+            message.drop_repeats(&note.map(|it| it.contexts).unwrap_or_default());
+            let passages = passages(
+                &commit,
+                &message,
+                &corpus.reasons(id),
+                (&records, &retirements),
+            )?;
             let summary = on_one_line(&message.subject);
             let texts = passages.iter().map(|it| &it.text).chain([&summary]);
             let words = texts.flat_map(|text| words(text).filter_map(|word| text.get(word)));
@@ -123,6 +135,7 @@ impl View<'_> {
             snippet: snippet.unwrap_or_default(),
             files: self.repo.changed_paths(commit),
             is_retired: passage.is_some_and(|passage| passage.is_retired),
+            retirement: passage.and_then(|passage| passage.retirement.clone()),
             author: commit.author_name.clone(),
             date: time.strftime("%F").to_string(),
             matches,
@@ -135,17 +148,36 @@ impl View<'_> {
 /// This is the one place that decides what is retired. The index knows nothing of it, because a
 /// later commit or the date can retire what an earlier commit says.
 fn passages(
-    commit: CommitId,
+    commit: &Commit,
     message: &Message,
     reasons: &[Reason],
-    records: &Records<'_>,
+    (records, retirements): (&Records<'_>, &Retirements),
 ) -> Result<Vec<Passage>> {
+    let speaker = Speaker {
+        commit: &commit.id.to_string(),
+        author_time: commit.author_time,
+    };
     let mut holding = message.clone();
-    records.drop_retired(commit, &mut holding)?;
+    records.drop_retired(commit.id, &mut holding)?;
     let of_message = message.parts.iter().map(|part| Passage {
         is_retired: !holding.parts.contains(part),
         ..Passage::of_part(part)
     });
     let of_note = reasons.iter().flat_map(Passage::of_reason);
-    Ok(of_note.chain(of_message).collect())
+    let mut all = Vec::from_iter(of_note.chain(of_message));
+    // A passage is retired if a retirement takes it away, or takes a sentence out of it.
+    for retired in retirements.of(speaker, (reasons, &[]), message) {
+        let one = Retirements(vec![retired]);
+        let (mut message, mut reasons) = (message.clone(), reasons.to_vec());
+        one.cut_message(speaker, &mut message);
+        one.cut_note(&mut reasons, &mut []);
+        let left = reasons.iter().flat_map(Passage::of_reason);
+        let left = Vec::from_iter(left.chain(message.parts.iter().map(Passage::of_part)));
+        for passage in &mut all {
+            if !left.iter().any(|it| it.text == passage.text) {
+                (passage.is_retired, passage.retirement) = (true, one.0.first().cloned());
+            }
+        }
+    }
+    Ok(all)
 }

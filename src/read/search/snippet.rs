@@ -83,6 +83,7 @@ mod tests {
             text: (*text).to_owned(),
             explains: true,
             is_retired: false,
+            retirement: None,
         };
         let passages: Vec<Passage> = texts.iter().map(passage).collect();
         let matches = Matches::from([("pool".to_owned(), 1), ("leak".to_owned(), 2)]);

@@ -59,11 +59,8 @@ impl<'v> Corpus<'v> {
     /// The reasons in a commit's note. A note that cannot be read gives a warning.
     pub fn reasons(&self, commit: CommitId) -> Vec<Reason> {
         let note = self.notes.get(commit).map_err(|it| self.view.warn(it));
-        let Some(mut note) = note.ok().flatten() else {
-            return Vec::new();
-        };
-        (note.contexts).retain(|reason| !note.retracted.contains(&reason.id));
-        note.contexts
+        let note = note.ok().flatten();
+        note.iter().flat_map(|it| it.reasons()).cloned().collect()
     }
 
     /// Fills an empty database.

@@ -96,6 +96,7 @@ impl Draft {
             let mut reason =
                 input.to_reason(&self.note.commit, |id| self.note.retracted.contains(id));
             reason.files.clone_from(&self.files);
+            (reason.author).get_or_insert_with(|| commit.committer_name.clone());
             let is_known = stored.is_some_and(|it| attach::carry(it, &mut self.note, &reason));
             // The reason is stored even where the tree cannot be searched.
             if !is_known

@@ -92,6 +92,9 @@ impl Capture<'_> {
             self.tolerate(running.save(self.repo));
         }
 
+        if let Some(reason) = running.reason.as_ref().filter(|_| self.config.trailers()) {
+            git.add_trailers(&reason.to_reason("", |_| false).trailers());
+        }
         let before = self.repo.head()?;
         let action = self.env.get("GIT_REFLOG_ACTION").filter(|_| !nested);
         let action = action.as_deref().unwrap_or(if call.amends {

@@ -28,11 +28,12 @@ use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
 use crate::sys::process;
 
-const REASON_VARIABLES: [&str; 4] = [
+const REASON_VARIABLES: [&str; 5] = [
     "ULTRAGIT_TASK",
     "ULTRAGIT_REASONING",
     "ULTRAGIT_DEPENDENCIES",
     "ULTRAGIT_TAGS",
+    "ULTRAGIT_REJECTED",
 ];
 const SQUASH_VARIABLE: &str = "ULTRAGIT_SQUASH_SOURCES";
 /// A synchronous commit waits this long for its note.
@@ -96,15 +97,9 @@ impl<'r> Capture<'r> {
     }
 
     fn reason_in_env(&mut self) -> Option<ReasonInput> {
-        let [task, reasoning, dependencies, tags] = REASON_VARIABLES.map(|name| self.env.get(name));
-        let tags = split_list(&tags.unwrap_or_default());
         let reason = ReasonInput {
-            task,
-            reasoning,
-            dependencies,
-            tags,
             timestamp: Some(self.env.now),
-            ..ReasonInput::default()
+            ..reason_from(self.env)
         };
         self.tolerate(reason.checked())
             .filter(|reason| !reason.is_empty())
@@ -137,6 +132,24 @@ impl<'r> Capture<'r> {
                 .push(failures::last_since(self.repo, self.env.now)),
         }
         Ok(())
+    }
+}
+
+/// Reads the reason in the environment. Each line of `ULTRAGIT_REJECTED` is one option.
+fn reason_from(env: &Env) -> ReasonInput {
+    let [task, reasoning, dependencies, tags, rejected] =
+        REASON_VARIABLES.map(|name| env.get(name));
+    ReasonInput {
+        task,
+        reasoning,
+        dependencies,
+        tags: split_list(&tags.unwrap_or_default()),
+        rejected: rejected
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect(),
+        ..ReasonInput::default()
     }
 }
 

@@ -5,12 +5,12 @@
 
 use std::path::PathBuf;
 
-use super::REASON_VARIABLES;
 use super::commit::Call;
+use super::reason_from;
 use crate::error::Result;
 use crate::git::{UnopenedRepo, UserCommit};
 use crate::note::ReasonInput;
-use crate::store::config::{Config, Key, split_list};
+use crate::store::config::{Config, Key};
 use crate::store::queue::{Clues, Event, Job};
 use crate::sys::env::Env;
 use crate::sys::{files, process};
@@ -33,15 +33,7 @@ pub fn commit(
     given: ReasonInput,
     env: &Env,
 ) -> Result<(u8, Result<Kept>)> {
-    let [task, reasoning, dependencies, tags] = REASON_VARIABLES.map(|name| env.get(name));
-    let from_env = ReasonInput {
-        task,
-        reasoning,
-        dependencies,
-        tags: split_list(&tags.unwrap_or_default()),
-        ..ReasonInput::default()
-    };
-    let reason = given.merge_keeping_both(from_env).checked()?;
+    let reason = given.merge_keeping_both(reason_from(env)).checked()?;
     let before = repo.head();
     let status = UserCommit::new(call.arguments).supervise()?;
     // An amend that changes nothing can give the same commit again.

@@ -7,6 +7,7 @@ use super::Capture;
 use super::prepared::Prepared;
 use crate::error::{Error, Result};
 use crate::git::CommitId;
+use crate::note::ReasonInput;
 use crate::store::pending::{Entry, Locked, Pending, Verdict};
 use crate::store::queue::Queue;
 
@@ -37,7 +38,12 @@ impl Capture<'_> {
 
     /// Gives a pending reason to the commit that the user names.
     pub fn attach(&mut self, locked: &Locked<'_>, entry: &Entry, commit: CommitId) -> Result<()> {
-        self.deliver(locked, entry, commit)?;
+        let reason = ReasonInput {
+            author: self.repo.user_name(self.env),
+            ..entry.input.clone()
+        };
+        self.enqueue(commit, Some(reason), &Prepared::default())?;
+        locked.forget(entry)?;
         self.run_worker()
     }
 

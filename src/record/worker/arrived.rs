@@ -1,13 +1,14 @@
 //! Follows up on notes that came from a remote.
 //!
-//! They may be of commits that were already rewritten here, so their reasons and retractions are
-//! handed on to the copies.
+//! They may be of commits that were already rewritten here, so their reasons, edits and retractions
+//! are handed on to the copies.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::batch::Batch;
 use crate::error::Result;
 use crate::git::CommitId;
+use crate::note::Retraction;
 use crate::store::index::Key;
 use crate::store::queue::SeenTips;
 
@@ -47,11 +48,16 @@ impl Batch<'_> {
             .start_search(0)?
             .index
             .find(Key::AnyRetraction, usize::MAX);
-        let ids: BTreeSet<String> = retractors
-            .into_iter()
-            .filter_map(|commit| self.notes.get(commit))
-            .flat_map(|note| note.retracted)
-            .collect();
-        ids.iter().try_for_each(|id| self.retract(id).map(drop))
+        let mut ids: BTreeMap<String, Option<Retraction>> = BTreeMap::new();
+        for note in retractors.into_iter().filter_map(|it| self.notes.get(it)) {
+            ids.extend(note.retractions().map(|it| (it.context.clone(), Some(it))));
+            for id in note.retracted {
+                ids.entry(id).or_default();
+            }
+        }
+        for (id, by) in &ids {
+            self.retract(id, by.as_ref())?;
+        }
+        self.spread_edits()
     }
 }

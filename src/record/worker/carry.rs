@@ -3,7 +3,11 @@
 //! Whatever a note gains is passed on along the rewrite log, so that it also reaches the copies
 //! that were made of that commit before.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use super::batch::Batch;
+use crate::code::scope;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::{Note, Operation};
@@ -43,13 +47,13 @@ impl Batch<'_> {
                 }
             }
         }
-        let outcome = self.attach(target, matches);
+        let outcome = self.attach(target, matches, true);
         self.tolerate(target, outcome).unwrap_or(false)
     }
 
     /// Adds the matches to the target's note, and to the notes of its copies.
     pub(super) fn attach_all(&mut self, target: CommitId, matches: Vec<Match>) -> Result<()> {
-        if self.attach(target, matches)? {
+        if self.attach(target, matches, false)? {
             self.pass_on(target);
         }
         Ok(())
@@ -57,12 +61,13 @@ impl Batch<'_> {
 
     /// Adds the matches to the target's note, and returns whether it gained anything. They go in
     /// together, since each change to a note costs its whole size and a squash has many sources.
-    fn attach(&mut self, target: CommitId, matches: Vec<Match>) -> Result<bool> {
+    /// `is_linked` says that git named the sources, and their content did not have to.
+    fn attach(&mut self, target: CommitId, matches: Vec<Match>, is_linked: bool) -> Result<bool> {
         let with_source = |found: Match| {
             let note = self.notes.get(found.source);
             (note.unwrap_or_else(|| Note::empty(found.source)), found)
         };
-        let sources: Vec<(Note, Match)> = matches.into_iter().map(with_source).collect();
+        let mut sources: Vec<(Note, Match)> = matches.into_iter().map(with_source).collect();
         let operation = match sources.iter().map(|(_, found)| found.operation).max() {
             None => return Ok(false),
             Some(_) if self.is_recovering => Operation::Recovered,
@@ -83,6 +88,10 @@ impl Batch<'_> {
             .all(|(source, found)| found.reasons.len() == source.contexts.len());
         let retracted = before.iter().flat_map(|note| &note.retracted);
         note.retracted.extend(retracted.cloned());
+        // What an amend adds is more of the same work. What a squash adds is not.
+        if !is_linked || sources.len() > 1 || operation == Operation::Squash {
+            self.record_scopes(target, &note, &mut sources);
+        }
         for (source, found) in &sources {
             add(&mut note, source, found);
         }
@@ -104,6 +113,28 @@ impl Batch<'_> {
             (counts, note.is_enriched())
         };
         Ok(self.notes.get(target).map(summary) != before.map(summary))
+    }
+
+    /// Gives each reason the part of the target's change that its source made. Lines and names
+    /// that the target lacks are left out, as they may never be published.
+    fn record_scopes(&self, target: CommitId, note: &Note, sources: &mut [(Note, Match)]) {
+        let in_target = LazyCell::new(|| scope::changed_lines(self.repo, target));
+        let names: HashSet<_> = note.regions.iter().map(|it| &it.ast_anchor.name).collect();
+        for (source, found) in sources.iter_mut().filter(|(_, it)| !it.is_unchanged) {
+            let commit = found.source;
+            let own = LazyCell::new(|| {
+                let regions = source.regions.iter();
+                scope::of(
+                    &scope::changed_lines(self.repo, commit) & &in_target,
+                    regions.filter(|it| names.contains(&it.ast_anchor.name)),
+                )
+            });
+            for reason in &mut found.reasons {
+                if reason.scope.is_none() && reason.location.is_none() && reason.retires.is_none() {
+                    reason.scope = Some(Box::new(own.clone()));
+                }
+            }
+        }
     }
 
     /// Returns the target's local note, whose regions are found once in a batch.
@@ -143,7 +174,7 @@ fn add(note: &mut Note, source: &Note, found: &Match) {
     note.provenance
         .derived_from
         .insert(found.source.to_string());
-    note.retracted.extend(source.retracted.iter().cloned());
+    note.inherit_retractions(source);
     note.acknowledged
         .extend(source.acknowledged.iter().cloned());
     for reason in &found.reasons {

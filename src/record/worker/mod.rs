@@ -5,7 +5,7 @@
 //! them gather notes in a `Batch`, which stores them in one ref update.
 //!
 //! The methods of `Batch` are spread over files that each call only those after them: `jobs`,
-//! `arrived`, `retract`, `inherit`, `unseen`, `carry` and `batch`.
+//! `arrived`, `retract`, `revise`, `inherit`, `unseen`, `carry` and `batch`.
 
 mod arrived;
 mod batch;
@@ -18,6 +18,7 @@ pub mod model_lane;
 mod recover;
 mod report;
 mod retract;
+mod revise;
 mod unseen;
 
 pub use batch::Batch;

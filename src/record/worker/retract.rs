@@ -5,38 +5,51 @@
 use super::batch::Batch;
 use crate::error::Result;
 use crate::git::CommitId;
-use crate::note::Note;
+use crate::note::{Note, Reason, Retired, Retraction};
 use crate::store::index::Key;
 
 impl Batch<'_> {
-    /// Retracts the reason with this id. Returns the commits whose notes held it, and whether it
-    /// was retracted before.
-    pub fn retract(&mut self, id: &str) -> Result<(Vec<CommitId>, bool)> {
+    /// Retracts the retirements of a reason or its assumptions, which quote its sentences.
+    pub fn retract_retirements_of(&mut self, reason: &Reason, by: &Retraction) -> Result<()> {
         let index = &self.start_search(0)?.index;
-        let (mut holders, retractors) = (
-            index.find(Key::Reason(id), usize::MAX),
-            index.find(Key::Retracted(id), usize::MAX),
-        );
+        let is_its = |id: &Option<String>| reason.versions().any(|it| Some(it) == id.as_ref());
+        for commit in index.find(Key::AnyRetirement, usize::MAX) {
+            let note = self.notes.get(commit);
+            for retired in note.iter().flat_map(Retired::all_in) {
+                if retired
+                    .what
+                    .assumptions
+                    .iter()
+                    .any(|it| is_its(&it.context))
+                {
+                    let by = Retraction {
+                        context: retired.id.clone(),
+                        assumptions: Vec::new(),
+                        ..by.clone()
+                    };
+                    self.retract(&retired.id, Some(&by))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Retracts the reason with this id, and leaves `by` in its place. Returns the commits whose
+    /// notes held it, and whether it was retracted before.
+    pub fn retract(&mut self, id: &str, by: Option<&Retraction>) -> Result<(Vec<CommitId>, bool)> {
+        let index = &self.start_search(0)?.index;
+        let retractors = index.find(Key::Retracted(id), usize::MAX);
         let was_retracted = retractors.into_iter().any(|commit| {
             self.notes
                 .get(commit)
                 .is_some_and(|note| note.retracted.contains(id))
         });
-        holders.extend(
-            self.notes
-                .new
-                .keys()
-                .filter(|commit| !holders.contains(commit))
-                .collect::<Vec<_>>(),
-        );
-        holders.retain(|commit| {
-            self.notes
-                .reasons(*commit)
-                .iter()
-                .any(|reason| reason.id == id)
-        });
+        let holders = self.holders_of(id)?;
         for &commit in &holders {
             let mut note = Note::empty(commit);
+            if let Some(retraction) = by {
+                note.add_retraction(retraction);
+            }
             note.retracted.insert(id.to_owned());
             self.put(commit, note);
         }

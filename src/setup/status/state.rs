@@ -96,7 +96,8 @@ pub(super) fn coverage(Checkup { repo, loaded, .. }: &Checkup) -> Result<Vec<Lin
     for &commit in &commits {
         noted += usize::from(notes.has(commit)?);
         // A note that cannot be read gives no reason. `show` says what is wrong with it.
-        let in_note = matches!(notes.get(commit), Ok(Some(note)) if !note.contexts.is_empty());
+        let in_note =
+            matches!(notes.get(commit), Ok(Some(note)) if note.reasons().next().is_some());
         let in_message = Message::parse(&repo.commit(commit)?.message).is_reason();
         explained += usize::from(in_note || in_message);
     }

@@ -68,6 +68,7 @@ keys! {
     AutoSync: "autoSync", Some("sync.auto_sync"), Bool;
     Check: "check", Some("check"), Text;
     Atomic: "atomic", Some("workflow.atomic"), Text;
+    Trailers: "trailers", Some("workflow.trailers"), Bool;
     Base: "base", Some("workflow.base"), Text;
     Remote: "remote", None, Text;
     Root: "root", None, Text;

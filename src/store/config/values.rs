@@ -34,6 +34,7 @@ pub struct Config {
     skip_trivial: bool,
     trivial_threshold: u32,
     auto_sync: bool,
+    trailers: bool,
     check: Enforcement,
     atomic: Enforcement,
     pub(super) base: Option<String>,
@@ -74,6 +75,7 @@ impl Default for Config {
             skip_trivial: true,
             trivial_threshold: 3,
             auto_sync: false,
+            trailers: false,
             check: Enforcement::Warn,
             atomic: Enforcement::Off,
             base: None,
@@ -123,6 +125,7 @@ impl Config {
             Key::MaxDiffLines => self.max_diff_lines = parse::number(text, 1)?,
             Key::SkipTrivial => self.skip_trivial = parse::boolean(text)?,
             Key::TrivialThreshold => self.trivial_threshold = parse::number(text, 0)?,
+            Key::Trailers => self.trailers = parse::boolean(text)?,
             Key::AutoSync => self.auto_sync = parse::boolean(text)?,
             Key::Check => self.check = parse::choice(text, Enforcement::ALL, Enforcement::name)?,
             Key::Atomic => self.atomic = parse::choice(text, Enforcement::ALL, Enforcement::name)?,
@@ -149,6 +152,7 @@ impl Config {
             Key::MaxDiffLines => self.max_diff_lines.to_string(),
             Key::SkipTrivial => self.skip_trivial.to_string(),
             Key::TrivialThreshold => self.trivial_threshold.to_string(),
+            Key::Trailers => self.trailers.to_string(),
             Key::AutoSync => self.auto_sync.to_string(),
             Key::Check => self.check.name().to_owned(),
             Key::Atomic => self.atomic.name().to_owned(),
@@ -225,6 +229,11 @@ impl Config {
 
     pub fn atomic(&self) -> Enforcement {
         self.atomic
+    }
+
+    /// Tells whether `git ultragit commit` also writes its reason into the message.
+    pub fn trailers(&self) -> bool {
+        self.trailers
     }
 
     pub fn checks_concerns(&self) -> bool {

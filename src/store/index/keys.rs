@@ -28,6 +28,13 @@ pub enum Key<'a> {
     Acknowledges(&'a str),
     AnyAssumption,
     AnyRetraction,
+    AnyRetirement,
+    AnyEdit,
+    /// The notes with a reason that was added to code in this file.
+    AddedToFile(&'a str),
+    /// The same for a definition, in whatever file.
+    AddedToDefinition(&'a str),
+    AnyAdded,
     /// The notes with any context or acknowledgement: those that recovery carries.
     AnyReason,
     /// The notes of commits that a hook saw.
@@ -47,6 +54,11 @@ impl Key<'_> {
             Self::Acknowledges(id) => ("acknowledges", id),
             Self::AnyAssumption => ("any dependency", ""),
             Self::AnyRetraction => ("any retraction", ""),
+            Self::AnyRetirement => ("any retirement", ""),
+            Self::AnyEdit => ("any edit", ""),
+            Self::AddedToFile(path) => ("added to file", path),
+            Self::AddedToDefinition(name) => ("added to definition", name),
+            Self::AnyAdded => ("any added", ""),
             Self::AnyReason => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
@@ -63,6 +75,14 @@ pub fn of(note: &Note) -> HashSet<String> {
         .collect();
     for context in &note.contexts {
         keys.extend([Key::Reason(&context.id), Key::AnyReason]);
+        keys.extend(context.retires.as_ref().map(|_| Key::AnyRetirement));
+        keys.extend(context.replaces.first().map(|_| Key::AnyEdit));
+        if let Some(location) = &context.location {
+            let files = context.files.iter().chain([&location.file]);
+            keys.extend(files.map(|file| Key::AddedToFile(file)));
+            keys.extend(location.anchor.as_deref().map(Key::AddedToDefinition));
+            keys.push(Key::AnyAdded);
+        }
         keys.extend(
             context
                 .files

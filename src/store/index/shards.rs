@@ -13,7 +13,7 @@ use crate::sys::cache;
 use crate::sys::files::{self, Lock};
 
 /// Raised whenever the keys change, which has the index rebuilt.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const STATE: &str = "state";
 
 /// Written last, so that it never promises lines that are not there.

@@ -55,6 +55,7 @@ pub fn parse(bytes: &[u8]) -> Result<PendingFile> {
             "reasoning" => reason.reasoning = text()?,
             "dependencies" => reason.dependencies = text()?,
             "tags" => reason.tags = list()?,
+            "rejected" => reason.rejected = items(&name, &value)?,
             "acknowledged" => reason.acknowledged = list()?,
             "commit_token" => waiting.commit_token = text()?,
             // The reflog stands in for an origin that cannot be read.

@@ -164,6 +164,8 @@ pub fn joined(earlier: ReasonInput, later: ReasonInput) -> ReasonInput {
         reasoning: both(earlier.reasoning, later.reasoning, "\n\n"),
         dependencies: both(earlier.dependencies, later.dependencies, "\n"),
         tags: [earlier.tags, later.tags].concat(),
+        rejected: [earlier.rejected, later.rejected].concat(),
+        author: later.author.or(earlier.author),
         acknowledged: [earlier.acknowledged, later.acknowledged].concat(),
         timestamp: later.timestamp.or(earlier.timestamp),
     }

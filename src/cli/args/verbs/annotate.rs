@@ -1,7 +1,7 @@
 //! The table of `git ultragit annotate`.
 
 pub use super::shared::JSON;
-use super::shared::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
+use super::shared::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, REJECTED, TAGS, TASK};
 use crate::cli::args::{Flag, Rest, Switch, Text, Verb};
 
 pub const COMMIT: Flag<Text> = Flag::text("commit", "REV", "annotate this commit");
@@ -72,6 +72,7 @@ pub const ANNOTATE: Verb = Verb {
         REASONING.spec,
         REASONING_FILE.spec,
         DEPENDENCIES.spec,
+        REJECTED.spec,
         TAGS.spec,
         ACK.spec,
         ASYNC.spec,

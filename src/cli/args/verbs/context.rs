@@ -1,7 +1,7 @@
 //! The table of `git ultragit context`.
 
 pub use super::shared::JSON;
-use super::shared::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, TAGS, TASK};
+use super::shared::{ACK, DEPENDENCIES, REASONING, REASONING_FILE, REJECTED, TAGS, TASK};
 use crate::cli::args::{Flag, Rest, Switch, Verb};
 
 pub const CLEAR: Flag<Switch> = Flag::switch("clear", "delete the pending context first");
@@ -39,6 +39,7 @@ pub const CONTEXT: Verb = Verb {
         REASONING.spec,
         REASONING_FILE.spec,
         DEPENDENCIES.spec,
+        REJECTED.spec,
         TAGS.spec,
         ACK.spec,
         CLEAR.spec,

@@ -15,6 +15,7 @@ pub mod init;
 pub mod log;
 pub mod parts;
 pub mod read;
+pub mod reason;
 pub mod search;
 pub mod shared;
 pub mod show;
@@ -37,6 +38,7 @@ pub use init::INIT;
 pub use log::LOG;
 pub use parts::PARTS;
 pub use read::READ;
+pub use reason::REASON;
 pub use search::SEARCH;
 pub use show::SHOW;
 pub use status::STATUS;
@@ -46,8 +48,8 @@ pub use workflow::WORKFLOW;
 
 /// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC, &WORKFLOW,
-    &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
+    &INIT, &COMMIT, &CONTEXT, &REASON, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC,
+    &WORKFLOW, &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";
@@ -59,7 +61,7 @@ pub const INTRODUCTION: &[&str] = &[
 
 pub const ENVIRONMENT: &[(&str, &str)] = &[
     (
-        "ULTRAGIT_TASK, ULTRAGIT_REASONING, ULTRAGIT_DEPENDENCIES, ULTRAGIT_TAGS",
+        "ULTRAGIT_TASK, ULTRAGIT_REASONING, ULTRAGIT_DEPENDENCIES, ULTRAGIT_REJECTED, ULTRAGIT_TAGS",
         "context for a commit, used when no context is pending",
     ),
     (

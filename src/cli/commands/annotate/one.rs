@@ -37,7 +37,8 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     if args.has(flags::NO_STORE) {
         return preview(repo, &config, commit, args, env);
     }
-    let reason = commands::reason_flags::from_flags(args, env)?;
+    let mut reason = commands::reason_flags::from_flags(args, env)?;
+    reason.author = repo.user_name(env);
     let (sources, mut faults) =
         capture::squash_sources(repo, &config, args.text(flags::SQUASH_SOURCES), env);
     if !sources.is_empty() {

@@ -1,35 +1,24 @@
 //! `annotate --retract ID` takes a reason back from every note that holds it.
 
-use super::report::exit_code;
 use crate::cli::args::Args;
 use crate::cli::args::verbs::annotate as flags;
+use crate::cli::commands::{SUCCESS, session};
 use crate::cli::output::text::count;
 use crate::cli::{commands, output};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::Repo;
-use crate::record::worker::{self, Batch};
+use crate::record::worker;
 use crate::store::sync;
 use crate::sys::env::Env;
+use crate::workflow::reasons;
 
 pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
     let config = commands::settings(repo, env)?.config;
-    let id = args
-        .text(flags::RETRACT)
-        .unwrap_or_default()
-        .trim()
-        .to_lowercase();
-    // Run the queued rewrites first, since they would make more copies of the reason.
-    worker::run_local_lane(repo, true)?
-        .faults
-        .iter()
-        .for_each(output::warn);
-    let mut batch = Batch::new(repo, &config)?;
-    let (holders, was_retracted) = batch.retract(&id)?;
-    if holders.is_empty() && !was_retracted {
-        return Err(Error::new(format!("no note holds a context '{id}'"))
-            .hint("git ultragit show REV prints the ids"));
-    }
-    let faults = batch.finish()?;
+    let typed = args.text(flags::RETRACT).unwrap_or_default();
+    // Queued rewrites would make more copies.
+    let faults = worker::run_local_lane(repo, true)?.faults;
+    faults.iter().for_each(output::warn);
+    let (id, holders) = session::ask(&session::open(env)?, |view| reasons::retract(view, &typed))?;
     if args.has(flags::JSON) {
         output::json(&serde_json::json!({"retracted": id, "commits": holders}))?;
     } else if holders.is_empty() {
@@ -48,5 +37,5 @@ pub fn run(repo: &Repo, args: &Args, env: &Env) -> Result<u8> {
             }
         });
     }
-    Ok(exit_code(&faults))
+    Ok(SUCCESS)
 }

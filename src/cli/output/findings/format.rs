@@ -8,7 +8,7 @@ use super::{github, gitlab, markdown, sarif, text, wording};
 use crate::cli::output::{json, print, remark};
 use crate::error::{Error, Result};
 use crate::git::CommitId;
-use crate::read::{AssumptionState, Dependent, Waived};
+use crate::read::{AssumptionState, Dependent, Ended, Waived};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -33,6 +33,7 @@ const NAMES: [(&str, Format); 6] = [
 struct Json<'v> {
     dependents: &'v [Dependent],
     waived: &'v [Waived],
+    ended: &'v [Ended],
     #[serde(skip_serializing_if = "Option::is_none")]
     assumptions: Option<&'v [AssumptionState]>,
     watched: usize,
@@ -61,6 +62,7 @@ impl Format {
             Self::Json => json(&Json {
                 dependents: &verdict.findings,
                 waived: &verdict.waived,
+                ended: &verdict.ended,
                 assumptions: verdict.all.as_deref(),
                 watched: verdict.watched,
                 has_notes: verdict.has_notes,

@@ -3,9 +3,10 @@
 use super::next_step::NextStep;
 use super::verdict::Verdict;
 use super::wording::{self, Values};
+use crate::cli::output::life;
 use crate::cli::output::markup::{code_block, code_span, inline};
 use crate::cli::output::text::inert_in_logs;
-use crate::read::{Dependent, Span, Unwatched, Waived};
+use crate::read::{Dependent, Ended, Span, Unwatched, Waived};
 
 /// Never empty, since the forges refuse an empty comment.
 pub fn report(verdict: &Verdict, step: NextStep) -> String {
@@ -19,8 +20,12 @@ pub fn report(verdict: &Verdict, step: NextStep) -> String {
         blocks.push(code_block("sh", &step.command(&verdict.findings)));
     }
     let unchanged = |it: &Dependent| format!("- {}\n  - {}\n", target(it), statement(it));
-    let lists: [(&str, String); 3] = [
+    let lists: [(&str, String); 4] = [
         ("Acknowledged", verdict.waived.iter().map(waived).collect()),
+        (
+            "Retired or retracted",
+            verdict.ended.iter().map(ended).collect(),
+        ),
         (
             "Watching nothing",
             verdict.unwatched().into_iter().map(unwatched).collect(),
@@ -53,6 +58,15 @@ pub fn touched_section(findings: &[Dependent], acknowledged: &[Waived]) -> Strin
     }
 }
 
+/// The part of a pull request's description that says which assumptions it ended.
+pub fn ended_section(all: &[Ended]) -> String {
+    let items: String = all.iter().map(ended).collect();
+    match items.is_empty() {
+        true => items,
+        false => inert_in_logs(&format!("## Assumptions that this ends\n\n{items}")),
+    }
+}
+
 fn finding(it: &Dependent) -> String {
     let mut text = format!("### {}\n\n", change(it));
     if let Values::Lines(lines) = Values::of(it) {
@@ -78,6 +92,10 @@ fn waived(waived: &Waived) -> String {
         change(it),
         statement(it)
     )
+}
+
+fn ended(it: &Ended) -> String {
+    format!("- {}\n", inline(&life::ended(it)))
 }
 
 fn unwatched(it: &Unwatched) -> String {

@@ -15,7 +15,7 @@ mod verdict;
 mod wording;
 
 pub use format::Format;
-pub use markdown::touched_section;
+pub use markdown::{ended_section, touched_section};
 pub use next_step::NextStep;
 pub use text::among_git_output;
 pub use verdict::Verdict;

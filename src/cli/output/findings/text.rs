@@ -14,7 +14,7 @@ use super::next_step::NextStep;
 use super::verdict::Verdict;
 use super::wording::{self, Values};
 use crate::cli::output::text::{count, inert_in_logs};
-use crate::cli::output::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, paint};
+use crate::cli::output::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, life, paint};
 use crate::note::Source;
 use crate::read::{ChangeKind, Dependent, Unwatched, Waived};
 
@@ -30,6 +30,9 @@ pub fn report(verdict: &Verdict, step: NextStep, width: usize) -> String {
         page.unwatched(it)
     });
     page.section("Acknowledged", &verdict.waived, Page::waived);
+    page.section("Retired or retracted", &verdict.ended, |page, it| {
+        page.field(2, "", "", &life::ended(it), YELLOW)
+    });
     // The findings come last, where the eye is when the output ends.
     if verdict.all.is_some() && !verdict.findings.is_empty() {
         page.line(0, paint(BOLD, "Changed"));

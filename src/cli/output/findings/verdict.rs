@@ -1,11 +1,12 @@
 //! The result of a check, in the one shape that every format reads.
 
 use crate::git::CommitId;
-use crate::read::{AssumptionState, CheckReport, Dependent, Unwatched, Waived};
+use crate::read::{AssumptionState, CheckReport, Dependent, Ended, Unwatched, Waived};
 
 pub struct Verdict {
     pub findings: Vec<Dependent>,
     pub waived: Vec<Waived>,
+    pub ended: Vec<Ended>,
     /// With `--all`: every assumption in force, the findings among them.
     pub all: Option<Vec<AssumptionState>>,
     /// How many assumptions have a target.
@@ -21,6 +22,7 @@ impl From<CheckReport> for Verdict {
         Self {
             findings: report.findings,
             waived: report.waived,
+            ended: report.ended,
             all: None,
             watched: report.watched,
             has_notes: report.has_notes,
@@ -42,6 +44,7 @@ impl Verdict {
         Self {
             findings: changed.collect(),
             waived: Vec::new(),
+            ended: Vec::new(),
             watched: states.iter().filter(is_watching).count(),
             all: Some(states),
             has_notes,

@@ -207,6 +207,9 @@ pub fn summary(verdict: &Verdict) -> String {
             watched - found,
             all.len() - watched
         ),
+        (None, 0, 0) if verdict.ended.iter().any(|it| it.changed) => {
+            format!("This change touches only assumptions that were ended ({watched} watched).")
+        }
         (None, 0, 0) => format!("This change touches no recorded assumption ({watched} watched)."),
         (None, 0, waived) => format!(
             "This change touches {}, acknowledged ({watched} watched).",

@@ -15,13 +15,28 @@ use crate::note::{Assumption, Note, Reason};
 
 /// Adds the assumptions that a reason's words make in this tree to the note, one for each target.
 pub fn record(repo: &Repo, tree: ObjectId, reason: &Reason, note: &mut Note) -> Result<()> {
+    attach::place_each(note, reason, &with_dependents(repo, tree, reason)?);
+    Ok(())
+}
+
+/// Returns the assumptions that a reason's words make in this tree, one for each target.
+pub fn resolve(repo: &Repo, tree: ObjectId, reason: &Reason) -> Result<Vec<Assumption>> {
+    let found = with_dependents(repo, tree, reason)?.into_iter();
+    Ok(found.map(|(assumption, _)| assumption).collect())
+}
+
+/// Returns each assumption with the names of the definitions that its sentence says rely on it.
+fn with_dependents(
+    repo: &Repo,
+    tree: ObjectId,
+    reason: &Reason,
+) -> Result<Vec<(Assumption, Vec<String>)>> {
     let sentences = sentences(reason.dependencies.as_deref().unwrap_or_default());
     if sentences.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let resolver = Resolver::new(repo, tree)?;
     let resolutions = resolver.resolve_all(&sentences, &reason.files)?;
-    // Each assumption, with the names of the definitions that its sentence says rely on it.
     let mut found: Vec<(Assumption, Vec<String>)> = Vec::new();
     let mut positions: HashMap<String, usize> = HashMap::new();
     for (sentence, resolution) in sentences.iter().zip(resolutions) {
@@ -57,8 +72,7 @@ pub fn record(repo: &Repo, tree: ObjectId, reason: &Reason, note: &mut Note) -> 
             }
         }
     }
-    attach::place_each(note, reason, &found);
-    Ok(())
+    Ok(found)
 }
 
 /// Returns an assumption on a file or on something in it, unless there is no such thing.

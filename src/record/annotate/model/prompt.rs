@@ -7,7 +7,7 @@ use super::earlier::{Earlier, reason_text};
 use super::excerpt::{self, Excerpt};
 use crate::error::Result;
 use crate::git::{Commit, Repo};
-use crate::note::{Note, short_hash};
+use crate::note::{Note, Reason, short_hash};
 use crate::record::annotate::filter;
 use crate::store::config::Config;
 use crate::sys::redact::redact;
@@ -88,25 +88,26 @@ pub fn for_commit(
             }
         }
     }
+    let (message, reasons) = earlier.own_words(note);
     Ok(chunks
         .iter()
         .enumerate()
-        .map(|(index, chunk)| render(commit, note, chunk, (index + 1, chunks.len())))
+        .map(|(index, chunk)| render(&message, &reasons, chunk, (index + 1, chunks.len())))
         .collect())
 }
 
 fn render(
-    commit: &Commit,
-    note: &Note,
+    message: &str,
+    reasons: &[Reason],
     chunk: &[Excerpt],
     (part, parts): (usize, usize),
 ) -> String {
     let regions: BTreeSet<&String> = chunk.iter().flat_map(|excerpt| &excerpt.regions).collect();
     let blocks = [
-        ("commit message", clip(&commit.message)),
+        ("commit message", clip(message)),
         (
             "author's context",
-            clip(&note.contexts.iter().map(reason_text).collect::<String>()),
+            clip(&reasons.iter().map(reason_text).collect::<String>()),
         ),
         (
             "earlier reasons on these lines",
