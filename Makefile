@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval check-eval man
+.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval check-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -36,6 +36,10 @@ SEEDS ?= 1000
 FIRST_SEED ?= 0
 model-test:
 	SEEDS=$(SEEDS) FIRST_SEED=$(FIRST_SEED) $(CARGO) test --locked --test e2e record::rewrite_model::random -- --nocapture
+
+# A team that mixes this version with the first release, which it builds from git's history.
+compat-test:
+	@CARGO="$(CARGO)" scripts/compat-test.sh "$$CARGO_TARGET_DIR/first-release"
 
 # Kills each verb that writes, and fills the disk under it, at every call that changes a file.
 crash-test:

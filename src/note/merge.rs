@@ -216,15 +216,28 @@ mod tests {
     use super::*;
 
     fn note() -> impl Strategy<Value = Note> {
-        let context = ("[a-c]", "[12]", proptest::option::of("[xy]"), btree_set("[fg]", 0..2))
-            .prop_map(|(id, time, reasoning, files)| json!({"id": id, "timestamp": time, "reasoning": reasoning, "files": files}));
+        let context = ("[a-f]", "[12]", proptest::option::of("[xy]"), btree_set("[fg]", 0..2), 0..3).prop_map(
+            |(id, time, reasoning, files, variant)| {
+                let mut context = json!({"id": id, "timestamp": time, "reasoning": reasoning, "files": files});
+                // An id covers what a context edits, retires or is added to. Its author and scope may differ.
+                let more = match (id.as_str(), variant) {
+                    ("d", _) => json!({"replaces": ["a"], "rejected": ["r"], "assumptions": [{"file": "h", "context": "a"}]}),
+                    ("e", _) => json!({"retires": {"reason": "a", "because": "b"}}),
+                    ("f", _) => json!({"location": {"file": "f", "type": "hunk"}, "assumptions": [{"file": "i", "context": "f"}]}),
+                    (_, 0) => json!({}),
+                    _ => json!({"author": format!("n{variant}"), "scope": {"hashes": format!("{variant}")}}),
+                };
+                context.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+                context
+            },
+        );
         let region = ("[fg]", proptest::option::of("[xy]"), proptest::option::of("[a-c]"), 0..3).prop_map(|(file, intent, context, extra)| {
             json!({"file": file, "intent": intent, "extra": extra, "constraints": [{"text": file, "source": "inferred"}],
                    "semantic_dependencies": [{"file": "h", "context": context}]})
         });
         let provenance = ("local|m/1|m/2", "initial|amend|squash", any::<bool>())
             .prop_map(|(annotator, operation, kept)| json!({"annotator": annotator, "operation": operation, "original_annotations_preserved": kept}));
-        ("[12]", "[st]", vec(context, 0..3), btree_set("[a-c]", 0..2), vec(region, 0..3), provenance, "x[12]", 0..3).prop_map(
+        ("[12]", "[st]", vec(context, 0..4), btree_set("[a-f]", 0..2), vec(region, 0..3), provenance, "x[12]", 0..3).prop_map(
             |(time, summary, contexts, retracted, regions, provenance, extra, value)| {
                 let note = json!({"$schema": "ultragit/v1", "commit": "c", "timestamp": time, "summary": summary, "contexts": contexts,
                                   "retracted": retracted, "regions": regions, "provenance": provenance, extra: value});
@@ -241,6 +254,21 @@ mod tests {
             prop_assert_eq!(a.clone().merge(a.clone()), a.clone());
             prop_assert_eq!(a.clone().merge(b.clone()), b.clone().merge(a.clone()));
             prop_assert_eq!(a.clone().merge(b.clone()).merge(c.clone()), a.merge(b.merge(c)));
+        }
+
+        /// The first release holds the later fields of a context as unknown ones.
+        #[test]
+        fn the_first_release_merges_contexts_to_the_same_result(a in note(), b in note()) {
+            let as_released = |mut note: Note| {
+                for context in &mut note.contexts {
+                    let (author, scope) = (context.author.take(), context.scope.take());
+                    context.unknown.extend(author.map(|it| ("author".to_owned(), json!(it))));
+                    context.unknown.extend(scope.map(|it| ("scope".to_owned(), json!(it))));
+                }
+                note
+            };
+            let theirs = as_released(a.clone()).merge(as_released(b.clone()));
+            prop_assert_eq!(json!(theirs), json!(a.merge(b)));
         }
 
         #[test]

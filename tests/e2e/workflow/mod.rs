@@ -4,3 +4,4 @@ pub mod absorb;
 pub mod clients;
 pub mod events;
 pub mod pull_requests;
+pub mod reasons;

@@ -45,7 +45,7 @@ pub const REASON: Verb = Verb {
     ],
     examples: &[(
         "Write down what you found out about old code",
-        "git ultragit reason add src/pool.rs Pool --reasoning \"The gateway drops idle sockets\" \\\n    --rejected \"keep-alive pings | they count against the rate limit\"",
+        "git ultragit reason add src/tls.rs max_sessions --reasoning \"The broker allows four\" \\\n    --rejected \"no limit | the broker drops the oldest session\"",
     )],
     rest: Rest::Operands(3),
 };

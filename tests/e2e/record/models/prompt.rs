@@ -183,3 +183,27 @@ fn one_long_file_is_split_with_each_line_sent_once() {
     assert!((0..28).all(|n| prompts.concat().matches(&format!("long_{n}()")).count() == 1));
     assert_eq!(explained(&world), (1, 1));
 }
+
+#[test]
+fn a_model_hears_rejected_options_and_neither_edited_nor_retired_words() {
+    let world = World::new();
+    let reason = |args: &[&str]| drop(world.ultragit(&["reason"]).args(args).ok());
+    let id = || world.contexts("HEAD")[0]["id"].as_str().unwrap().to_owned();
+    world.stage("pool.rs", function("acquire", 20, ""));
+    world.commit_and_wait(&["-m", "Pool", "--reasoning", "Sockets ran uot"]);
+    reason(&["edit", &id(), "--reasoning", "Sockets ran out"]);
+    world.stage("pool.rs", function("acquire", 25, ""));
+    world.commit_and_wait(&["-m", "Grow", "--reasoning", "Stale words"]);
+    reason(&["retire", &id(), "--because", "Times change"]);
+    world.stage("pool.rs", function("acquire", 30, ""));
+    world.commit_and_wait(&["-m", "Grow again", "--rejected", "a queue | it hides leaks"]);
+    let prompt = world.server.last().prompt;
+    assert!(
+        prompt.contains("ran out") && prompt.contains("a queue"),
+        "{prompt}"
+    );
+    assert!(
+        !prompt.contains("ran uot") && !prompt.contains("Stale words"),
+        "{prompt}"
+    );
+}

@@ -1,15 +1,17 @@
-//! Random commits, rewrites, pushes, fetches and syncs across clones.
+//! Random commits, rewrites, changes to reasons, pushes, fetches and syncs across clones.
 //!
 //! Each change is a file of its own, so a commit's files say which reasons it must have.
 //! `SEEDS` and `FIRST_SEED` choose the sequences.
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::*;
 use crate::record::rewrite_model::dice::Dice;
 use crate::record::rewrite_model::setting;
 
-const STEPS: usize = 24;
+const STEPS: usize = 32;
 
 struct Team {
     hub: Repo,
@@ -17,6 +19,15 @@ struct Team {
     dice: Dice,
     names: Vec<String>,
     retracted: BTreeSet<String>,
+    /// The words of each added reason, edit and retirement, with the file that they are about.
+    revisions: Vec<(Revision, String, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Revision {
+    Add,
+    Edit,
+    Retire,
 }
 
 impl Team {
@@ -33,6 +44,7 @@ impl Team {
             dice: Dice::new(seed),
             names: Vec::new(),
             retracted: BTreeSet::new(),
+            revisions: Vec::new(),
         }
     }
 
@@ -40,7 +52,7 @@ impl Team {
         let who = self.dice.below(self.clones.len());
         let repo = &self.clones[who];
         let unpushed = commits(repo, "origin/main..HEAD");
-        let choice = self.dice.below(12);
+        let choice = self.dice.below(16);
         println!("clone {who}: step {choice}");
         match choice {
             0 if !unpushed.is_empty() => {
@@ -53,7 +65,10 @@ impl Team {
                     .ok();
             }
             2 if !unpushed.is_empty() => {
-                if let [reason] = repo.reasons("HEAD").as_slice() {
+                if let ([reason], 1) =
+                    (repo.reasons("HEAD").as_slice(), repo.contexts("HEAD").len())
+                    && reason.starts_with("The reason")
+                {
                     retract(repo, "HEAD");
                     self.retracted.insert(reason.clone());
                 }
@@ -65,10 +80,79 @@ impl Team {
             5 => pull(repo),
             6 => drop(repo.git(&["fetch", "-q"]).ok()),
             7 | 8 => drop(sync(repo)),
+            9 => self.revise(who, Revision::Add),
+            10 | 11 => self.revise(who, Revision::Edit),
+            12 => self.revise(who, Revision::Retire),
             _ => {
                 let name = format!("change{}", self.names.len());
                 work(repo, &name);
                 self.names.push(name);
+            }
+        }
+    }
+
+    /// Adds, edits or retires a reason of some file that the clone has.
+    fn revise(&mut self, who: usize, revision: Revision) {
+        let repo = &self.clones[who];
+        let mut names = self.names.clone();
+        names.retain(|name| repo.path(format!("{name}.rs")).exists());
+        let Some(name) = names.get(self.dice.below(names.len().max(1))) else {
+            return;
+        };
+        let (file, words) = (
+            format!("{name}.rs"),
+            format!("Revision {}.", self.revisions.len()),
+        );
+        let is_own = |it: &Value| it.get("location").is_none();
+        let own = contexts_read(repo, &file).into_iter().find(is_own);
+        let id = own.as_ref().and_then(|it| it["id"].as_str());
+        // An edit gives a task, so that the reasoning still says which change it is of.
+        let arguments = match (revision, id) {
+            (Revision::Add, _) => ["add", &file, "--task", &words],
+            (Revision::Edit, Some(id)) => ["edit", id, "--task", &words],
+            (Revision::Retire, Some(id)) => ["retire", id, "--because", &words],
+            (_, None) => return,
+        };
+        repo.ultragit(&["reason"]).args(&arguments).ok();
+        self.revisions.push((revision, file, words));
+    }
+
+    /// Once all is pushed, every clone has everyone's words, and reads each file the same.
+    fn check_revisions(&self) {
+        for repo in &self.clones {
+            pull(repo);
+            push(repo);
+            quiet(&self.hub.sandbox);
+            sync(repo);
+        }
+        for repo in self.clones.iter().chain(&self.clones) {
+            pull(repo);
+            sync(repo);
+        }
+        let stored = self
+            .hub
+            .git(&["log", "--notes=ultragit", "main"])
+            .ok()
+            .stdout;
+        for (revision, file, words) in &self.revisions {
+            assert!(stored.contains(words), "{words} is lost");
+            let read = |repo| contexts_read(repo, file);
+            let shown = read(&self.clones[0]);
+            assert!(self.clones.iter().all(|repo| read(repo) == shown), "{file}");
+            let all = self.clones[0]
+                .ultragit(&["read", "--all", "--json", file])
+                .ok()
+                .stdout;
+            match revision {
+                Revision::Add => assert!(shown.iter().any(|it| it["task"] == **words), "{words}"),
+                Revision::Retire => assert!(all.contains(words), "{words}"),
+                Revision::Edit => {
+                    let is_first = |it: &Value| it["task"].is_null();
+                    assert!(
+                        !shown.iter().any(is_first),
+                        "{file} shows its first version"
+                    );
+                }
             }
         }
     }
@@ -81,7 +165,7 @@ impl Team {
         let mut public = BTreeSet::new();
         for commit in commits(&self.hub, "main") {
             let expected = self.expected(&self.hub, &commit);
-            assert_eq!(self.hub.reasons(&commit), expected, "on {commit}");
+            assert_eq!(first_reasons(&self.hub, &commit), expected, "on {commit}");
             for repo in &self.clones {
                 assert_eq!(repo.raw_note(&commit), self.hub.raw_note(&commit));
             }
@@ -96,7 +180,7 @@ impl Team {
         }
         for repo in &self.clones {
             for commit in commits(repo, "origin/main..HEAD") {
-                assert_eq!(repo.reasons(&commit), self.expected(repo, &commit));
+                assert_eq!(first_reasons(repo, &commit), self.expected(repo, &commit));
             }
         }
     }
@@ -112,6 +196,22 @@ impl Team {
     }
 }
 
+/// Returns the commit's reasonings. An edit repeats that of its reason.
+fn first_reasons(repo: &Repo, commit: &str) -> Vec<String> {
+    let mut reasons = repo.reasons(commit);
+    reasons.dedup();
+    reasons
+}
+
+/// Returns the contexts that `read` shows.
+fn contexts_read(repo: &Repo, file: &str) -> Vec<Value> {
+    let reading = repo.ultragit(&["read", "--json", file]).ok().json();
+    let entries = reading["entries"].as_array().unwrap().iter();
+    entries
+        .flat_map(|it| it["contexts"].as_array().unwrap().clone())
+        .collect()
+}
+
 fn commits(repo: &Repo, range: &str) -> Vec<String> {
     let list = repo.git(&["rev-list", range]).ok().stdout;
     list.lines().map(str::to_owned).collect()
@@ -125,5 +225,6 @@ fn random_teamwork_neither_loses_nor_leaks_a_reason() {
         let mut team = Team::new(seed);
         (0..STEPS).for_each(|_| team.step());
         team.check();
+        team.check_revisions();
     }
 }
