@@ -1,11 +1,12 @@
 //! Object names, SHA-1 or SHA-256.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use git2::{ObjectFormat, Oid};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct ObjectId(pub(super) Oid);
 
@@ -28,6 +29,14 @@ impl ObjectId {
 
     pub fn bytes(&self) -> &[u8] {
         self.0.as_bytes()
+    }
+}
+
+/// git2 also hashes the bytes past the end of a SHA-1 name, which libgit2 does not always clear.
+/// A merge's second parent would then be missing from a set that holds it.
+impl Hash for ObjectId {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bytes().hash(hasher);
     }
 }
 

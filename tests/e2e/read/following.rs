@@ -148,6 +148,17 @@ fn a_merged_branch_is_followed_commit_by_commit() {
 }
 
 #[test]
+fn a_change_that_a_merge_brought_is_put_down_to_its_own_commit() {
+    let p = Project::retrying();
+    p.sh("git switch -qc topic");
+    p.edit("limits.rs", "= 4", "= 8");
+    let changed = p.save();
+    p.pass_commits(1);
+    p.sh("git switch -q main && git merge -q --no-ff --no-edit topic");
+    assert_eq!(p.finding(&["HEAD"])["changed_by"], changed);
+}
+
+#[test]
 fn a_key_is_followed_to_its_renamed_file_and_not_to_a_neighbour() {
     let p = Project::retrying();
     p.write("env/a/c.yaml", "timeout: 60\n");
