@@ -72,13 +72,21 @@ def replay(project: str, source: Path, programs: Path) -> set[Finding]:
             relying.append(f"100644 blob {blob}\tcase_{number}.py")
             tip = clone.commit(first, relying, tip)
             clone.git("update-ref", "HEAD", tip)
-            clone.git("ultragit", "annotate", "--commit", tip, "--dependencies", sentence)
-        listed = clone.git("rev-list", "--first-parent", "--reverse", f"{first}..{last}")
+            clone.git(
+                "ultragit", "annotate", "--commit", tip, "--dependencies", sentence
+            )
+        listed = clone.git(
+            "rev-list", "--first-parent", "--reverse", f"{first}..{last}"
+        )
         for original in listed.split():
             tip = clone.commit(original, relying, tip)
-            report = json.loads(clone.git("ultragit", "read", "--changes", tip, "--json"))
+            report = json.loads(
+                clone.git("ultragit", "read", "--changes", tip, "--json")
+            )
             for finding in report["dependents"]:
-                findings.add((project, sentences.index(finding["nature"]) + 1, original[:8]))
+                findings.add(
+                    (project, sentences.index(finding["nature"]) + 1, original[:8])
+                )
     return findings
 
 
@@ -101,7 +109,9 @@ def main() -> None:
             print(f"{project}: {len(found)} findings, with {caught}")
             for finding in sorted(found | matter):
                 outcome = "noise" if finding not in matter else "caught"
-                print(" ", *finding, outcome if finding in found else "MISSED", flush=True)
+                print(
+                    " ", *finding, outcome if finding in found else "MISSED", flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -37,8 +37,7 @@ mod watch_list;
 mod written;
 
 pub use assumptions::{
-    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Target, Unwatched,
-    Waived,
+    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Unwatched, Waived,
 };
 pub use commit_reasons::CommitReasons;
 pub use ended::{Ended, Ending};

@@ -33,6 +33,5 @@ mod verdict;
 mod version;
 
 pub use report::{
-    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Target, Unwatched,
-    Waived,
+    AssumptionState, ChangeKind, Changes, CheckReport, CheckRequest, Dependent, Unwatched, Waived,
 };
