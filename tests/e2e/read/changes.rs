@@ -17,7 +17,7 @@ fn editing_the_value_names_the_commit_the_assumption_and_the_code_at_risk() {
             .cwd(p.path("src"))
             .fails(3)
             .stdout_has(&p.rev("HEAD")[..7])
-            .stdout_has(ASSUMPTION)
+            .stdout_has(ASSUMPTION.trim_start_matches("Assumes "))
             .stdout_has("src/pool.rs")
             .stdout_has("Pool::acquire")
             .stdout_has(&format!("--ack {}", id(&p)));

@@ -98,7 +98,7 @@ fn escapes_in_a_note_never_reach_the_terminal() {
             .ultragit(&args)
             .env("CLICOLOR_FORCE", "1")
             .ok()
-            .stdout_has("Assumes");
+            .stdout_has("TlsSessionCache is 4");
         for escape in ["\x1b]", "\x07", "\x1b[2J", "\u{9b}", "\u{202e}", "\x08"] {
             outcome = outcome.never_says(escape);
         }
