@@ -114,7 +114,7 @@ impl Reader<'_> {
             meaning = self.loosely(at, word, &name)?;
         }
         let is_plausible = |it: &Candidate| match word.form {
-            Form::Code => true,
+            Form::Code => !word.is_call || !it.is_kind(&["key"]),
             _ if sentence.follows_type_keyword(at) => it.is_type(),
             Form::Plain => it.is_kind(&VALUE_KINDS) && it.standing() == Standing::Source,
             // "Linux" may be the name of a variant, and is far more often the system.

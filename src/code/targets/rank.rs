@@ -54,13 +54,14 @@ pub fn best(
 
     keep_max(&mut all, |it| Reverse(it.standing().max(own.standing)));
     keep_max(&mut all, |it| !it.is_constructor() && !it.is_declaration());
-    // A variant that wraps a type has its name, and so has a table's entry for a constant.
+    // A variant that wraps a type has its name, and so has a table's entry for a constant or
+    // a function.
     if all.iter().any(Candidate::is_type) {
         keep_max(&mut all, |it| {
             !it.is_kind(&["variant", "field", "key", "entry"])
         });
     }
-    if has(&all, &["const", "macro", "variant"]) {
+    if has(&all, &["const", "macro", "variant", "function"]) {
         keep_max(&mut all, |it| !it.is_kind(&["entry"]));
     }
 

@@ -103,7 +103,10 @@ pub fn read_each<'f, 'p, T: Send>(
     paths: impl Iterator<Item = &'p String>,
     read: impl Fn(&[u8]) -> T + Sync,
 ) -> Result<Vec<(&'f str, T)>> {
-    // A script without an extension is known by its first line.
+    // A script without an extension is known by its first line. A lock file has a key for every
+    // library, and a sentence that mentions a library does not rely on that key.
+    let is_lock = |path: &str| path.ends_with(".lock") || path.contains("-lock.");
+    let paths = paths.filter(|path| !is_lock(path));
     let is_searched =
         |path: &&String| has_targets(path) || !super::paths::file_name(path).contains('.');
     let listed: Vec<(&String, &Content)> = paths
