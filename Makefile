@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval search-eval concerns-eval check-eval man
+.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval targets-eval search-eval concerns-eval check-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -102,6 +102,10 @@ rivals:
 MEASURE ?= lines
 reading-eval: build
 	@python3 scripts/reading-eval/evaluate.py "$$CARGO_TARGET_DIR/release" $(MEASURE) $(REPOS)
+
+# REPOS names a clone of each project in labels.tsv. See docs/targets.md.
+targets-eval: build
+	@python3 -B scripts/targets-eval/evaluate.py "$$CARGO_TARGET_DIR/release" scripts/targets-eval/labels.tsv $(REPOS)
 
 # REPOS names two or more clones. It needs no crate, so rustc alone builds it in seconds.
 concerns-eval:

@@ -137,11 +137,6 @@ impl Candidate {
             && self.containers().next() == segments(self.name()).next_back()
     }
 
-    /// Whether it stands in a file that only gives the types of code which is defined elsewhere.
-    pub fn is_stub(&self) -> bool {
-        self.path().ends_with(".d.ts") || self.path().ends_with(".pyi")
-    }
-
     /// Whether it only announces something that is defined elsewhere.
     pub fn is_declaration(&self) -> bool {
         let last_line = self.code().last().map(|(_, line)| line.trim_ascii_end());

@@ -5,7 +5,7 @@
 
 use super::candidate::Candidate;
 use super::lookup::{Found, Lookup, Reach};
-use super::paths::{Standing, stem};
+use super::paths::{Standing, is_in_module, stem};
 use super::rank;
 use super::sentence::Sentence;
 use super::words::{Form, Word};
@@ -268,7 +268,7 @@ impl Reader<'_> {
             stem(path) == *last
                 && head
                     .iter()
-                    .all(|it| *it == "crate" || super::paths::is_in_module(path, it))
+                    .all(|it| *it == "crate" || is_in_module(path, it))
         };
         let modules: Vec<&String> = files.contents.keys().filter(is_module).collect();
         if let [path] = modules.as_slice() {
@@ -279,7 +279,9 @@ impl Reader<'_> {
             .is_some_and(|it| it.contains(char::is_uppercase))
             || word.is_call && word.text.contains('.') && head.iter().any(|it| looks_like_code(it))
         {
-            return self.anywhere(at, head);
+            // A type's members are defined here, so one that it lacks is a slip.
+            let meaning = self.anywhere(at, head)?;
+            return Ok(meaning.filter(|it| !matches!(it, Meaning::One(it) if it.is_type())));
         }
         if word.text.contains("::") || !looks_like_code(last) {
             return Ok(None);

@@ -49,6 +49,11 @@ impl Standing {
     }
 }
 
+/// Whether the file only gives the types of code that is defined elsewhere.
+pub fn is_stub(path: &str) -> bool {
+    path.ends_with(".d.ts") || path.ends_with(".pyi")
+}
+
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -76,6 +81,8 @@ pub struct OwnFiles<'a> {
     folders: BTreeSet<&'a str>,
     /// The best standing among them. A test's sentence may well be about another test.
     pub standing: Standing,
+    /// Whether all are stubs. What a stub has to match is another stub.
+    pub are_stubs: bool,
 }
 
 impl<'a> OwnFiles<'a> {
@@ -84,6 +91,7 @@ impl<'a> OwnFiles<'a> {
         Self {
             paths,
             folders: paths.iter().map(|path| folder(path)).collect(),
+            are_stubs: !paths.is_empty() && paths.iter().all(|path| is_stub(path)),
             standing: standings.min().unwrap_or(Standing::Source),
         }
     }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::candidate::Candidate;
-use super::paths::{OwnFiles, is_in_module};
+use super::paths::{OwnFiles, Standing, is_in_module, is_stub};
 use super::sentence::Sentence;
 use crate::code::outline::segments;
 
@@ -41,6 +41,10 @@ pub fn best(
             .filter(|name| others().any(|other| other == *name))
             .count()
     });
+    // `stats.mean` is that module's function, and not a method of one of its classes.
+    keep_max(&mut all, |it| {
+        qualifier.is_some() && it.containers().next().is_none()
+    });
     keep_max(&mut all, |it| it.is_kind(kinds));
     keep_max(&mut all, |it| {
         sentence.is(at + 1, "above below") && own.paths.contains(it.path())
@@ -66,7 +70,9 @@ pub fn best(
     }
 
     keep_max(&mut all, |it| own.paths.contains(it.path()));
-    keep_max(&mut all, |it| (Reverse(it.standing()), !it.is_stub()));
+    keep_max(&mut all, |it| {
+        (Reverse(it.standing()), is_stub(it.path()) == own.are_stubs)
+    });
     keep_max(&mut all, |it| {
         sentence.numbers().any(|number| it.holds(number))
     });
@@ -91,7 +97,7 @@ pub fn best(
 pub fn best_files<'p>(mut all: Vec<&'p str>, written: &str, own: &OwnFiles<'_>) -> Vec<&'p str> {
     keep_max(&mut all, |path| *path == written.trim_start_matches("./"));
     keep_max(&mut all, |path| {
-        Reverse(super::paths::Standing::of(path).max(own.standing))
+        Reverse(Standing::of(path).max(own.standing))
     });
     keep_max(&mut all, |path| own.nearness(path));
     all

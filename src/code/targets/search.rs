@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use bstr::ByteSlice;
 
 use super::files::{Content, Files};
+use super::paths::file_name;
 use crate::code::outline::occurrences;
 use crate::code::syntax::has_targets;
 use crate::error::{Error, Result};
@@ -107,8 +108,7 @@ pub fn read_each<'f, 'p, T: Send>(
     // library, and a sentence that mentions a library does not rely on that key.
     let is_lock = |path: &str| path.ends_with(".lock") || path.contains("-lock.");
     let paths = paths.filter(|path| !is_lock(path));
-    let is_searched =
-        |path: &&String| has_targets(path) || !super::paths::file_name(path).contains('.');
+    let is_searched = |path: &&String| has_targets(path) || !file_name(path).contains('.');
     let listed: Vec<(&String, &Content)> = paths
         .filter(is_searched)
         .filter_map(|path| files.contents.get_key_value(path))

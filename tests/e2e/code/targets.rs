@@ -91,6 +91,7 @@ fn the_smallest_named_definition_is_the_target() {
                 "src/io.rs:Reader::depth",
             ),
             ("Assumes buf_len is 8", ""),
+            ("Assumes Reader::buf_lne is 8", ""),
             ("Keep in sync with Reader", "src/io.rs:Reader"),
             (
                 "Assumes store.MaxBatch is small",
