@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::files::ParsedFile;
+use super::files::{Files, ParsedFile};
 use super::paths::{Standing, is_in_module};
 use super::resolution::Target;
 use crate::code::outline::{occurrences, segments};
@@ -41,8 +41,8 @@ impl Candidate {
     }
 
     /// The lines that hold a word, in a file without a grammar.
-    pub fn lines(file: &Rc<ParsedFile>, word: &str) -> Option<Self> {
-        let lines = file.outline.watch(Some(word))?.lines;
+    pub fn lines(files: &Files<'_>, file: &Rc<ParsedFile>, word: &str) -> Option<Self> {
+        let lines = files.watch(file, Some(word))?.lines;
         Some(Self::unparsed(file, "lines", word, lines))
     }
 
@@ -67,9 +67,10 @@ impl Candidate {
 
     /// The smallest definition that holds all of these lines.
     pub fn around(file: &Rc<ParsedFile>, first: u32, last: u32) -> Option<Self> {
-        let holding = file.outline.targets().iter().filter(|it| {
-            it.start <= first && last <= it.end && !matches!(it.kind, "impl" | "module")
-        });
+        let holding = file
+            .targets
+            .iter()
+            .filter(|it| it.start <= first && last <= it.end && it.kind != "module");
         Some(Self::new(
             file,
             holding.min_by_key(|it| it.end.saturating_sub(it.start))?,
@@ -77,7 +78,7 @@ impl Candidate {
     }
 
     pub fn path(&self) -> &str {
-        &self.file.outline.path
+        &self.file.path
     }
 
     pub fn name(&self) -> &str {
@@ -149,7 +150,7 @@ impl Candidate {
     /// Its lines with their numbers, without those that hold only a comment.
     fn code(&self) -> impl Iterator<Item = (u32, &[u8])> {
         let (start, end) = (self.definition.start, self.definition.end);
-        let lines = (start..).zip(self.file.outline.lines(start, end));
+        let lines = (start..).zip(self.file.source.lines(start, end));
         lines.filter(|(_, line)| !is_comment(self.path(), line))
     }
 

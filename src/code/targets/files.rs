@@ -1,7 +1,7 @@
-//! The files of one tree, found by the end of their path and parsed at most once.
+//! The files of one tree, found by the end of their path and parsed once.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use bstr::ByteSlice;
@@ -9,11 +9,14 @@ use bstr::ByteSlice;
 use super::paths::{Standing, file_name};
 use crate::code::outline::{Outline, segments};
 use crate::code::syntax::Definition;
+use crate::code::tokens::{Document, Watched};
 use crate::error::Result;
 use crate::git::{MAX_FILE_BYTES, ObjectId, Repo};
 
 /// A generator says that it wrote a file within this many bytes of its start.
 const HEADER_BYTES: usize = 500;
+/// The tokens of at most this much text are kept at once.
+const MAX_TOKENIZED_BYTES: usize = 1 << 20;
 
 pub enum Content {
     Blob(ObjectId),
@@ -21,32 +24,37 @@ pub enum Content {
     Text(Vec<u8>),
 }
 
-/// A file with its targets, listed by the last segment of their names.
+/// A file with its targets. It does not keep their tokens, which are many times its size.
 pub struct ParsedFile {
-    pub outline: Outline,
+    pub path: String,
+    /// The text, for reading lines.
+    pub source: Outline,
+    pub targets: Vec<Definition>,
     pub standing: Standing,
+    /// The positions in `targets`, by the last segment of their names.
     by_name: HashMap<String, Vec<usize>>,
 }
 
 impl ParsedFile {
-    fn new(outline: Outline) -> Self {
+    fn new(path: &str, source: Outline, document: &Document) -> Self {
+        let targets = document.targets().iter().filter(|it| it.kind != "impl");
+        let targets: Vec<Definition> = targets.cloned().collect();
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, target) in outline.targets().iter().enumerate() {
-            if let Some(name) = segments(&target.name)
-                .next_back()
-                .filter(|_| target.kind != "impl")
-            {
+        for (index, target) in targets.iter().enumerate() {
+            if let Some(name) = segments(&target.name).next_back() {
                 by_name.entry(name.to_owned()).or_default().push(index);
             }
         }
-        let header = outline.text.get(..HEADER_BYTES).unwrap_or(&outline.text);
-        let standing = match header.contains_str("DO NOT EDIT") || header.contains_str("@generated")
-        {
+        let header = source.text.get(..HEADER_BYTES).unwrap_or(&source.text);
+        let is_generated = header.contains_str("DO NOT EDIT") || header.contains_str("@generated");
+        let standing = match is_generated {
             true => Standing::Copied,
-            false => Standing::of(&outline.path),
+            false => Standing::of(path),
         };
         Self {
-            outline,
+            path: path.to_owned(),
+            source,
+            targets,
             standing,
             by_name,
         }
@@ -55,7 +63,7 @@ impl ParsedFile {
     /// The targets whose name ends with this segment.
     pub fn ending_with(&self, segment: &str) -> impl Iterator<Item = &Definition> {
         let indexes = self.by_name.get(segment).into_iter().flatten();
-        indexes.filter_map(|index| self.outline.targets().get(*index))
+        indexes.filter_map(|index| self.targets.get(*index))
     }
 }
 
@@ -65,6 +73,8 @@ pub struct Files<'r> {
     pub contents: BTreeMap<String, Content>,
     by_file_name: HashMap<String, Vec<String>>,
     parsed: RefCell<HashMap<String, Rc<ParsedFile>>>,
+    /// The path, size and tokens of the files that were parsed last.
+    documents: RefCell<VecDeque<(String, usize, Rc<Document>)>>,
 }
 
 impl<'r> Files<'r> {
@@ -101,6 +111,7 @@ impl<'r> Files<'r> {
             contents,
             by_file_name,
             parsed: RefCell::default(),
+            documents: RefCell::default(),
         })
     }
 
@@ -159,10 +170,35 @@ impl<'r> Files<'r> {
         if let Some(known) = self.parsed.borrow().get(path) {
             return Ok(Rc::clone(known));
         }
-        let parsed = Rc::new(ParsedFile::new(Outline::new(path, self.text(path)?)));
+        // An outline without a path is decoded and split into lines, but not parsed.
+        let source = Outline::new("", self.text(path)?);
+        let document = self.document(path, &source.text);
+        let parsed = Rc::new(ParsedFile::new(path, source, &document));
         self.parsed
             .borrow_mut()
             .insert(path.to_owned(), Rc::clone(&parsed));
         Ok(parsed)
+    }
+
+    /// What watching this anchor sees. It is `None` when the file has no such target.
+    pub fn watch(&self, file: &ParsedFile, anchor: Option<&str>) -> Option<Watched> {
+        self.document(&file.path, &file.source.text).watch(anchor)
+    }
+
+    /// The tokens of a file. Those of the last few files are kept.
+    fn document(&self, path: &str, text: &[u8]) -> Rc<Document> {
+        let mut recent = self.documents.borrow_mut();
+        if let Some((.., known)) = recent.iter().find(|(known, ..)| known == path) {
+            return Rc::clone(known);
+        }
+        let mut bytes = text.len() + recent.iter().map(|(_, size, _)| size).sum::<usize>();
+        while bytes > MAX_TOKENIZED_BYTES
+            && let Some((_, size, _)) = recent.pop_front()
+        {
+            bytes -= size;
+        }
+        let document = Rc::new(Document::new(path, text));
+        recent.push_back((path.to_owned(), text.len(), Rc::clone(&document)));
+        document
     }
 }

@@ -68,7 +68,7 @@ impl Reader<'_> {
                     let name: Vec<&str> = segments(member).collect();
                     let mut found = self.defined_in(at, &name)?;
                     if let ([], [path]) = (found.as_slice(), best.as_slice()) {
-                        found.extend(Candidate::lines(&files.parsed(path)?, member));
+                        found.extend(Candidate::lines(files, &files.parsed(path)?, member));
                     }
                     // An exact name is not a matter of preference.
                     if found.iter().any(|it| it.name() == member) {
@@ -192,7 +192,7 @@ impl Reader<'_> {
             let lines: Vec<u32> = whole.lines_holding(&word.text).collect();
             Candidate::around(&whole.file, *lines.first()?, *lines.last()?)
         };
-        let found = Candidate::lines(&whole.file, &word.text).or_else(around);
+        let found = Candidate::lines(self.lookup.files, &whole.file, &word.text).or_else(around);
         Ok(Some(Meaning::One(found.unwrap_or_else(|| whole.clone()))))
     }
 

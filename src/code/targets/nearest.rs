@@ -69,7 +69,7 @@ pub fn nearest(files: &Files<'_>, missing: &[&str]) -> Result<Vec<Vec<Target>>> 
         holders.sort_by_key(|holder| (!holder.ends_with(path), Standing::of(holder)));
         for holder in holders.into_iter().take(MAX_PARSED_FILES) {
             let file = files.parsed(holder)?;
-            for definition in file.outline.targets().iter().filter(|it| it.kind != "impl") {
+            for definition in &file.targets {
                 if let Some(distance) = distance(last_segment(name), last_segment(&definition.name))
                 {
                     let candidate = Candidate::new(&file, definition);

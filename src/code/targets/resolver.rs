@@ -88,11 +88,12 @@ impl<'r> Resolver<'r> {
         Ok(())
     }
 
-    /// The digest of a target as it is in this tree. A file too large to read has none.
+    /// The digest of a target as it is in this tree. A file too large to read has none. Ask for
+    /// those of one file together, since only the last few files stay parsed.
     pub fn digest(&self, target: &Target) -> Option<String> {
-        let outline = &self.files.parsed(&target.file).ok()?.outline;
-        let watched = outline.watch(target.anchor.as_deref());
-        Some(watched.filter(|_| !outline.text.is_empty())?.digest)
+        let file = self.files.parsed(&target.file).ok()?;
+        let watched = self.files.watch(&file, target.anchor.as_deref());
+        Some(watched.filter(|_| !file.source.text.is_empty())?.digest)
     }
 }
 

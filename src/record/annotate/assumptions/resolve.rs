@@ -37,6 +37,12 @@ fn with_dependents(
     }
     let resolver = Resolver::new(repo, tree)?;
     let resolutions = resolver.resolve_all(&sentences, &reason.files)?;
+    let mut targets: Vec<_> = resolutions.iter().flat_map(|it| &it.targets).collect();
+    targets.sort_by_key(|target| &target.file);
+    let digests: HashMap<_, _> = targets
+        .iter()
+        .map(|it| (it.to_string(), resolver.digest(it)))
+        .collect();
     let mut found: Vec<(Assumption, Vec<String>)> = Vec::new();
     let mut positions: HashMap<String, usize> = HashMap::new();
     for (sentence, resolution) in sentences.iter().zip(resolutions) {
@@ -48,7 +54,7 @@ fn with_dependents(
                     anchor: target.anchor.clone(),
                     nature: (*sentence).to_owned(),
                     context: Some(reason.id.clone()),
-                    tokens: resolver.digest(target),
+                    tokens: digests.get(&target.to_string()).cloned().flatten(),
                     ..Assumption::default()
                 };
                 found.push((assumption, Vec::new()));
