@@ -14,6 +14,8 @@ use crate::error::Result;
 
 /// How many of an ambiguous name's meanings are listed.
 const MAX_LISTED: usize = 5;
+/// A key that stands in its file more often than this is ambiguous.
+const MAX_REPEATED_KEYS: usize = 4;
 
 /// The one thing that the word at this position means.
 struct Named {
@@ -48,6 +50,9 @@ pub fn interpret(lookup: &Lookup<'_>, sentence: &Sentence) -> Result<Resolution>
             Meaning::One(thing) if is_value(Some(&thing)) => {}
             Meaning::One(thing) => named.push(Named { at, thing }),
             _ if is_value(None) => {}
+            Meaning::Several(keys) if is_repeated_key(sentence, &keys) => {
+                named.extend(keys.into_iter().map(|thing| Named { at, thing }));
+            }
             failure => failures.push((at, word, failure)),
         }
     }
@@ -83,6 +88,21 @@ pub fn interpret(lookup: &Lookup<'_>, sentence: &Sentence) -> Result<Resolution>
         dependents: dependents.iter().map(|it| it.thing.to_target()).collect(),
         unresolved,
     })
+}
+
+/// Whether these are a few keys of one name in a file that the sentence names, as a variable that
+/// several jobs set. Watching them all is closer to the sentence than watching the file.
+fn is_repeated_key(sentence: &Sentence, keys: &[Candidate]) -> bool {
+    let is_named = |key: &Candidate| {
+        let mut paths = sentence.words.iter().filter(|word| word.form == Form::Path);
+        paths.any(|word| key.path().ends_with(&word.text))
+    };
+    keys.len() <= MAX_REPEATED_KEYS
+        && keys.iter().all(|key| {
+            key.is_kind(&["key"])
+                && is_named(key)
+                && keys.iter().all(|other| other.path() == key.path())
+        })
 }
 
 /// Whether the word only says what an earlier target is, as `Fast` does in "MODE is Fast". A change

@@ -285,6 +285,10 @@ fn keys_and_entries_are_smaller_than_their_files_and_tables() {
             ("Assumes the db port in c.yaml is fixed", "c.yaml:db.port"),
             ("Assumes c.yaml has 60", "c.yaml"),
             (
+                "Assumes `port` is set in c.yaml",
+                "c.yaml:db.port, c.yaml:server.port",
+            ),
+            (
                 "Assumes server.max_connections is 100",
                 "c.yaml:server.max_connections",
             ),
