@@ -53,8 +53,12 @@ class Copy:
     def targets(self, commit: str, path: str, sentence: str) -> set[str]:
         self.git("read-tree", commit)
         self.git("update-index", "--index-info", given=f"0 {'0' * 40}\t{path}\n")
-        parent = self.git("commit-tree", "-m", "Before", self.git("write-tree", "--missing-ok"))
-        adding = self.git("commit-tree", "-m", sentence, "-p", parent, f"{commit}^{{tree}}")
+        parent = self.git(
+            "commit-tree", "-m", "Before", self.git("write-tree", "--missing-ok")
+        )
+        adding = self.git(
+            "commit-tree", "-m", sentence, "-p", parent, f"{commit}^{{tree}}"
+        )
         words = ["--local", "--json", "--dependencies", sentence]
         note = json.loads(self.git("ultragit", "annotate", "--commit", adding, *words))
         return {
@@ -69,7 +73,9 @@ def is_labelled(target: str, label: str) -> bool:
     file, _, name = target.partition(":")
     for choice in label.lstrip("?").split("|"):
         other_file, _, other_name = choice.partition(":")
-        pairs = zip(re.split(r"::|\.", name)[::-1], re.split(r"::|\.", other_name)[::-1])
+        pairs = zip(
+            re.split(r"::|\.", name)[::-1], re.split(r"::|\.", other_name)[::-1]
+        )
         if file == other_file and all(a == b for a, b in pairs):
             return True
     return False
@@ -95,7 +101,9 @@ def main() -> None:
     for project in sorted({row[0] for row in rows}):
         with tempfile.TemporaryDirectory() as folder:
             copy = Copy(programs, by_name[project], Path(folder))
-            for _, commit, path, line, *labels in (row for row in rows if row[0] == project):
+            for _, commit, path, line, *labels in (
+                row for row in rows if row[0] == project
+            ):
                 sentence = sentence_at(by_name[project], commit, path, int(line))
                 if sentence is None:
                     sys.exit(f"{project} has no such comment at {path}:{line}")
@@ -104,7 +112,9 @@ def main() -> None:
                 counts[outcome] += 1
                 if outcome != "right":
                     print(f"{outcome}: {project} {path}:{line}\n  {sentence}")
-                    print(f"  watches {sorted(targets)}\n  labelled {labels}", flush=True)
+                    print(
+                        f"  watches {sorted(targets)}\n  labelled {labels}", flush=True
+                    )
     right, wrong, missed = counts["right"], counts["wrong"], counts["missed"]
     print(f"{len(rows)} comments: {right} right, {wrong} wrong, {missed} missed")
     sys.exit(right < MIN_RIGHT * len(rows) or wrong > MAX_WRONG * len(rows))
