@@ -22,8 +22,10 @@ const UPSTREAM: &str = "refs/remotes/origin/main";
 const FILES: usize = 100;
 const LINES: usize = 400;
 const EARLIER_COMMITS: usize = 1500;
-/// Its work comes in topics of this many commits and a merge.
-const TOPIC_COMMITS: usize = 4;
+/// Its work comes in topics of this many commits. Between two, a merge and one commit to the
+/// central file are made on the main branch.
+const TOPIC_COMMITS: usize = 3;
+const CENTRAL_LINES: usize = 3000;
 /// A topic starts this many merges before it lands, so many reasons are not in its past.
 const TOPIC_AGE: usize = 19;
 
@@ -164,43 +166,62 @@ fn count(repo: &Repo, range: &str) -> Result<usize> {
 
 /// Writes about `commits` commits. Each topic edits one file, which no topic beside it edits.
 fn write_history(stream: &mut dyn Write, commits: usize) -> Result<()> {
-    let line = |file, line, step| format!("    step_{file}_{line}(limit + {step});\n");
-    let mut files: Vec<Vec<String>> = (0..FILES)
-        .map(|file| (0..LINES).map(|at| line(file, at, 0)).collect())
-        .collect();
-    let entry = |file: usize, lines: &[String]| {
-        let (folder, text) = (file % 10, lines.concat());
-        format!(
-            "M 100644 inline src/part{folder}/file{file}.rs\ndata {}\n{text}",
-            text.len()
-        )
-    };
+    let mut central = SourceFile::new(FILES, CENTRAL_LINES);
+    let mut files = Vec::from_iter((0..FILES).map(|file| SourceFile::new(file, LINES)));
     // The mark of the main branch after a number of topics is that number plus one.
     let on_main = |step, topics: usize| {
         let mark = format!("\nmark :{}\ncommitter", topics + 1);
         commit_header("refs/heads/main", step).replace("\ncommitter", &mark)
     };
     writeln!(stream, "{}", on_main(0, 0))?;
-    for (file, lines) in files.iter().enumerate() {
-        writeln!(stream, "{}", entry(file, lines))?;
+    for file in files.iter().chain([&central]) {
+        writeln!(stream, "{}", file.entry())?;
     }
-    for topic in 0..commits / (TOPIC_COMMITS + 1) {
-        let (file, first_step) = (topic % FILES, 1 + topic * (TOPIC_COMMITS + 1));
+    for topic in 0..commits / (TOPIC_COMMITS + 2) {
+        let (file, first) = (&mut files[topic % FILES], 1 + topic * (TOPIC_COMMITS + 2));
         let base = topic.saturating_sub(TOPIC_AGE) + 1;
         writeln!(stream, "reset refs/topic\nfrom :{base}\n")?;
-        for step in first_step..first_step + TOPIC_COMMITS {
-            for at in (0..8).map(|offset| (step * 37 + offset) % LINES) {
-                files[file][at] = line(file, at, step);
-            }
+        for step in first..first + TOPIC_COMMITS {
             let header = commit_header("refs/topic", step);
-            writeln!(stream, "{header}\n{}", entry(file, &files[file]))?;
+            writeln!(stream, "{header}\n{}", file.edit(step))?;
         }
-        let header = on_main(first_step + TOPIC_COMMITS, topic + 1);
-        writeln!(
-            stream,
-            "{header}\nmerge refs/topic\n{}",
-            entry(file, &files[file])
-        )?;
+        let step = first + TOPIC_COMMITS;
+        let header = commit_header("refs/heads/main", step);
+        writeln!(stream, "{header}\n{}", central.edit(step))?;
+        let header = on_main(step + 1, topic + 1);
+        writeln!(stream, "{header}\nmerge refs/topic\n{}", file.entry())?;
     }
     Ok(())
+}
+
+struct SourceFile {
+    number: usize,
+    lines: Vec<String>,
+}
+
+impl SourceFile {
+    fn new(number: usize, length: usize) -> Self {
+        let lines = (0..length).map(|at| Self::line(number, at, 0)).collect();
+        Self { number, lines }
+    }
+
+    fn line(number: usize, at: usize, step: usize) -> String {
+        format!("const LIMIT_{number}_{at}: usize = {step};\n")
+    }
+
+    /// Rewrites eight lines, and returns the file's new entry.
+    fn edit(&mut self, step: usize) -> String {
+        for offset in 0..8 {
+            let at = (step * 37 + offset) % self.lines.len();
+            self.lines[at] = Self::line(self.number, at, step);
+        }
+        self.entry()
+    }
+
+    /// Returns the file as `git fast-import` takes it.
+    fn entry(&self) -> String {
+        let (number, text) = (self.number, self.lines.concat());
+        let path = format!("src/part{}/file{number}.rs", number % 10);
+        format!("M 100644 inline {path}\ndata {}\n{text}", text.len())
+    }
 }
