@@ -181,3 +181,58 @@ fn is_gitlink(delta: &git2::DiffDelta<'_>) -> bool {
         .iter()
         .any(|file| file.mode() == FileMode::Commit)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sys::env::Env;
+
+    /// Writes a tree of these files, each with its mode and text.
+    fn tree(repo: &Repo, files: &[(&str, FileMode, &str)]) -> ObjectId {
+        let mut update = git2::build::TreeUpdateBuilder::new();
+        for &(path, mode, text) in files {
+            update.upsert(path, repo.raw.blob(text.as_bytes()).unwrap(), mode);
+        }
+        let empty = repo.raw.find_tree(repo.empty_tree().unwrap().0).unwrap();
+        ObjectId(update.create_updated(&repo.raw, &empty).unwrap())
+    }
+
+    #[test]
+    fn the_quick_comparison_of_trees_agrees_with_libgit2() {
+        use FileMode::{Blob, BlobExecutable, Link};
+        let folder = tempfile::tempdir().unwrap();
+        git2::Repository::init(&folder).unwrap();
+        let repo = Repo::discover_in(folder.path(), &Env::default()).unwrap();
+        let trees = [
+            &[][..],
+            &[("a", Blob, "1")],
+            &[("a", BlobExecutable, "1")],
+            &[("a", Link, "2")],
+            &[("a/b", Blob, "1")],
+            &[("a.c", Blob, "3"), ("a/b", Blob, "2"), ("a0", Blob, "4")],
+            &[
+                ("a.c", Blob, "5"),
+                ("a/b", Blob, "2"),
+                ("a/d/e", Blob, "6"),
+                ("a0", Blob, "7"),
+            ],
+        ];
+        let trees = trees.map(|files| tree(&repo, files));
+        let mut quick = 0;
+        for old in trees {
+            for new in trees {
+                let slow = repo.diff_trees_with(Some(old), new, DiffOptions::new());
+                let found = repo.diff_trees(Some(old), new);
+                assert_eq!(
+                    format!("{:?}", found.unwrap()),
+                    format!("{:?}", slow.unwrap())
+                );
+                quick += usize::from(repo.plain_changes(old, new).is_some());
+            }
+        }
+        assert!(
+            quick > trees.len(),
+            "only equal trees were compared quickly"
+        );
+    }
+}

@@ -94,6 +94,9 @@ fn resembles(source: &Fingerprint, target: &Fingerprint) -> bool {
     let shared = source.shared_with(target);
     if target.telling() == 0 {
         return shared.all > 0;
+    } else if source.telling() == 0 {
+        // A rename or an import has no telling line, so all of it must be there.
+        return shared.all > 0 && shared.all == source.len();
     }
     RESEMBLANCE.is_met(shared.telling, source.telling().min(target.telling()))
 }

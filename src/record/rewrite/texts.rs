@@ -32,6 +32,10 @@ impl Texts {
         Self { sorted, telling }
     }
 
+    pub fn len(&self) -> usize {
+        self.sorted.len()
+    }
+
     /// Counts the telling texts.
     pub fn telling(&self) -> usize {
         self.telling

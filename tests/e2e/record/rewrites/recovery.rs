@@ -151,3 +151,17 @@ fn a_squash_is_found_by_the_commits_that_overwrote_its_only_reason() {
     s.unseen("git merge --squash topic && git commit -qm 'The branch (#7)'");
     s.expect_recovered(&["", "a"]);
 }
+
+#[test]
+fn a_renames_reason_reaches_a_squash_whose_other_file_the_base_renamed() {
+    let s = Story::plain();
+    s.on_base(|| s.add("up"));
+    s.sh("git merge -q --ff-only base");
+    s.set(5, "no reason given");
+    s.commit("WIP");
+    s.sh("git mv up.rs down.rs");
+    s.commit_because("Rename a file", "a");
+    s.sh("git switch -q base && git mv list.txt renamed.txt && git commit -qm Rename");
+    s.unseen("git merge --squash topic && git commit -qm 'The branch (#7)'");
+    s.expect_recovered(&["up", "", "a"]);
+}
