@@ -101,7 +101,15 @@ impl Matcher<'_> {
         if !moved.files().is_disjoint(&written.files()) {
             return true;
         }
-        let (own_files, novel_files) = (traced.lines.files(), novel.files());
+        // A closing brace does not make a file the reason's, and moving lines is no rework of it.
+        let own_files = match traced.lines.telling() {
+            telling if telling.is_empty() => traced.lines.files(),
+            telling => telling.files(),
+        };
+        let edits = novel.telling();
+        let edited = edits.only(|line, _| !target.moved.contains(&line.text));
+        let only_moved = &edits.files() - &edited.files();
+        let novel_files = &novel.files() - &only_moved;
         traced.source.files.iter().any(|before| {
             let key = traced.alignment.file(before.key);
             let Some(after) = target

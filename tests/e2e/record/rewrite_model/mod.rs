@@ -69,6 +69,11 @@ fn a_fixup_does_not_take_the_reason_of_the_commit_that_it_was_folded_into() {
 }
 
 #[test]
+fn a_rebase_that_leaves_only_a_move_of_a_reasons_lines_drops_the_reason() {
+    play(26, &all_steps());
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
