@@ -8,9 +8,18 @@ const BOM: char = '\u{feff}';
 /// DOS's `copy` puts this character at the end of a file that it has joined.
 const CTRL_Z: char = '\x1a';
 
-/// Decodes a text file. `encoding_rs` reads it as UTF-8, or as its byte order mark says.
+/// Decodes a text file as UTF-8, or as its byte order mark says. A crate for all encodings would add
+/// 150 kB to the hook.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, encoding, is_malformed) = match bytes {
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes, "UTF-16LE"),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes, "UTF-16BE"),
+        _ => (
+            String::from_utf8_lossy(bytes).into_owned(),
+            "UTF-8",
+            !bytes.is_utf8(),
+        ),
+    };
     let refuse = |cause: String| Err(Error::new(cause).hint("save the file as UTF-8"));
     if text.contains('\0') {
         return refuse(
@@ -21,13 +30,30 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     if is_malformed {
         let is_sound = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
         let line = 1 + text.lines().take_while(is_sound).count();
-        return refuse(format!("line {line} is not {}", encoding.name()));
+        return refuse(format!("line {line} is not {encoding}"));
     }
     // A file that was converted twice has a second mark.
     Ok(text
         .trim_start_matches(BOM)
         .trim_end_matches(CTRL_Z)
         .to_owned())
+}
+
+/// Returns the text, the encoding's name, and whether any bytes were malformed.
+fn from_utf16(
+    bytes: &[u8],
+    to_unit: fn([u8; 2]) -> u16,
+    name: &'static str,
+) -> (String, &'static str, bool) {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(to_unit).collect();
+    let mut text = String::from_utf16_lossy(&units);
+    text.extend(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER));
+    (
+        text,
+        name,
+        !odd_byte.is_empty() || String::from_utf16(&units).is_err(),
+    )
 }
 
 /// Turns every line end into LF: CRLF, a CRLF that was converted twice, and a lone CR.
