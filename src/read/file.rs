@@ -32,9 +32,11 @@ impl Chosen {
 
 impl Reader<'_> {
     /// The entries are in no order yet.
-    pub fn read_file(&self, source: &SourceFile, focus: &Focus) -> Result<Reading> {
+    pub fn read_file(&self, source: &SourceFile, focus: &Focus, is_saved: bool) -> Result<Reading> {
+        // A reader in a hurry asks about one place after another, and one walk serves them all.
+        let walks_all = focus.is_whole() || self.view.deadline.is_some();
         let ignored = history::ignored_commits(self.repo, self.tip);
-        let cache_file = FileCache::file(self.repo, &source.path, !focus.is_whole());
+        let cache_file = FileCache::file(self.repo, &source.path, !walks_all);
         let conditions = format!("{} {ignored:?}", self.repo.history_version());
         let mut cached = FileCache::load(&cache_file, &conditions);
         let text_hash = sha1_smol::Sha1::from(&source.text).hexdigest();
@@ -56,22 +58,25 @@ impl Reader<'_> {
                 finish_parsing(&mut cached)?;
             }
             let chosen = Chosen(focus.spans(source, &cached.definitions)?);
-            let walked = self.walk(source, &chosen, &ignored, cached.history.as_ref())?;
+            let walked = self.walk(source, (&chosen, walks_all), &ignored, cached.history.as_ref())?;
             finish_parsing(&mut cached).map(|()| (chosen, walked))
         })?;
 
-        let is_current = is_parsed
-            && (cached.tip, cached.notes_tip) == (Some(self.tip), self.notes.tip())
+        let is_current = (cached.tip, cached.notes_tip) == (Some(self.tip), self.notes.tip())
             && cached.history.as_ref().map(|it| &it.followed)
                 == walked.as_ref().map(|(history, _)| &history.followed);
         let (history, layout) = walked.unzip();
         (cached.text_hash, cached.history) = (text_hash, history);
-        if !is_current {
-            self.update(&mut cached, source, &chosen)?;
+        if !is_current || !is_parsed {
+            self.update(&mut cached, source, if walks_all { &Chosen(None) } else { &chosen })?;
+        }
+        // An editor's text changes with each keystroke, which alone is not worth a write.
+        let is_worth_storing = !is_current || !is_parsed && is_saved;
+        if cached.history.as_ref().is_some_and(|it| it.is_cut_short) {
+            self.finish_in_background(source, &cache_file);
+        } else if is_worth_storing && !self.notes.is_incomplete() {
             // A note that a partial clone could not fetch just now may be had next time.
-            if !self.notes.is_incomplete() {
-                cache::store(&cache_file, &cached);
-            }
+            cache::store(&cache_file, &cached);
         }
         self.assemble(cached, layout, source, &chosen, focus)
     }
@@ -80,7 +85,7 @@ impl Reader<'_> {
     fn walk(
         &self,
         source: &SourceFile,
-        chosen: &Chosen,
+        (chosen, walks_all): (&Chosen, bool),
         ignored: &BTreeSet<CommitId>,
         earlier: Option<&LineHistory>,
     ) -> Result<Option<(LineHistory, Layout)>> {
@@ -90,7 +95,7 @@ impl Reader<'_> {
         let text = committed_text(self.repo, *blob)?;
         let line_map = source.line_map(&text)?;
         let layout = Layout::new((&source.path, &text), &line_map, |line| chosen.has(line));
-        let lines = chosen.0.is_some().then(|| layout.needed());
+        let lines = (!walks_all).then(|| layout.needed());
         let request = Request {
             tip: self.tip,
             path,
@@ -98,6 +103,7 @@ impl Reader<'_> {
             lines: lines.as_ref(),
             ignored,
             earlier,
+            deadline: self.view.deadline,
         };
         Ok(Some((history::walk(self.repo, &request)?, layout)))
     }

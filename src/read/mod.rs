@@ -5,6 +5,7 @@
 mod added;
 mod ancestry;
 mod assumptions;
+mod background;
 pub mod budget;
 mod chosen_code;
 mod commit_reasons;

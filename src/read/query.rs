@@ -68,7 +68,7 @@ impl View<'_> {
         } else {
             let source = SourceFile::open(self.repo, tip, &path, in_revision, query.text.clone())?;
             reader.message_scan.start(self.repo, tip);
-            reader.read_file(&source, &focus)?
+            reader.read_file(&source, &focus, query.text.is_none())?
         };
         reader.apply_life_cycles(&mut reading.entries)?;
         reader.apply_retirements(&mut reading.entries, query.with_retired)?;

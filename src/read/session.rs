@@ -12,6 +12,7 @@
 //! that have changed since it was opened.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
@@ -21,6 +22,9 @@ use crate::git::Repo;
 use crate::record::refresh::{self, Wait};
 use crate::store::config::Config;
 use crate::sys::env::Env;
+
+/// An event or a hover must answer within two seconds, and the answer still has to be put together.
+const BRIEF_READING_TIME: Duration = Duration::from_millis(1200);
 
 pub struct Session {
     repo: Repo,
@@ -51,7 +55,8 @@ impl Session {
         })
     }
 
-    /// For a person at a prompt, who would rather wait for queued notes than miss them.
+    /// For a person at a prompt, who would rather wait for queued notes and a long history than
+    /// miss them.
     pub fn waiting_for_notes(self) -> Self {
         Self {
             wait: Some(Wait::UntilDone),
@@ -82,6 +87,7 @@ impl Session {
     fn view(&self) -> Result<View<'_>> {
         let (repo, mut env) = (&self.repo, self.env.clone());
         env.now = (self.clock)();
+        let deadline = (self.wait == Some(Wait::Briefly)).then(|| Instant::now() + BRIEF_READING_TIME);
         let mut settings = Config::load_quickly(repo, &env);
         if !settings.faults.is_empty() || !settings.warnings.is_empty() {
             // Only git's own listing says which file holds a bad setting.
@@ -98,6 +104,7 @@ impl Session {
             settings.config,
             env,
             &self.folder,
+            deadline,
             warnings,
         ))
     }

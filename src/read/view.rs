@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
+use std::time::Instant;
 
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -14,6 +15,8 @@ pub struct View<'s> {
     pub config: Config,
     /// Its `now` is the time at which the question was asked.
     pub env: Env,
+    /// When a reading must answer with what it has. A person at a prompt sets no deadline.
+    pub(super) deadline: Option<Instant>,
     folder: &'s Path,
     warnings: RefCell<Vec<Error>>,
 }
@@ -24,12 +27,14 @@ impl<'s> View<'s> {
         config: Config,
         env: Env,
         folder: &'s Path,
+        deadline: Option<Instant>,
         warnings: Vec<Error>,
     ) -> Self {
         Self {
             repo,
             config,
             env,
+            deadline,
             folder,
             warnings: RefCell::new(warnings),
         }

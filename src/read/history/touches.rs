@@ -49,6 +49,9 @@ pub struct LineHistory {
     /// The lines that were followed, counted from 1.
     pub followed: BTreeSet<u32>,
     pub commits: BTreeMap<CommitId, Touches>,
+    /// Whether a deadline ended the walk. Such a history is never cached.
+    #[serde(skip)]
+    pub is_cut_short: bool,
 }
 
 impl LineHistory {

@@ -9,6 +9,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Instant;
 
 use bstr::ByteSlice;
 
@@ -33,6 +34,8 @@ const SHARE_FOR_MOVES: usize = 8;
 const MIN_WORK_FOR_MOVES: usize = 150;
 /// Some lines that the user picked are followed through this much, whatever the cost.
 const MAX_WORK_FOR_MOVES: usize = 200_000;
+/// This much is done however late it is. It takes milliseconds, and finishes a cached walk.
+const WORK_DESPITE_DEADLINE: usize = 300;
 
 pub struct Request<'a> {
     pub tip: CommitId,
@@ -45,6 +48,8 @@ pub struct Request<'a> {
     pub ignored: &'a BTreeSet<CommitId>,
     /// The result of an earlier walk, which ends this one early if it is met.
     pub earlier: Option<&'a LineHistory>,
+    /// When to stop with the commits that have been found so far.
+    pub deadline: Option<Instant>,
 }
 
 /// A version of a file, with the tracks that have reached it.
@@ -96,6 +101,7 @@ pub fn walk(repo: &Repo, request: &Request<'_>) -> Result<LineHistory> {
             valid_at: BTreeSet::from([request.tip]),
             followed,
             commits: BTreeMap::new(),
+            is_cut_short: false,
         },
     };
     walk.enqueue(visit);
@@ -116,7 +122,8 @@ pub fn walk(repo: &Repo, request: &Request<'_>) -> Result<LineHistory> {
 
 impl Walk<'_> {
     fn run(&mut self, work_limit: usize) -> Result<()> {
-        while self.work < work_limit
+        while !self.queue.is_empty()
+            && self.may_work(work_limit)
             && let Some((_, visit)) = self.queue.pop_last()
         {
             self.work += 1;
@@ -125,6 +132,12 @@ impl Walk<'_> {
             }
         }
         Ok(())
+    }
+
+    fn may_work(&mut self, work_limit: usize) -> bool {
+        let is_late = |deadline| self.work > WORK_DESPITE_DEADLINE && Instant::now() > deadline;
+        self.history.is_cut_short = self.request.deadline.is_some_and(is_late);
+        self.work < work_limit && !self.history.is_cut_short
     }
 
     fn enqueue(&mut self, visit: Visit) {
@@ -268,7 +281,7 @@ impl Walk<'_> {
             (0..self.additions.len()).max_by_key(|index| self.additions[*index].tracks.len())
         {
             let mut visit = self.additions.swap_remove(largest);
-            if self.work < work_limit {
+            if self.may_work(work_limit) {
                 self.search_other_files(&mut visit, work_limit)?;
                 self.run(work_limit)?;
             }

@@ -128,3 +128,32 @@ fn a_line_a_name_or_a_folder_can_be_asked_about() {
     );
     assert_eq!(project.summaries("notes:8"), ["Odd name"]);
 }
+
+#[test]
+fn an_event_that_is_out_of_time_answers_and_leaves_the_rest_to_the_background() {
+    let project = Project::new();
+    project.say("a.py", "A = 1\n", "First\n\nThe oldest reason of them all.");
+    let mut stream = format!("reset refs/heads/long\nfrom {}\n", project.rev("HEAD"));
+    for step in 0..500 {
+        let author = format!("A <a@example.com> {} +0000", 2_000_000_000 + step);
+        stream += &format!("commit refs/heads/long\ncommitter {author}\ndata 4\nStep\n");
+    }
+    project.git(&["fast-import", "--quiet"]).stdin(stream).ok();
+    project.git(&["switch", "-q", "long"]).ok();
+    project.settle();
+
+    // Waiting for the worker uses up the event's time.
+    let held = project.hold_worker();
+    project.say("a.py", "A = 1\nB = 2\n", "Second\n\nThe newest reason of them all.");
+    let event = || project.ultragit(&["workflow", "pre-edit", "--file", "a.py"]).ok();
+    let hurried = event().stdout_has("newest reason").says("not read yet");
+    hurried.never_says("oldest reason");
+    drop(held);
+    let is_cached = || {
+        let files = std::fs::read_dir(project.shared_state("cache")).unwrap().flatten();
+        let mut texts = files.filter_map(|file| std::fs::read(file.path()).ok());
+        texts.any(|text| String::from_utf8_lossy(&text).contains("oldest reason"))
+    };
+    crate::harness::wait_until("the history is cached", is_cached);
+    event().stdout_has("oldest reason").never_says("not read yet");
+}

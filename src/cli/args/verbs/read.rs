@@ -50,7 +50,7 @@ pub const READ: Verb = Verb {
             "Why does a constant have its value",
             "git ultragit read DEFAULT_BUFFER_CAPACITY",
         ),
-        ("Why is this line so", "git ultragit read src/tls.rs:42"),
+        ("Why is this line so", "git ultragit read src/tls.rs:2"),
         (
             "Before changing a value",
             "git ultragit read src/tls.rs max_sessions",
