@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use git2::DiffOptions;
+use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::error::Result;
 
@@ -28,12 +29,36 @@ pub struct Hunk {
 }
 
 impl Hunk {
-    /// Finds where two texts differ. Their common ends are cut off first, because libgit2 hashes
-    /// all that it is given.
+    /// Finds where two texts differ, exactly as git would.
     pub fn between(old: &[u8], new: &[u8]) -> Result<Vec<Self>> {
+        Self::in_middle(old, new, Self::in_whole)
+    }
+
+    /// Finds where two texts differ in half the time, since libgit2 also computes their object
+    /// names. The hunks are as good as git's, but not always the same.
+    pub fn quickly_between(old: &[u8], new: &[u8]) -> Result<Vec<Self>> {
+        Self::in_middle(old, new, |old, new| {
+            let input = InternedInput::new(old, new);
+            let mut diff = Diff::compute(Algorithm::Myers, &input);
+            diff.postprocess_lines(&input);
+            let lines = |range: Range<u32>| range.start as usize..range.end as usize;
+            let hunks = diff.hunks().map(|hunk| Self {
+                old: lines(hunk.before),
+                new: lines(hunk.after),
+            });
+            Ok(hunks.collect())
+        })
+    }
+
+    /// Cuts off the texts' common ends first, because a diff hashes all that it is given.
+    fn in_middle(
+        old: &[u8],
+        new: &[u8],
+        diff: impl Fn(&[u8], &[u8]) -> Result<Vec<Self>>,
+    ) -> Result<Vec<Self>> {
         let (head, tail) = common_ends(old, new);
         let middle = |text: &[u8]| head..text.len() - tail;
-        let mut hunks = Self::in_whole(&old[middle(old)], &new[middle(new)])?;
+        let mut hunks = diff(&old[middle(old)], &new[middle(new)])?;
         let skipped = old[..head].find_iter("\n").count();
         for lines in (hunks.iter_mut()).flat_map(|hunk| [&mut hunk.old, &mut hunk.new]) {
             *lines = lines.start + skipped..lines.end + skipped;

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use git2::{ObjectType, Oid, Tree};
-
+use super::trees::differences;
 use super::{CommitId, ObjectId, Repo, Status};
 use crate::error::{Error, Result};
-use crate::sys::files;
 
 /// What one commit has at a path.
 #[derive(Debug, Clone)]
@@ -20,7 +18,7 @@ pub struct PathVersion {
     pub path: Rc<Path>,
     pub blob: Option<ObjectId>,
     /// The root tree, then each folder on the way, then the file.
-    trail: Vec<Oid>,
+    trail: Vec<ObjectId>,
 }
 
 /// A file that a commit changed against its first parent. Renames are not looked for.
@@ -73,7 +71,7 @@ impl Repo {
         known: Option<&PathVersion>,
     ) -> Result<PathVersion> {
         let commit = self.raw.find_commit(id.0)?;
-        let (mut trail, mut blob) = (vec![commit.tree_id()], None);
+        let (mut trail, mut blob) = (vec![ObjectId(commit.tree_id())], None);
         let mut names = path.iter().enumerate().peekable();
         while let Some((depth, name)) = names.next() {
             if let Some(known) = known.filter(|known| known.trail.get(depth) == trail.last()) {
@@ -82,16 +80,14 @@ impl Repo {
                 break;
             }
             let tree = self.fetched_tree(trail[depth])?;
-            let wanted = match names.peek() {
-                Some(_) => ObjectType::Tree,
-                None => ObjectType::Blob,
-            };
-            let entry = tree.get_name_bytes(name.as_encoded_bytes());
-            let Some(entry) = entry.filter(|entry| entry.kind() == Some(wanted)) else {
+            let is_folder = names.peek().is_some();
+            let entry = tree.entries().find(|it| it.name == name.as_encoded_bytes());
+            let Some(entry) = entry.filter(|it| it.is_folder() == is_folder && !it.is_submodule())
+            else {
                 break;
             };
-            trail.push(entry.id());
-            blob = (wanted == ObjectType::Blob).then(|| ObjectId(entry.id()));
+            trail.push(entry.id()?);
+            blob = (!is_folder).then_some(entry.id()?);
         }
         Ok(PathVersion {
             commit: id,
@@ -104,19 +100,20 @@ impl Repo {
     }
 
     fn renamed_from(&self, parent: &PathVersion, child: &PathVersion) -> Result<Option<PathBuf>> {
-        let mut changed = Vec::new();
-        let trees = [parent, child].map(|version| version.trail.first().copied());
-        self.compare_trees(Path::new(""), trees, usize::MAX, &mut changed)?;
+        let [Some(&old), Some(&new)] = [parent, child].map(|version| version.trail.first()) else {
+            return Ok(None);
+        };
+        let mut changed = self.files_that_differ(Some(old), new, usize::MAX)?;
         changed.retain(|file| file.new.is_none());
         if let Some(same) = changed.iter().find(|file| file.old == child.blob) {
             return Ok(Some(same.path.clone()));
         }
-        let ([Some(old), Some(new)], false) = (trees, changed.is_empty()) else {
+        if changed.is_empty() {
             return Ok(None);
-        };
+        }
         // Comparing one added file with the deleted ones is far less work than a whole diff.
         let paths = changed.iter().map(|file| &*file.path).chain([&*child.path]);
-        let changes = self.changes_among(ObjectId(old), ObjectId(new), paths)?;
+        let changes = self.changes_among(old, new, paths)?;
         let renamed = changes.into_iter().find(|it| it.status == Status::Renamed);
         Ok(renamed.map(|change| change.old_path.into()))
     }
@@ -136,64 +133,18 @@ impl Repo {
         new: ObjectId,
         limit: usize,
     ) -> Result<Vec<ChangedFile>> {
-        let (mut changed, trees) = (Vec::new(), [old.map(|old| old.0), Some(new.0)]);
-        self.compare_trees(Path::new(""), trees, limit, &mut changed)?;
-        Ok(changed)
+        let found = differences(&|id| self.fetched_tree(id), [old, Some(new)], limit)?;
+        let files = found.into_iter().map(|it| ChangedFile {
+            path: it.path,
+            old: it.old.filter(|_| !it.is_submodule[0]),
+            new: it.new.filter(|_| !it.is_submodule[1]),
+        });
+        Ok(files.filter(|file| file.old != file.new).collect())
     }
 
     /// The files that differ between two commits.
     pub fn files_changed_between(&self, old: CommitId, new: CommitId) -> Result<Vec<ChangedFile>> {
-        let tree = |id: CommitId| self.raw.find_commit(id.0).map(|it| Some(it.tree_id()));
-        let mut changed = Vec::new();
-        self.compare_trees(
-            Path::new(""),
-            [tree(old)?, tree(new)?],
-            usize::MAX,
-            &mut changed,
-        )?;
-        Ok(changed)
-    }
-
-    fn compare_trees(
-        &self,
-        folder: &Path,
-        trees: [Option<Oid>; 2],
-        limit: usize,
-        changed: &mut Vec<ChangedFile>,
-    ) -> Result<()> {
-        let [old, new] = trees.map(|id| id.map(|id| self.fetched_tree(id)).transpose());
-        let (old, new) = (old?, new?);
-        let mut old = old.iter().flatten().peekable();
-        let mut new = new.iter().flatten().peekable();
-        while changed.len() < limit {
-            // Both lists are in git's order, so the lesser entry is missing from the other.
-            let (was, is) = match (old.peek(), new.peek()) {
-                (None, None) => break,
-                (Some(was), Some(is)) if was == is => (old.next(), new.next()),
-                (Some(was), Some(is)) if was < is => (old.next(), None),
-                (Some(_), None) => (old.next(), None),
-                _ => (None, new.next()),
-            };
-            let ids = [&was, &is].map(|entry| entry.as_ref().map(|entry| entry.id()));
-            let Some(entry) = is.or(was).filter(|_| ids[0] != ids[1]) else {
-                continue;
-            };
-            let path = folder.join(files::path_from_bytes(entry.name_bytes()));
-            let [old, new] = ids.map(|id| id.map(ObjectId));
-            match entry.kind() {
-                Some(ObjectType::Tree) => self.compare_trees(&path, ids, limit, changed)?,
-                Some(ObjectType::Blob) => changed.push(ChangedFile { path, old, new }),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a tree, and has git fetch it if a partial clone lacks it.
-    fn fetched_tree(&self, id: Oid) -> Result<Tree<'_>> {
-        self.raw.find_tree(id).or_else(|_| {
-            self.git(["cat-file", "-e", &id.to_string()]).run()?;
-            Ok(self.raw.find_tree(id)?)
-        })
+        let tree = |id: CommitId| self.raw.find_commit(id.0).map(|it| ObjectId(it.tree_id()));
+        self.files_that_differ(Some(tree(old)?), tree(new)?, usize::MAX)
     }
 }

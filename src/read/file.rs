@@ -58,7 +58,12 @@ impl Reader<'_> {
                 finish_parsing(&mut cached)?;
             }
             let chosen = Chosen(focus.spans(source, &cached.definitions)?);
-            let walked = self.walk(source, (&chosen, walks_all), &ignored, cached.history.as_ref())?;
+            let walked = self.walk(
+                source,
+                (&chosen, walks_all),
+                &ignored,
+                cached.history.as_ref(),
+            )?;
             finish_parsing(&mut cached).map(|()| (chosen, walked))
         })?;
 
@@ -68,7 +73,11 @@ impl Reader<'_> {
         let (history, layout) = walked.unzip();
         (cached.text_hash, cached.history) = (text_hash, history);
         if !is_current || !is_parsed {
-            self.update(&mut cached, source, if walks_all { &Chosen(None) } else { &chosen })?;
+            self.update(
+                &mut cached,
+                source,
+                if walks_all { &Chosen(None) } else { &chosen },
+            )?;
         }
         // An editor's text changes with each keystroke, which alone is not worth a write.
         let is_worth_storing = !is_current || !is_parsed && is_saved;

@@ -8,9 +8,6 @@ use crate::git::{Commit, CommitId, Repo};
 use crate::note::message::{merged_pull_request, squashed_pull_request};
 use crate::sys::env::Env;
 
-/// No pull request has more commits than this.
-const MAX_COMMITS: usize = 2000;
-
 #[derive(Debug, Clone, Serialize)]
 pub struct PullRequest {
     pub number: u64,
@@ -31,9 +28,8 @@ impl fmt::Display for PullRequest {
 pub fn number_of(repo: &Repo, commit: &Commit, merge: Option<CommitId>) -> Option<u64> {
     let by_merge = || {
         let merge = repo.commit(merge?).ok()?;
-        let (mainline, merged) = merge.parents.split_first()?;
-        let brought = repo.walk(merged, &[*mainline], MAX_COMMITS).ok()?;
-        merged_pull_request(&merge.message).filter(|_| brought.contains(&commit.id))
+        let number = merged_pull_request(&merge.message)?;
+        repo.was_brought_by(commit.id, &merge).then_some(number)
     };
     squashed_pull_request(commit.subject()).or_else(by_merge)
 }

@@ -87,7 +87,8 @@ impl Session {
     fn view(&self) -> Result<View<'_>> {
         let (repo, mut env) = (&self.repo, self.env.clone());
         env.now = (self.clock)();
-        let deadline = (self.wait == Some(Wait::Briefly)).then(|| Instant::now() + BRIEF_READING_TIME);
+        let deadline =
+            (self.wait == Some(Wait::Briefly)).then(|| Instant::now() + BRIEF_READING_TIME);
         let mut settings = Config::load_quickly(repo, &env);
         if !settings.faults.is_empty() || !settings.warnings.is_empty() {
             // Only git's own listing says which file holds a bad setting.

@@ -178,7 +178,7 @@ impl Walk<'_> {
         for (index, version) in parents.into_iter().enumerate() {
             if let Some(old) = self.load(version.blob, MAX_VERSION_BYTES)? {
                 self.work += WORK_PER_DIFF;
-                let hunks = Hunk::between(&old, &text)?;
+                let hunks = Hunk::quickly_between(&old, &text)?;
                 let older = Visit {
                     version,
                     tracks: Vec::new(),
@@ -319,7 +319,7 @@ impl Walk<'_> {
             };
             let new = self.load(other.new, MAX_FILE_BYTES)?.unwrap_or_default();
             let (moved, tracks): (Vec<Track>, _) = (added
-                .take_moved(&old, &Hunk::between(&old, &new)?)
+                .take_moved(&old, &Hunk::quickly_between(&old, &new)?)
                 .into_iter())
             .unzip();
             if !moved.is_empty() {

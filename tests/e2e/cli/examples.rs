@@ -22,7 +22,7 @@ fn project() -> Repo {
     let repo = Repo::ready();
     repo.stage(
         "src/tls.rs",
-        "struct TlsSessionCache {\n    max_sessions: usize,\n}\n",
+        "struct TlsSessionCache {\n    max_sessions: usize,\n}\nconst DEFAULT_BUFFER_CAPACITY: u32 = 64;\n",
     );
     repo.commit_because("Cache TLS sessions", "Handshakes are slow");
     repo.git(&["switch", "-qc", "topic"]).ok();

@@ -144,16 +144,28 @@ fn an_event_that_is_out_of_time_answers_and_leaves_the_rest_to_the_background() 
 
     // Waiting for the worker uses up the event's time.
     let held = project.hold_worker();
-    project.say("a.py", "A = 1\nB = 2\n", "Second\n\nThe newest reason of them all.");
-    let event = || project.ultragit(&["workflow", "pre-edit", "--file", "a.py"]).ok();
+    project.say(
+        "a.py",
+        "A = 1\nB = 2\n",
+        "Second\n\nThe newest reason of them all.",
+    );
+    let event = || {
+        project
+            .ultragit(&["workflow", "pre-edit", "--file", "a.py"])
+            .ok()
+    };
     let hurried = event().stdout_has("newest reason").says("not read yet");
     hurried.never_says("oldest reason");
     drop(held);
     let is_cached = || {
-        let files = std::fs::read_dir(project.shared_state("cache")).unwrap().flatten();
+        let files = std::fs::read_dir(project.shared_state("cache"))
+            .unwrap()
+            .flatten();
         let mut texts = files.filter_map(|file| std::fs::read(file.path()).ok());
         texts.any(|text| String::from_utf8_lossy(&text).contains("oldest reason"))
     };
     crate::harness::wait_until("the history is cached", is_cached);
-    event().stdout_has("oldest reason").never_says("not read yet");
+    event()
+        .stdout_has("oldest reason")
+        .never_says("not read yet");
 }
