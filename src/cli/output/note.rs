@@ -35,6 +35,9 @@ impl Page {
             }
         }
         self.retired_marks(retirements, None);
+        if note.retractions().next().is_some() || Retired::all_in(note).next().is_some() {
+            self.gap();
+        }
         self.retirements_made(note);
         self.retractions(note);
         if !note.acknowledged.is_empty() {

@@ -32,6 +32,7 @@ impl Page {
         summary.for_each(|line| self.line(hanging, line));
 
         let mut about = vec![hit.date.clone(), hit.author.clone()];
+        about.extend(hit.said_by.iter().map(|name| format!("said by {name}")));
         let is_unexplained = hit.is_retired && hit.retirement.is_none();
         about.extend(is_unexplained.then(|| "retired: it no longer holds".to_owned()));
         self.about(&about);

@@ -16,6 +16,8 @@ pub struct Passage {
     pub explains: bool,
     pub is_retired: bool,
     pub retirement: Option<Retired>,
+    /// Who gave the reason, where a note says so.
+    pub author: Option<String>,
 }
 
 /// A commit's terms.
@@ -77,6 +79,7 @@ impl Passage {
             explains: part.kind.explains(),
             is_retired: false,
             retirement: None,
+            author: None,
         }
     }
 
@@ -95,6 +98,7 @@ impl Passage {
                 explains: true,
                 is_retired: false,
                 retirement: None,
+                author: reason.author.clone(),
             })
         };
         let rejected = reason

@@ -50,6 +50,9 @@ pub struct Hit {
     /// Who retired it and why, where `reason retire` did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retirement: Option<Retired>,
+    /// Who said what the snippet says, if not the commit's author.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub said_by: Option<String>,
     #[serde(skip)]
     pub author: String,
     /// The day on which it was written.
@@ -136,6 +139,8 @@ impl View<'_> {
             files: self.repo.changed_paths(commit),
             is_retired: passage.is_some_and(|passage| passage.is_retired),
             retirement: passage.and_then(|passage| passage.retirement.clone()),
+            said_by: (passage.and_then(|it| it.author.clone()))
+                .filter(|it| *it != commit.author_name),
             author: commit.author_name.clone(),
             date: time.strftime("%F").to_string(),
             matches,

@@ -84,6 +84,7 @@ mod tests {
             explains: true,
             is_retired: false,
             retirement: None,
+            author: None,
         };
         let passages: Vec<Passage> = texts.iter().map(passage).collect();
         let matches = Matches::from([("pool".to_owned(), 1), ("leak".to_owned(), 2)]);

@@ -38,12 +38,19 @@ impl Batch<'_> {
     /// notes held it, and whether it was retracted before.
     pub fn retract(&mut self, id: &str, by: Option<&Retraction>) -> Result<(Vec<CommitId>, bool)> {
         let index = &self.start_search(0)?.index;
-        let retractors = index.find(Key::Retracted(id), usize::MAX);
-        let was_retracted = retractors.into_iter().any(|commit| {
-            self.notes
-                .get(commit)
-                .is_some_and(|note| note.retracted.contains(id))
-        });
+        let mut was_retracted = false;
+        for commit in index.find(Key::Retracted(id), usize::MAX) {
+            let Some(mut note) = (self.notes.get(commit)).filter(|it| it.retracted.contains(id))
+            else {
+                continue;
+            };
+            was_retracted = true;
+            // A copy that the first release made has the id, but not who retracted it.
+            if let Some(by) = by.filter(|_| note.retractions().all(|it| it.context != id)) {
+                note.add_retraction(by);
+                self.put(commit, note);
+            }
+        }
         let holders = self.holders_of(id)?;
         for &commit in &holders {
             let mut note = Note::empty(commit);

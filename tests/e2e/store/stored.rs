@@ -48,3 +48,33 @@ fn the_first_formats_open_whole() {
         assert!(!repo.read(".git/hooks/post-commit").contains("ultragit"));
     }
 }
+
+#[test]
+fn added_edited_retired_and_squashed_reasons_open_whole() {
+    let repo = restored("v1/reasons");
+    let read = |args: &[&str]| {
+        repo.ultragit(&["read"])
+            .args(args)
+            .env("COLUMNS", "200")
+            .ok()
+    };
+    read(&["jobs.py", "start"]).says("added words").says("Bo");
+    read(&["jobs.py", "alpha"])
+        .says("edited words")
+        .says("Rejected: a lock | it is slow")
+        .says("edited by Bo")
+        .never_says("first words")
+        .never_says("beta words");
+    read(&["jobs.py", "beta"]).never_says("words");
+    read(&["--all", "jobs.py", "beta"])
+        .says("beta words")
+        .says("retired words");
+    repo.ultragit(&["show"]).ok().says("Retracted: context");
+
+    repo.stage("settings.py", "TIMEOUT = 60\n");
+    repo.ultragit(&["check", "--staged"])
+        .fails(3)
+        .says("start (jobs.py");
+    repo.ultragit(&["commit", "-qm", "Next"]).ok();
+    assert_eq!(repo.contexts("HEAD")[0]["rejected"][0], "waiting | words");
+}

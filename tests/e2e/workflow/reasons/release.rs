@@ -146,6 +146,15 @@ fn we_lose_nothing_of_the_releases_and_its_ids_stay() {
         .says(WHY)
         .says("T-9")
         .never_says("A secret");
+    released(
+        &old,
+        "git commit -q --amend -m Again; git push -qf origin main; git ultragit sync",
+    );
+    sh(
+        &new,
+        "git fetch -q; git reset -q --hard origin/main; git ultragit sync",
+    );
+    sh(&new, "git ultragit show").says("by Bo");
     replace(&old, "settings.py", "25", "60");
     released(&old, "git ultragit read --changes").says(ASSUMES);
 }

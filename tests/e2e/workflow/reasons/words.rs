@@ -17,7 +17,13 @@ fn readers_name_an_author_who_is_not_the_commits() {
         &repo,
         "git -c user.name=Bo ultragit annotate --commit HEAD --reasoning 'Seen in review'",
     );
-    for verb in ["read lease.py", "show", "log", "log --markdown HEAD"] {
+    for verb in [
+        "read lease.py",
+        "show",
+        "log",
+        "log --markdown HEAD",
+        "search review",
+    ] {
         sh(&repo, &format!("git ultragit {verb}")).says("said by Bo");
     }
 }
