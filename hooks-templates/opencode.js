@@ -16,8 +16,19 @@ export const Ultragit = async ({ directory }) => {
       child.stdin.end(JSON.stringify({ cwd: directory, ...payload }));
     });
   const started = new Set();
+  const subagents = new Set();
   return {
+    event: async ({ event }) => {
+      const session = event.type === "session.created" && event.properties.info;
+      if (session?.parentID) subagents.add(session.id);
+    },
+    "experimental.session.compacting": async ({ sessionID }) => {
+      await ask({ hook_event_name: "PreCompact", session_id: sessionID });
+    },
     "chat.message": async ({ sessionID }, { message, parts }) => {
+      if (!subagents.has(sessionID)) {
+        await ask({ hook_event_name: "UserPromptSubmit", session_id: sessionID });
+      }
       if (started.has(sessionID)) return;
       started.add(sessionID);
       const text = await ask({ hook_event_name: "SessionStart", session_id: sessionID });

@@ -48,7 +48,7 @@ pub fn against_git_status(sandbox: &Sandbox) -> Result<Outcome> {
     };
     edit(0)?;
     let said = repo.git(&event)?;
-    if !said.contains("Assumes LIMIT_0") || !said.contains("absorb") {
+    if !said.contains("LIMIT_0 is 1") || !said.contains("--ack") || !said.contains("absorb") {
         return Err(format!("the event missed the assumption or the fixups:\n{said}").into());
     }
     let sides = interleave(

@@ -50,10 +50,22 @@ pub fn install(
     clients: &[Client],
 ) -> Result<()> {
     let repo = plan.repo;
-    let top = repo.require_work_tree("init")?;
     let mut adapters = recorded(repo);
+    let mut places = Vec::new();
     for &client in clients {
-        let path = top.join(client.file());
+        places.extend(client.files(repo)?.into_iter().map(|path| (client, path)));
+    }
+    // Hooks of an earlier release are upgraded, whether or not their client is named.
+    for client in wired_here(repo)
+        .into_iter()
+        .filter(|it| !clients.contains(it))
+    {
+        let paths = client.files(repo)?.into_iter();
+        let outdated = paths.filter(|path| wiring(client, path) == Wiring::Outdated);
+        places.extend(outdated.map(|path| (client, path)));
+    }
+    let is_idle = places.is_empty();
+    for (client, path) in places {
         let fresh = Adapter::at(repo, client, &path);
         let earlier = adapters.iter().position(|known| known.file == fresh.file);
         let mut adapter = earlier.map_or(fresh, |index| adapters.remove(index));
@@ -64,10 +76,10 @@ pub fn install(
     let new = adapters.iter().filter(|adapter| adapter.is_new);
     let new: Vec<PathBuf> = new.map(|adapter| adapter.client.file().into()).collect();
     exclude::add(plan, record, &new)?;
-    if clients.is_empty() {
+    if is_idle {
         return Ok(());
     }
-    if !config.is_set(Key::Atomic) {
+    if !clients.is_empty() && !config.is_set(Key::Atomic) {
         git_config::set(
             plan,
             record,
@@ -103,21 +115,53 @@ pub fn remove(plan: &mut Plan) -> Result<()> {
 /// Tells whether each client that was wired in this worktree still is. `git clean -x` removes its
 /// file.
 pub fn status(repo: &Repo) -> Vec<Line> {
-    let check = |Adapter { client, file, .. }: Adapter| {
-        let path = repo.work_tree()?.join(client.file());
-        (file == Adapter::at(repo, client, &path).file).then_some(())?;
-        let (title, shown) = (client.title(), client.file());
-        let is_wired = files::read(&path, 16 * files::MIB).is_ok_and(|bytes| {
-            let now = bytes.map_or(Content::Absent, |bytes| Content::File(bytes, None));
-            with_adapter(&now, client).is_ok_and(|(text, _)| text.as_bytes() == now.bytes())
-        });
-        Some(match is_wired {
-            true => Line::ok(TOPIC, format!("{title} is wired in {shown}")),
-            false => Line::warning(TOPIC, format!("{title} is not wired in {shown}"))
-                .hint(format!("run: git ultragit init --agent {}", client.name())),
-        })
+    let check = |client: Client, path: PathBuf| {
+        let (title, shown) = (client.title(), repo.relative(&path).display());
+        let fault = match wiring(client, &path) {
+            Wiring::Current => return Line::ok(TOPIC, format!("{title} is wired in {shown}")),
+            Wiring::Outdated => format!("{title} is wired for only some events in {shown}"),
+            Wiring::Missing => format!("{title} is not wired in {shown}"),
+        };
+        Line::warning(TOPIC, fault)
+            .hint(format!("run: git ultragit init --agent {}", client.name()))
     };
-    recorded(repo).into_iter().filter_map(check).collect()
+    let mut lines = Vec::new();
+    for client in wired_here(repo) {
+        let paths = client.files(repo).unwrap_or_default();
+        lines.extend(paths.into_iter().map(|path| check(client, path)));
+    }
+    lines
+}
+
+/// Returns the clients that `init --agent` has wired in this worktree.
+pub fn wired_here(repo: &Repo) -> Vec<Client> {
+    let is_here = |adapter: &Adapter| {
+        let path = repo.work_tree().map(|top| top.join(adapter.client.file()));
+        path.is_some_and(|path| adapter.file == Adapter::at(repo, adapter.client, &path).file)
+    };
+    let here = recorded(repo).into_iter().filter(is_here);
+    here.map(|adapter| adapter.client).collect()
+}
+
+#[derive(PartialEq, Eq)]
+enum Wiring {
+    Current,
+    /// The file calls us, but not for all that this release listens to.
+    Outdated,
+    Missing,
+}
+
+fn wiring(client: Client, path: &Path) -> Wiring {
+    let Ok(Some(bytes)) = files::read(path, 16 * files::MIB) else {
+        return Wiring::Missing;
+    };
+    let now = Content::File(bytes, None);
+    let calls_us = is_our_plugin(&now) || now.bytes().contains_str(client.command());
+    match with_adapter(&now, client) {
+        Ok((text, _)) if text.as_bytes() == now.bytes() => Wiring::Current,
+        Ok(_) if calls_us => Wiring::Outdated,
+        _ => Wiring::Missing,
+    }
 }
 
 /// Reads the recorded adapters. If the record is corrupt, it assumes that any client of this
@@ -203,9 +247,7 @@ fn unwire(plan: &mut Plan, adapter: &Adapter, path: &Path) -> Result<()> {
         Client::OpenCode if is_our_plugin(&old) => Content::Absent,
         Client::OpenCode => return Ok(()),
         _ => match settings::remove(text(&old)?, client, &adapter.pieces)? {
-            rest if adapter.is_new && rest.split_whitespace().collect::<String>() == "{}" => {
-                Content::Absent
-            }
+            rest if adapter.is_new && settings::is_empty(&rest) => Content::Absent,
             rest => old.with(rest.into_bytes()),
         },
     };

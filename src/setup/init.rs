@@ -53,6 +53,9 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     if options.no_publish {
         record.sharing = Some(Sharing::Fetch);
     }
+    let mut agents = clients::wired_here(repo);
+    agents.extend(&options.agents);
+    record.prefers_config_hooks |= agents.iter().any(|agent| !agent.runs_git_hooks());
     let (mut plan, mut lines) = leave_mode(plan, &mut record, options)?;
     let is_hooked = plan_mode(&mut plan, &mut record, env, options)?;
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;

@@ -25,6 +25,9 @@ pub struct Record {
     pub lefthook_files: StoredPaths,
     /// Init has had to replace config hooks for a git that ignores them.
     pub has_older_git: bool,
+    /// A wired agent turns hook files off, so config hooks are used wherever git has them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub prefers_config_hooks: bool,
     /// Folders and files that were not there, and go again once they are empty.
     pub created: StoredPaths,
     /// The keys that init set, by their name in git config.

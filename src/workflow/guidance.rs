@@ -19,13 +19,18 @@ pub enum Moment {
     Other,
 }
 
+const OPENING: &str = "\
+This repository records why each change was made. Commit one concern at a time, with:
+  git ultragit commit -m SUBJECT --reasoning WHY --rejected \"OPTION | WHY NOT\" --dependencies ASSUMPTION
+A good reason says what the code cannot show: what the user required, or what you found out. \
+Write \"The broker drops a fifth connection\", not \"Set the limit to 4\".
+An assumption can be checked when it names a definition or key: \
+\"Assumes MAX_SESSIONS in src/tls.rs is 4\". Whoever changes that is then told.
+A file's reasons are shown when you read or edit it. For more: git ultragit read PATH";
+
 /// Each row has a moment, its section and event names, and its built-in text.
 const MOMENTS: [(Moment, &[&str], &str); 4] = [
-    (
-        Moment::Start,
-        &["init", "session.created"],
-        "This repository records why each change was made. Commit one concern at a time, with:\n  git ultragit commit -m SUBJECT --reasoning \"why, and what you rejected\" --dependencies \"what it assumes elsewhere\"\nBefore changing a file, see what was recorded: git ultragit read PATH",
-    ),
+    (Moment::Start, &["init", "session.created"], OPENING),
     (
         Moment::PreEdit,
         &["pre-edit", "tool.execute.before", "file.read"],
@@ -42,6 +47,11 @@ const MOMENTS: [(Moment, &[&str], &str); 4] = [
         "Follow the pull request's checks and reviews. To describe it: git ultragit log --markdown",
     ),
 ];
+
+/// Tells whether this is Ultragit's text, and not the project's.
+pub fn is_built_in(guidance: &str) -> bool {
+    MOMENTS.iter().any(|(_, _, text)| *text == guidance)
+}
 
 /// Returns the moment that an event or section names, and the guidance for it.
 pub fn find(top: &Path, name: &str, warnings: &mut Vec<Error>) -> Result<(Moment, String)> {

@@ -15,8 +15,11 @@ mod report;
 mod review;
 pub mod sections;
 pub mod session_memory;
+pub mod turns;
+mod unexplained;
 
-pub use gather::report;
+pub use gather::{opening, report};
 pub use guidance::Moment;
 pub use recovery::Recovery;
 pub use report::{Report, Request, State, Summary};
+pub use unexplained::take_unexplained;

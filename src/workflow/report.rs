@@ -17,6 +17,12 @@ pub struct Request {
     pub file: Option<PathBuf>,
     /// The agent's session, so that nothing is repeated to it.
     pub session: Option<String>,
+    /// Whether a client's hook asks, and not the agent itself. A hook gets no routine text.
+    pub is_from_client: bool,
+    /// Whether the file has been edited already, whatever the event is.
+    pub is_after_edit: bool,
+    /// Whether the same hook call has already told the way out of a stopped operation.
+    pub knows_recovery: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -25,9 +31,15 @@ pub struct Report {
     #[serde(skip)]
     pub moment: Moment,
     pub guidance: String,
+    /// Whether the guidance is from the project's AGENTS.md.
+    #[serde(skip)]
+    pub is_own_guidance: bool,
     pub state: State,
     /// The concerns of the uncommitted change, if it has more than one.
     pub concerns: Vec<Concern>,
+    /// The files that were uncommitted before the latest prompt, if later edits went to others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_work: Vec<String>,
     pub fixups: Vec<Fixup>,
     pub reasons: Option<Reading>,
     /// The recorded assumptions that the uncommitted change touches.

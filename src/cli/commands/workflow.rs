@@ -34,9 +34,15 @@ fn workflow(args: &Args, env: &Env) -> Result<u8> {
         event: event.or(section).unwrap_or_else(|| "init".to_owned()),
         file: args.path(flags::FILE),
         session,
+        ..Request::default()
     };
     let session = session::open_in(Path::new("."), env)?;
     if args.has(flags::JSON) {
+        // JSON gives everything, whatever the listener has heard.
+        let request = Request {
+            session: None,
+            ..request
+        };
         let report = session::ask(&session, |view| workflow::report(view, &request))?;
         return output::json(&report).map(|()| SUCCESS);
     }

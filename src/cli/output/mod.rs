@@ -3,6 +3,7 @@
 //! Notes hold other people's text, so text passes through [`plain`] or [`paint`] on its way out.
 //! Both remove terminal escapes. Longer output is laid out on a [`Page`] first.
 
+pub mod asking;
 pub mod checklist;
 mod commit;
 mod dependents;

@@ -1,11 +1,11 @@
 //! A workflow report as an agent reads it: short, plain, and the most urgent first.
 
 use super::text::{count, one_line, span};
-use super::{Page, plain};
+use super::{Page, asking, plain};
 use crate::code::concerns;
 use crate::read::{Reading, budget};
-use crate::workflow::session_memory::SessionMemory;
-use crate::workflow::{Moment, Recovery, Report, State, pull_request};
+use crate::workflow::session_memory::{SessionMemory, reasons_topic};
+use crate::workflow::{Moment, Recovery, Report, Request, State, pull_request};
 
 /// The most that one event says, in bytes: about 2,000 tokens.
 const MAX_EVENT_BYTES: usize = 8000;
@@ -19,14 +19,32 @@ struct Block {
     /// What it is remembered under. With none, it is said every time.
     topic: Option<String>,
     text: String,
+    /// Whether it is too ordinary to break a silence for.
+    is_routine: bool,
 }
 
 /// Formats the report, leaving out what `memory` says the agent has already heard.
-pub fn text(report: &Report, mut memory: Option<&mut SessionMemory>) -> String {
+pub fn text(report: &Report, request: &Request, mut memory: Option<&mut SessionMemory>) -> String {
+    let mut blocks = blocks(report, request);
+    let may_be_silent = match report.moment {
+        Moment::PreEdit => memory.is_some(),
+        Moment::PostEdit => request.is_from_client,
+        _ => false,
+    };
+    let is_notable = |block: &Block| {
+        let is_heard = (block.topic.as_ref().zip(memory.as_deref()))
+            .is_some_and(|(topic, memory)| !memory.is_news(topic, &block.text));
+        !block.is_routine && !block.text.is_empty() && !is_heard
+    };
+    if may_be_silent && !blocks.iter().any(is_notable) {
+        blocks.retain(|block| !block.is_routine);
+    }
     let mut said = String::new();
-    for Block { topic, text } in blocks(report) {
+    for Block {
+        topic, mut text, ..
+    } in blocks
+    {
         let room = MAX_EVENT_BYTES.saturating_sub(said.len() + 2);
-        let mut text = plain(text.trim_end());
         // The first block after the guidance is cut to fit, or it could never be said.
         if said.len() <= GUIDANCE_BYTES + 100 {
             text = clip(text, room);
@@ -35,43 +53,59 @@ pub fn text(report: &Report, mut memory: Option<&mut SessionMemory>) -> String {
         if text.len() > room {
             continue;
         }
-        let is_news = match (topic, memory.as_deref_mut()) {
-            (Some(topic), Some(memory)) => memory.is_news(&topic, &text),
-            _ => true,
-        };
-        if is_news && !text.is_empty() {
+        if let (Some(topic), Some(memory)) = (topic, memory.as_deref_mut()) {
+            if !memory.is_news(&topic, &text) {
+                continue;
+            }
+            memory.record(&topic, &text);
+        }
+        if !text.is_empty() {
             said += &(text + "\n\n");
         }
     }
     said.trim_end().to_owned()
 }
 
-fn blocks(report: &Report) -> Vec<Block> {
+/// Formats guidance, within its share of an event.
+pub fn guidance(text: &str) -> String {
+    clip(plain(text), GUIDANCE_BYTES)
+}
+
+fn blocks(report: &Report, request: &Request) -> Vec<Block> {
     let (state, moment) = (&report.state, report.moment);
-    let once = |topic: &str, text| Block {
-        topic: Some(topic.to_owned()),
-        text,
+    let block = |topic: Option<&str>, text: String, is_routine| Block {
+        topic: topic.map(str::to_owned),
+        text: plain(text.trim_end()),
+        is_routine,
     };
-    let always = |text| Block { topic: None, text };
-    let guidance = clip(report.guidance.clone(), GUIDANCE_BYTES);
-    let mut blocks = vec![once(&format!("guidance {moment:?}"), guidance)];
+    let once = |topic: &str, text| block(Some(topic), text, false);
+    let routine = |topic: &str, text| block(Some(topic), text, true);
+    let always = |text| block(None, text, false);
+    let mut blocks = vec![block(
+        Some(&format!("guidance {moment:?}")),
+        guidance(&report.guidance),
+        !report.is_own_guidance,
+    )];
     if let (Moment::PostPush, Some(number)) = (moment, state.pr) {
         blocks.push(always(pull_request::announcement(number)));
     }
-    if let Some(recovery) = &report.recovery {
+    if let (Some(recovery), false) = (&report.recovery, request.knows_recovery) {
         blocks.push(always(stuck(state, recovery)));
     }
     if moment == Moment::PostEdit {
         blocks.push(once("touched", touched(report)));
     }
     if let Some(reading) = &report.reasons {
-        blocks.push(once(&format!("reasons {}", reading.file), reasons(reading)));
+        blocks.push(once(&reasons_topic(&reading.file), reasons(reading)));
     }
-    blocks.push(once("state", standing(state)));
+    if moment != Moment::PreEdit || !request.is_from_client {
+        blocks.push(routine("state", standing(state)));
+    }
     if matches!(moment, Moment::Start | Moment::PostEdit) {
-        blocks.push(once("commits", commits(state)));
+        blocks.push(routine("commits", commits(state)));
     }
     if moment == Moment::PostEdit {
+        blocks.push(once("turn", asking::to_commit_apart(&report.earlier_work)));
         blocks.push(once("concerns", tangle(report)));
         blocks.push(once("fixups", fixups(report)));
     }
@@ -174,7 +208,13 @@ fn reasons(reading: &Reading) -> String {
 }
 
 fn tangle(report: &Report) -> String {
-    if report.concerns.is_empty() {
+    // Two concerns that part at the latest prompt have been told as earlier work.
+    let is_earlier_work = |concern: &concerns::Concern| {
+        concern.files.len() == report.earlier_work.len()
+            && (concern.files.iter()).all(|file| report.earlier_work.contains(file))
+    };
+    let is_told = report.concerns.len() == 2 && report.concerns.iter().any(is_earlier_work);
+    if report.concerns.is_empty() || is_told {
         return String::new();
     }
     let lines = report.concerns.iter().map(|concern| {

@@ -51,6 +51,7 @@ pub(super) struct Survey<'a> {
     /// The folder of Husky's scripts, unless git runs them directly.
     pub husky: Option<Folder>,
     has_config_hooks: bool,
+    prefers_config_hooks: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -73,6 +74,7 @@ impl<'a> Survey<'a> {
             folder,
             managers,
             has_config_hooks: is_supported && !record.has_older_git,
+            prefers_config_hooks: record.prefers_config_hooks,
         })
     }
 
@@ -91,7 +93,11 @@ impl<'a> Survey<'a> {
             // The user has turned hooks off, or has called us from the hook that we may not write.
             Some((_, Obstacle::NotAFolder)) => false,
             Some(_) => !install::is_wired_by_hand(&path),
-            None => owner.is_some() || !self.managers.is_empty(),
+            None if owner.is_some() || !self.managers.is_empty() => true,
+            None => {
+                self.prefers_config_hooks
+                    && (self.has_block(hook) || !install::is_wired_by_hand(&path))
+            }
         };
         if self.has_config_hooks && (is_contested || config_hooks::is_set(plan.repo, hook)) {
             return Ok(vec![Route::Config]);

@@ -17,7 +17,17 @@ const BOM: &str = "\u{feff}";
 
 /// Returns our hooks as a whole file, for the user to merge by hand.
 pub fn snippet(client: Client) -> String {
-    format!("{:#}", json!({"hooks": all_hooks(client)}))
+    let hooks = all_hooks(client);
+    match client.has_flat_hooks() {
+        true => format!("{:#}", json!({"version": 1, "hooks": hooks})),
+        false => format!("{:#}", json!({"hooks": hooks})),
+    }
+}
+
+/// Tells whether the text holds no setting.
+pub fn is_empty(text: &str) -> bool {
+    let bare: String = text.split_whitespace().collect();
+    bare == "{}" || bare == r#"{"version":1}"#
 }
 
 /// Adds the hooks that the text lacks. Returns the new text and the inserted pieces.
@@ -28,8 +38,8 @@ pub fn add(text: &str, client: Client) -> Result<(String, Vec<String>)> {
         body.insert_str(0, "{}");
         pieces.push("{}".to_owned());
     }
-    for (event, entry) in client.entries() {
-        if let Some((at, piece)) = insertion(&body, client, event, entry)? {
+    for (event, entries) in client.entries() {
+        while let Some((at, piece)) = insertion(&body, client, event, &entries)? {
             body.insert_str(at, &piece);
             pieces.push(piece);
         }
@@ -52,15 +62,15 @@ pub fn remove(text: &str, client: Client, pieces: &[String]) -> Result<String> {
 
 fn all_hooks(client: Client) -> Map<String, Value> {
     let entries = client.entries().into_iter();
-    (entries.map(|(event, entry)| (event.to_owned(), json!([entry])))).collect()
+    (entries.map(|(event, list)| (event.to_owned(), json!(list)))).collect()
 }
 
-/// Returns where this event's entry goes and its text, or `None` if the event already calls us.
+/// Returns the next text that this event lacks and where it goes, or `None` if it lacks nothing.
 fn insertion(
     text: &str,
     client: Client,
     event: &str,
-    entry: Value,
+    entries: &[Value],
 ) -> Result<Option<(usize, String)>> {
     let parsed = parse_to_ast(text, &Default::default(), &syntax()).map_err(invalid)?;
     let misshapen = |what: &str, shape: &str| Error::new(format!("{what} is not a JSON {shape}"));
@@ -68,24 +78,28 @@ fn insertion(
         return Err(misshapen("it", "object"));
     };
     let (at, depth, is_alone, member) = match member(root, "hooks") {
+        _ if client.has_flat_hooks() && member(root, "version").is_none() => {
+            let member = "\"version\": 1".to_owned();
+            (root.start(), 1, root.properties.is_empty(), member)
+        }
         None => {
             let member = format!("\"hooks\": {:#}", Value::from(all_hooks(client)));
             (root.start(), 1, root.properties.is_empty(), member)
         }
         Some(ast::Value::Object(hooks)) => match member(hooks, event) {
             None => {
-                let member = format!("\"{event}\": {:#}", json!([entry]));
+                let member = format!("\"{event}\": {:#}", json!(entries));
                 (hooks.start(), 2, hooks.properties.is_empty(), member)
             }
-            Some(ast::Value::Array(list)) if list.text(text).contains(&client.command()) => {
-                return Ok(None);
-            }
-            Some(ast::Value::Array(list)) => (
-                list.start(),
-                3,
-                list.elements.is_empty(),
-                format!("{entry:#}"),
-            ),
+            Some(ast::Value::Array(list)) => match missing(list, text, client, entries) {
+                Some(entry) => (
+                    list.start(),
+                    3,
+                    list.elements.is_empty(),
+                    format!("{entry:#}"),
+                ),
+                None => return Ok(None),
+            },
             Some(_) => return Err(misshapen(&format!("hooks.{event}"), "array")),
         },
         Some(_) => return Err(misshapen("hooks", "object")),
@@ -104,6 +118,25 @@ fn insertion(
         ",".to_owned()
     };
     Ok(Some((at + 1, lines.chain([end]).collect())))
+}
+
+/// Returns an entry that the event's list lacks. Any call of ours stands for the first entry, since
+/// the user may have changed its matcher. A later one needs a call that matches its tool.
+fn missing<'a>(
+    list: &ast::Array<'_>,
+    text: &str,
+    client: Client,
+    entries: &'a [Value],
+) -> Option<&'a Value> {
+    let calls = list.elements.iter().map(|element| element.text(text));
+    let calls: Vec<&str> = calls.filter(|it| it.contains(&client.command())).collect();
+    if calls.is_empty() {
+        return entries.first();
+    }
+    entries.iter().skip(1).find(|entry| {
+        let tool = entry["matcher"].as_str().unwrap_or_default();
+        !(calls.iter()).any(|call| call.contains(tool) || !call.contains("\"matcher\""))
+    })
 }
 
 /// Finds a member by name. If there are two, it takes the later, as clients do.
@@ -150,7 +183,7 @@ fn prune_hooks(member: CstObjectProp, client: Client) {
                 .as_object()
                 .and_then(|entry| entry.array_value("hooks"));
             let hooks = hooks.map(|hooks| hooks.elements()).unwrap_or_default();
-            if !hooks.is_empty() && hooks.iter().all(is_ours) {
+            if is_ours(&entry) || !hooks.is_empty() && hooks.iter().all(is_ours) {
                 entry.remove();
             } else {
                 hooks.into_iter().filter(is_ours).for_each(CstNode::remove);

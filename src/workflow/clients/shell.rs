@@ -12,19 +12,45 @@ const COMMAND_PREFIXES: [&str; 14] = [
     "time", "timeout",
 ];
 /// These programs count as reading a file, because Codex has no tool for that.
-const READERS: [&str; 5] = ["cat", "head", "nl", "sed", "tail"];
+const READERS: [&str; 7] = ["cat", "head", "nl", "sed", "tail", "get-content", "gc"];
 const DEEPEST_SHELL: usize = 3;
 
-/// Returns the pushes, then the folders that commands ran in, then the files that were read.
+/// Returns the commits, the pushes, the folders that commands ran in, then the files that were read.
 pub fn acts(script: &str, cwd: &Path) -> Vec<Act> {
     let mut acts = vec![Act::Ran(cwd.to_owned())];
     scan(script, cwd.to_owned(), DEEPEST_SHELL, &mut acts);
     acts.sort_by_key(|act| match act {
-        Act::Pushed(_) => 0,
-        Act::Ran(_) => 1,
-        _ => 2,
+        Act::Committed(_) => 0,
+        Act::Pushed(_) => 1,
+        Act::Ran(_) => 2,
+        _ => 3,
     });
+    acts.dedup();
     acts
+}
+
+/// Rewrites a PowerShell script so that [`acts`] can read it. There a backslash parts folders, a
+/// backtick continues a line, and prose stands in here-strings.
+pub fn from_powershell(script: &str) -> String {
+    let mut is_in_string = false;
+    let mut kept = String::new();
+    for line in script.lines() {
+        let after_string = line.strip_prefix("'@").or(line.strip_prefix("\"@"));
+        let Some(line) = (if is_in_string {
+            after_string
+        } else {
+            Some(line)
+        }) else {
+            continue;
+        };
+        let before_string = line.strip_suffix("@'").or(line.strip_suffix("@\""));
+        is_in_string = before_string.is_some();
+        match before_string.or(line.strip_suffix('`')) {
+            Some(start) => kept.extend([start, " "]),
+            None => kept.extend([line, "\n"]),
+        }
+    }
+    kept.replace('\\', "/")
 }
 
 fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
@@ -40,10 +66,16 @@ fn scan(script: &str, mut folder: PathBuf, depth: usize, acts: &mut Vec<Act>) {
         let mut words = command.iter().map(String::as_str).skip_while(is_leader);
         let program = words.next().and_then(|path| path.rsplit('/').next());
         let args: Vec<&str> = words.collect();
-        match (program.unwrap_or_default(), args.as_slice()) {
+        let program = program.unwrap_or_default().to_lowercase();
+        match (program.trim_end_matches(".exe"), args.as_slice()) {
             // A client may report the folder that the command ended in.
-            ("cd" | "pushd", [.., to]) if folder.join(to).is_dir() => folder.push(to),
+            ("cd" | "pushd" | "set-location", [.., to]) if folder.join(to).is_dir() => {
+                folder.push(to)
+            }
             ("git", args) => acts.push(git(args, folder.clone())),
+            ("ultragit" | "git-ultragit", ["commit", ..]) => {
+                acts.push(Act::Committed(folder.clone()));
+            }
             ("gh" | "glab", args) if args.windows(2).any(opens_request) => {
                 acts.push(Act::Pushed(folder.clone()));
             }
@@ -85,6 +117,7 @@ fn git(mut args: &[&str], mut folder: PathBuf) -> Act {
             ["push", ..] if !is_dry_run_push(&[&["git"], args].concat()) => {
                 return Act::Pushed(folder);
             }
+            ["commit", ..] | ["ultragit", "commit", ..] => return Act::Committed(folder),
             _ => return Act::Ran(folder),
         }
     }

@@ -9,7 +9,7 @@ const CLAUDE: &str = ".claude/settings.local.json";
 const COMMAND: &str = "git ultragit workflow --client claude";
 
 /// What reaches the model.
-fn hook(repo: &Repo, client: &str, mut payload: Value) -> String {
+pub fn hook(repo: &Repo, client: &str, mut payload: Value) -> String {
     payload["cwd"] = json!(repo.dir);
     let call = repo.ultragit(&["workflow", "--client", client]);
     let outcome = call.stdin(payload.to_string()).ok();
@@ -22,7 +22,7 @@ fn hook(repo: &Repo, client: &str, mut payload: Value) -> String {
     reply["additionalContext"].as_str().unwrap().to_owned()
 }
 
-fn tool(repo: &Repo, client: &str, name: &str, input: Value) -> String {
+pub fn tool(repo: &Repo, client: &str, name: &str, input: Value) -> String {
     let event = if client == "gemini" {
         "AfterTool"
     } else {
@@ -32,7 +32,7 @@ fn tool(repo: &Repo, client: &str, name: &str, input: Value) -> String {
     hook(repo, client, payload)
 }
 
-fn shell(repo: &Repo, command: &str) -> String {
+pub fn shell(repo: &Repo, command: &str) -> String {
     tool(repo, "claude", "Bash", json!({"command": command}))
 }
 
@@ -55,7 +55,7 @@ fn status_notices_when_a_clean_has_unwired_a_client() {
 }
 
 #[test]
-fn each_client_hears_the_state_a_files_reasons_once_and_its_edits() {
+fn each_client_hears_the_state_a_files_reasons_once_and_nothing_of_a_new_file() {
     let repo = Repo::ready();
     repo.stage_function("src/pool");
     repo.commit_because("Pool", "The broker allows four");
@@ -100,10 +100,8 @@ fn each_client_hears_the_state_a_files_reasons_once_and_its_edits() {
         assert_eq!(tool(&repo, client, read, reading), "");
         let name = format!("{client}.txt");
         repo.write(&name, "x\n");
-        assert!(
-            tool(&repo, client, edit, editing).contains(&name),
-            "{client}"
-        );
+        assert_eq!(tool(&repo, client, edit, editing), "", "{client}");
+        std::fs::remove_file(repo.path(name)).unwrap();
     }
 }
 
@@ -154,6 +152,9 @@ fn a_command_that_leaves_git_stuck_brings_the_way_out() {
     let failed =
         json!({"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "tool_input": input});
     assert!(hook(&repo, "claude", failed).contains("git rebase --abort"));
+    repo.write("other.txt", "text\n");
+    let told = shell(&repo, "git status; cat README other.txt");
+    assert_eq!(told.matches("git rebase --abort").count(), 1, "{told}");
 }
 
 #[test]
@@ -210,7 +211,7 @@ fn wiring_shows_in_no_status_repeats_harmlessly_and_leaves_no_trace() {
     let init = [
         "init",
         "--agent",
-        "claude,codex",
+        "claude,codex,cursor,copilot",
         "--agent",
         "Gemini,opencode",
     ];
@@ -254,7 +255,7 @@ fn the_users_settings_come_back_byte_for_byte() {
         repo.write(CLAUDE, text);
         wire(&repo);
         let wired = repo.read(CLAUDE);
-        assert_eq!(wired.matches(COMMAND).count(), 3, "{wired}");
+        assert_eq!(wired.matches(COMMAND).count(), 8, "{wired}");
         assert_eq!(
             wired.replace("\r\n", "").contains('\n'),
             !text.contains('\r')

@@ -29,7 +29,7 @@ pub const HOOKS: Flag<List> = Flag::list("hooks", "A,B", "more hooks to serve in
 pub const AGENT: Flag<List> = Flag::list(
     "agent",
     "NAME",
-    "wire claude, codex, gemini or opencode to the workflow events",
+    "wire claude, codex, copilot, cursor, gemini or opencode to the workflow events",
 );
 pub const NO_PUBLISH: Flag<Switch> =
     Flag::switch("no-publish", "fetch the team's notes, but publish none");

@@ -13,7 +13,7 @@ pub const SESSION: Flag<Text> = Flag::text(
 pub const CLIENT: Flag<Text> = Flag::text(
     "client",
     "NAME",
-    "answer a hook of claude, codex, gemini or opencode, given on stdin; always exits 0",
+    "answer a hook of claude, codex, copilot, cursor, gemini or opencode, given on stdin; always exits 0",
 );
 
 pub const WORKFLOW: Verb = Verb {
@@ -26,7 +26,7 @@ pub const WORKFLOW: Verb = Verb {
     ],
     description: &[
         "Prints the matching '### NAME' part of '## Workflow' in AGENTS.md, or built-in text, and then the live state. The sections and their events are: init (session.created); pre-edit (tool.execute.before, file.read); post-edit or commit (file.edited); post-push. AGENTS.md may add others.",
-        "Before an edit it gives the file's reasons and dependents. After one it gives touched assumptions, separate concerns and fixup targets. After a push it subscribes to the pull request. While a rebase, merge, cherry-pick or am is stuck, it gives the commands to go on or go back.",
+        "Before an edit it gives the file's reasons and dependents. After one it gives the reasons that were not heard yet, touched assumptions, separate concerns and fixup targets. Through a client, it asks once about a commit with no reason. After a push it subscribes to the pull request. While a rebase, merge, cherry-pick or am is stuck, it gives the commands to go on or go back.",
         "An event says at most 8,000 bytes, and leaves out what it said in the last 20 minutes. A SECTION and --json always give everything.",
     ],
     actions: &[],
