@@ -53,6 +53,14 @@ pub enum Budget {
 /// The most of the reading whose `size` in bytes is within the budget.
 pub fn fit(mut reading: Reading, budget: Budget, size: impl Fn(&Reading) -> usize) -> Reading {
     reading.dependents.sort_by_key(|dependent| !dependent.stale);
+    if matches!(budget, Budget::ForMessages(_)) && !reading.dependents.is_empty() {
+        // They all stay, so they need not be measured again at each step of the search.
+        let dependents = std::mem::take(&mut reading.dependents);
+        return Reading {
+            dependents,
+            ..fit(reading, budget, size)
+        };
+    }
     let (Budget::Tokens(tokens) | Budget::ForMessages(tokens)) = budget;
     let mut room = tokens.saturating_mul(BYTES_PER_TOKEN);
     let longest = room / 100 * MAX_PERCENT_FOR_TEXT;
