@@ -10,6 +10,11 @@ const CLOSERS: [char; 14] = [
 ];
 /// Words that say what kind of thing the next word names, as in `struct commit`.
 const KEYWORDS: [&str; 5] = ["struct", "enum", "union", "fn", "def"];
+/// These mean a language's own type, even where some field happens to be named after one.
+const PRIMITIVE_TYPES: [&str; 19] = [
+    "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize", "f32",
+    "f64", "bool", "char", "int", "float", "str",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -103,12 +108,30 @@ fn add_chunk(words: &mut Vec<Word>, chunk: &str, is_marked: bool, is_file: &dyn 
     match as_path {
         Some(word) => words.push(word),
         None if chunk.contains("://") => {}
-        None => add_names(words, owner.unwrap_or(chunk), is_marked, is_file),
+        None => {
+            for name in expanded(owner.unwrap_or(chunk)) {
+                add_names(words, &name, is_marked, is_file);
+            }
+        }
     }
     if let Some(last) = words.last_mut() {
         last.is_possessive |= owner.is_some();
         last.ends_clause |= chunk.ends_with([',', ':', '.']);
     }
+}
+
+/// Spells out `{read,write}_limit` as a shell would. A set of values, such as `{1,2}`, stays.
+fn expanded(chunk: &str) -> Vec<String> {
+    let parts = chunk.split_once('{').and_then(|(before, rest)| {
+        let (choices, after) = rest.split_once('}')?;
+        let is_in_name = before.ends_with(['_', ':', '.']) || after.starts_with('_');
+        is_in_name.then_some((before, choices, after))
+    });
+    let Some((before, choices, after)) = parts else {
+        return vec![chunk.to_owned()];
+    };
+    let choices = choices.split(',').take(MAX_WORDS);
+    choices.map(|it| [before, it, after].concat()).collect()
 }
 
 /// Reads `path`, `path:name`, `path::name`, `path#name` or `path:12`.
@@ -156,7 +179,7 @@ fn add_names(words: &mut Vec<Word>, chunk: &str, is_marked: bool, is_file: &dyn 
         let is_call = piece.ends_with('(') && !chunk.contains("(s)");
         let is_extension = piece.starts_with('.') && chunk.contains("*.");
         let word = match form(text) {
-            _ if is_extension => Word::new(text, Form::Plain),
+            _ if is_extension || PRIMITIVE_TYPES.contains(&text) => Word::new(text, Form::Plain),
             Form::Number => Word::new(text, Form::Number),
             Form::Code if !is_call && is_file(text) => Word::new(text, Form::Path),
             _ if is_call || is_marked => Word::new(text, Form::Code),
@@ -220,6 +243,14 @@ mod tests {
                 Form::Code
             ),
             ["max_size", "TlsCache", "limit", "Pool::new", "CAPS.a"]
+        );
+    }
+
+    #[test]
+    fn braces_in_a_name_are_spelled_out_and_a_primitive_type_is_no_name() {
+        assert_eq!(
+            of_form("Keep `{read,write}_limit` a `u64` among {1,2}", Form::Code),
+            ["read_limit", "write_limit"]
         );
     }
 
