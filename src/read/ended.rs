@@ -83,7 +83,7 @@ impl View<'_> {
             for mut ended in note.iter().flat_map(endings_in) {
                 let old =
                     (base.as_ref()).and_then(|it| Outline::in_tree(repo, it.tree, &ended.file));
-                let digest = old.and_then(|old| ended.compare(&old, &now));
+                let digest = old.and_then(|old| ended.compare(&old, now));
                 let time = ended.timestamp.parse::<Timestamp>().unwrap_or_default();
                 let is_recent = (base.as_ref()).is_some_and(|it| time.as_second() > it.commit_time);
                 let is_first_change = ended.changed && (is_recent || digest == ended.tokens);
