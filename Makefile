@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test formatter-test local-model package-test install uninstall bench rivals reading-eval targets-eval search-eval concerns-eval check-eval man
+.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test mcp-test formatter-test local-model package-test install uninstall bench rivals reading-eval targets-eval search-eval concerns-eval check-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -59,6 +59,12 @@ local-model: debug
 # Runs the real Claude Code and OpenCode against a mock of their model API. The first run downloads them.
 agent-test: debug
 	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug"
+
+# Has the official client SDK call every tool. The first run downloads it.
+# MCP_SCHEMAS names the folder schema/ of the specification's repository.
+export MCP_SCHEMAS
+mcp-test: debug
+	@scripts/mcp-test/run.sh "$$CARGO_TARGET_DIR/debug" "$$MCP_SCHEMAS"
 
 # Reformats real projects with an assumption on every definition. The first run downloads them.
 # FORMATTERS picks among ruff, prettier, rustfmt and gofmt.

@@ -5,5 +5,6 @@
 pub mod args;
 pub mod commands;
 mod dispatch;
+pub mod mcp;
 pub mod output;
 pub mod programs;

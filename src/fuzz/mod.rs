@@ -6,6 +6,7 @@
 mod commands;
 mod notes;
 mod replies;
+mod requests;
 mod saved;
 mod target;
 #[cfg(test)]
@@ -27,4 +28,5 @@ pub const TARGETS: &[Target] = &[
     notes::REDACTION,
     replies::RESPONSE,
     replies::ANSWER,
+    requests::MCP,
 ];

@@ -9,7 +9,9 @@ use super::plan::Plan;
 use super::record::{Record, Sharing};
 use super::shims::{self, Folder, Hook, managers};
 use super::step::Step;
-use super::{Line, clients, consent, ephemeral, git_config, hook_program, model, on_demand, sync};
+use super::{
+    Line, clients, consent, ephemeral, git_config, hook_program, mcp, model, on_demand, sync,
+};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::provider::{self, Purpose};
@@ -31,6 +33,8 @@ pub struct Options {
     pub hooks: Vec<Hook>,
     pub mode: Option<Mode>,
     pub agents: Vec<Client>,
+    /// Whether those agents also get the MCP server.
+    pub mcp: bool,
     pub no_publish: bool,
     pub dry_run: bool,
 }
@@ -61,6 +65,8 @@ pub fn run(repo: &Repo, env: &Env, loaded: &Loaded, options: &Options) -> Result
     let (config, chosen) = choose_settings(&mut plan, &mut record, env, loaded, options)?;
     let enabled = plan_settings(&mut plan, &mut record, loaded, chosen)? && !env.disabled();
     clients::install(&mut plan, &mut record, &config, &options.agents)?;
+    let served: &[Client] = if options.mcp { &options.agents } else { &[] };
+    mcp::install(&mut plan, &mut record, served)?;
     plan_notes_ref(&mut plan, loaded.config.notes_ref())?;
     record.save(&mut plan)?;
     lines.extend(plan.apply()?);

@@ -17,6 +17,7 @@ mod git_config;
 mod hook_program;
 mod hooks;
 pub mod init;
+mod mcp;
 pub mod model;
 pub mod on_demand;
 pub mod parts;

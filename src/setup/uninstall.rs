@@ -13,7 +13,7 @@ use super::hooks::remove;
 use super::plan::Plan;
 use super::record::Record;
 use super::step::Step;
-use super::{Level, Line, clients, ephemeral, git_config};
+use super::{Level, Line, clients, ephemeral, git_config, mcp};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::refresh;
@@ -44,6 +44,8 @@ pub fn run(repo: &Repo, env: &Env, dry_run: bool) -> Result<Outcome> {
     if let Some(top) = repo.work_tree() {
         plan.sweep(top);
     }
+    // The reverse of the order of init, since Gemini CLI keeps both in one file.
+    mcp::remove(&mut plan);
     clients::remove(&mut plan)?;
     remove::remove_everywhere(&mut plan, &record)?;
     ephemeral::remove(&mut plan, &mut record)?;

@@ -12,9 +12,10 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::note::ReasonInput;
 use crate::record::capture::Capture;
-use crate::store::pending::{self, Entry, Origin, Pending, PendingFile, Verdict};
+use crate::store::pending::{self, Entry, Pending, Verdict};
 use crate::store::queue::Queue;
 use crate::sys::env::Env;
+use crate::workflow::reasons;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
     super::run(&verbs::CONTEXT, arguments, context)
@@ -109,7 +110,6 @@ fn add_reason(page: &mut Page, indent: usize, reason: &ReasonInput) {
     }
 }
 
-/// Changes only the reason for the work at hand. Reasons for other work are held first.
 fn set(
     repo: &Repo,
     env: &Env,
@@ -121,33 +121,14 @@ fn set(
             "give --task, --reasoning, --reasoning-file, --dependencies, --rejected, --tags, --ack or --clear",
         ));
     }
-    let origin = (!given.is_empty()).then(|| Origin::here(repo, env.now.as_second()));
-    let pending = Pending::new(repo);
-    let locked = pending.lock()?;
-    let mut capture = Capture::new(repo, env);
-    // A fault in the settings is for the commit to report.
-    capture.warnings.clear();
-    let sorted = capture.sort_waiting(&locked, None);
-    capture.warnings.iter().for_each(output::warn);
-    sorted?;
-    let cleared = clear && locked.clear()?;
-    if given.is_empty() {
-        let message = match cleared {
-            true => "Context cleared.",
-            false => "No pending context.",
-        };
-        return Ok((None, message.to_owned()));
-    }
-    let mut warnings = Vec::new();
-    let earlier = locked
-        .read(&mut warnings)
-        .filter(|waiting| waiting.commit_token.is_none())
-        .unwrap_or_default();
-    warnings.iter().for_each(output::warn);
-    let waiting = PendingFile::new(given.override_fields(earlier.input).checked()?, origin);
-    locked.write(&waiting)?;
-    let message = "Context saved. Will be consumed by the next commit.";
-    Ok((Some(waiting.input), message.to_owned()))
+    let warn = |warning: Error| output::warn(&warning);
+    let change = reasons::set_pending(repo, env, given, clear, &warn)?;
+    let message = match (&change.reason, change.was_cleared) {
+        (Some(_), _) => "Context saved. Will be consumed by the next commit.",
+        (None, true) => "Context cleared.",
+        (None, false) => "No pending context.",
+    };
+    Ok((change.reason, message.to_owned()))
 }
 
 /// Runs `attach ID [REV]` or `drop ID`.

@@ -121,9 +121,14 @@ fn options(args: &Args, repo: &Repo) -> Result<Options> {
         let client = Client::parse(name)?;
         clients.extend((!clients.contains(&client)).then_some(client));
     }
+    if args.has(flags::MCP) && clients.is_empty() {
+        return Err(Error::usage("--mcp needs --agent NAME")
+            .hint("for example: git ultragit init --agent claude --mcp"));
+    }
     let announces = !clients.is_empty() || clients::are_wired(repo);
     Ok(Options {
         agents: clients,
+        mcp: args.has(flags::MCP),
         settings,
         hooks: match args.has(flags::NO_HOOKS) {
             true => Vec::new(),

@@ -34,4 +34,5 @@ pub mod workflow;
 
 pub use exit::{FAILURE, FINDINGS, SUCCESS, USAGE};
 pub use runner::finish;
-pub(in crate::cli::commands) use runner::{json_or, run, settings, wrong_arguments};
+pub(in crate::cli) use runner::run;
+pub(in crate::cli::commands) use runner::{json_or, settings, wrong_arguments};

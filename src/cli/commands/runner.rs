@@ -15,7 +15,7 @@ use crate::store::config::{Config, Loaded};
 use crate::sys::env::Env;
 
 /// Parses the command line, runs the verb and reports its error.
-pub(super) fn run(
+pub(in crate::cli) fn run(
     verb: &Verb,
     arguments: Vec<OsString>,
     body: impl FnOnce(&Args, &Env) -> Result<u8>,

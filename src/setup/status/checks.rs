@@ -9,7 +9,7 @@ use crate::git::Repo;
 use crate::setup::hooks::{install, verify};
 use crate::setup::record::Record;
 use crate::setup::shims::{CAPTURE, Hook, POST_COMMIT, config_hooks, managers};
-use crate::setup::{Level, Line, clients, ephemeral, model};
+use crate::setup::{Level, Line, clients, ephemeral, mcp, model};
 use crate::store::config::Config;
 use crate::sys::env::Env;
 
@@ -31,6 +31,7 @@ const CHECKS: &[(&str, Check)] = &[
         ephemeral::status(checkup.repo, &checkup.loaded.config)
     }),
     ("agent", |checkup| Ok(clients::status(checkup.repo))),
+    ("mcp", |checkup| mcp::status(checkup.repo)),
     ("state", state::state_folder),
     ("context", state::pending_context),
     ("queue", state::queue),

@@ -88,6 +88,12 @@ impl Call {
         Running { child, line }
     }
 
+    /// Starts a server. It ends when the caller drops its stdin, which is a pipe.
+    pub fn serve(mut self) -> Child {
+        self.command.stdin(Stdio::piped()).stderr(Stdio::inherit());
+        self.command.spawn().unwrap()
+    }
+
     /// Runs it, whatever the exit code.
     #[track_caller]
     pub fn run(self) -> Outcome {

@@ -31,6 +31,7 @@ pub const AGENT: Flag<List> = Flag::list(
     "NAME",
     "wire claude, codex, copilot, cursor, gemini or opencode to the workflow events",
 );
+pub const MCP: Flag<Switch> = Flag::switch("mcp", "also register the MCP server with that agent");
 pub const NO_PUBLISH: Flag<Switch> =
     Flag::switch("no-publish", "fetch the team's notes, but publish none");
 pub const DRY_RUN: Flag<Switch> =
@@ -41,7 +42,7 @@ pub const INIT: Verb = Verb {
     summary: "set Ultragit up in this repository",
     usage: &[
         "[--provider P] [--model M] [--test] [--sync] [--include GLOB...] [--exclude GLOB...] [--no-hooks] [--no-publish] [--dry-run] [--json]",
-        "--agent NAME [OPTIONS]",
+        "--agent NAME [--mcp] [OPTIONS]",
         "--mode ephemeral [--overlay ORDER] [--hooks A,B] [OPTIONS]",
     ],
     description: &[
@@ -49,6 +50,7 @@ pub const INIT: Verb = Verb {
         "It says which provider will receive diffs, records that in git config and tests the key. That is the one you pinned, else the one in .ultragit-config.toml, else the first with a key in the environment. Hooks call no other. With no key or no network it still succeeds, and notes are made locally.",
         "Where a remote already has notes, or .ultragit-config.toml says auto_sync, it fetches them and turns automatic sync on: the notes of the commits that you push are then published. It keeps to an earlier --no-publish or sync disable.",
         "--agent adds hooks to that client's settings in this working tree, installs pre-push, and sets atomic to warn unless it is set. New files are listed in .git/info/exclude. For a tracked file it prints what to add.",
+        "--mcp adds 'git ultragit mcp' to the client's project file of MCP servers, under the same rules.",
         "Your hooks keep their arguments, input and exit status. A shell hook gets a marked block after its first line. Any other hook moves to ultragit-chained/ in the hooks folder, under its own name, and a wrapper runs it.",
         "It follows core.hooksPath, but never writes through a symlink, into a tracked file, or into a folder outside the repository. There, and with --no-hooks beside Husky, Lefthook, pre-commit or prek, it prints the lines for you to add.",
     ],
@@ -65,6 +67,7 @@ pub const INIT: Verb = Verb {
         OVERLAY.spec,
         HOOKS.spec,
         AGENT.spec,
+        MCP.spec,
         NO_PUBLISH.spec,
         DRY_RUN.spec,
         JSON.spec,

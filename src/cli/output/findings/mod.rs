@@ -17,5 +17,5 @@ mod wording;
 pub use format::Format;
 pub use markdown::{ended_section, touched_section};
 pub use next_step::NextStep;
-pub use text::among_git_output;
+pub use text::{among_git_output, report as text_report};
 pub use verdict::Verdict;
