@@ -53,7 +53,16 @@ impl<'a> Plan<'a> {
     }
 
     pub fn replace(&mut self, path: &Path, old: Content, new: Content) {
-        if old != new {
+        // The permissions of a file that the plan creates are not known yet, so a later step could
+        // not tell that file from another. The step that creates it takes the change instead.
+        if matches!(old, Content::File(_, None))
+            && let Some(created) = self.steps.iter_mut().rev().find_map(|step| match step {
+                Step::Replace { path: at, new, .. } if at.as_path() == path => Some(new),
+                _ => None,
+            })
+        {
+            *created = new;
+        } else if old != new {
             let path = path.to_owned();
             self.push(Step::Replace { path, old, new });
         }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{json, toml};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::workflow::clients::Client;
 
 const SERVER: &str = "ultragit";
@@ -23,28 +23,27 @@ enum Entry {
 }
 
 impl ProjectFile {
-    pub fn of(client: Client) -> Result<Self> {
+    pub fn of(client: Client) -> Self {
         let typed =
             serde_json::json!({"type": "stdio", "command": "git", "args": ["ultragit", "mcp"]});
-        let (path, table, entry) = match client.name() {
-            "claude" | "copilot" => (".mcp.json", "mcpServers", Entry::Json(typed)),
-            "cursor" => (".cursor/mcp.json", "mcpServers", Entry::Json(typed)),
-            "gemini" => {
+        let (path, table, entry) = match client {
+            Client::Claude | Client::Copilot => (".mcp.json", "mcpServers", Entry::Json(typed)),
+            Client::Cursor => (".cursor/mcp.json", "mcpServers", Entry::Json(typed)),
+            Client::Gemini => {
                 let entry = serde_json::json!({"command": "git", "args": ["ultragit", "mcp"]});
                 (".gemini/settings.json", "mcpServers", Entry::Json(entry))
             }
-            "opencode" => {
+            Client::OpenCode => {
                 let entry =
                     serde_json::json!({"type": "local", "command": ["git", "ultragit", "mcp"]});
                 ("opencode.json", "mcp", Entry::Json(entry))
             }
-            "codex" => {
+            Client::Codex => {
                 let entry = "command = \"git\"\nargs = [\"ultragit\", \"mcp\"]";
                 (".codex/config.toml", "mcp_servers", Entry::Toml(entry))
             }
-            other => return Err(Error::new(format!("{other} has no file of MCP servers"))),
         };
-        Ok(Self { path, table, entry })
+        Self { path, table, entry }
     }
 
     /// Returns the offset and the text that add our entry, or `None` if one of that name is there.

@@ -48,7 +48,7 @@ pub fn install(plan: &mut Plan, record: &mut Record, clients: &[Client]) -> Resu
     let top = repo.require_work_tree("init")?;
     let mut registrations = recorded(plan);
     for &client in clients {
-        let project_file = ProjectFile::of(client)?;
+        let project_file = ProjectFile::of(client);
         let path = top.join(project_file.path);
         let file = stored(repo, &path);
         let earlier = registrations.iter().position(|known| known.file == file);
@@ -72,7 +72,7 @@ pub fn install(plan: &mut Plan, record: &mut Record, clients: &[Client]) -> Resu
     }
     // Files of an earlier run are listed again, since a change of mode empties the list.
     let new = registrations.iter().filter(|it| it.is_new);
-    let new = new.filter_map(|it| ProjectFile::of(*it.clients.first()?).ok());
+    let new = new.filter_map(|it| it.clients.first().copied().map(ProjectFile::of));
     let new = BTreeSet::from_iter(new.map(|file| PathBuf::from(file.path)));
     exclude::add(plan, record, &Vec::from_iter(new))?;
     if clients.is_empty() {
@@ -102,7 +102,7 @@ pub fn status(repo: &Repo) -> Result<Vec<Line>> {
     let mut lines = Vec::new();
     for registration in load(repo)? {
         for &client in &registration.clients {
-            let project_file = ProjectFile::of(client)?;
+            let project_file = ProjectFile::of(client);
             let path = top.join(project_file.path);
             if registration.file != stored(repo, &path) {
                 continue;
@@ -128,7 +128,7 @@ fn register(
     client: Client,
     path: &Path,
 ) -> Result<()> {
-    let project_file = ProjectFile::of(client)?;
+    let project_file = ProjectFile::of(client);
     let place = format!("for {} in {}", client.title(), project_file.path);
     let old = plan.read(path)?;
     let insertion = text(&old).and_then(|text| project_file.insertion(text));
@@ -168,7 +168,7 @@ fn unregister(plan: &mut Plan, registration: &Registration, path: &Path) -> Resu
     else {
         return Ok(());
     };
-    let (project_file, old) = (ProjectFile::of(client)?, plan.read(path)?);
+    let (project_file, old) = (ProjectFile::of(client), plan.read(path)?);
     let now = text(&old)?;
     if project_file.insertion(now)?.is_some() {
         return Ok(());

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::Repo;
 
-const CLIENTS: &str = "claude,codex,gemini,opencode";
+const CLIENTS: &str = "claude,codex,gemini,opencode,cursor,copilot";
 const FILES: [&str; 4] = [
     ".mcp.json",
     ".codex/config.toml",
@@ -29,7 +29,7 @@ fn new_files_stay_out_of_git_status_and_go_with_uninstall() {
     assert!(!repo.path(".mcp.json").exists());
 
     register(&repo);
-    for file in [".mcp.json", ".gemini/settings.json"] {
+    for file in [".mcp.json", ".gemini/settings.json", ".cursor/mcp.json"] {
         let entry = &settings(&repo, file)["mcpServers"]["ultragit"];
         assert_eq!(entry["command"], "git");
         assert_eq!(entry["args"], json!(["ultragit", "mcp"]));
@@ -64,7 +64,7 @@ fn the_users_settings_come_back_byte_for_byte() {
     }
     register(&repo);
     let status = repo.ultragit(&["status"]).ok();
-    assert_eq!(status.stdout.matches("is registered").count(), FILES.len());
+    assert_eq!(status.stdout.matches("is registered").count(), 6);
     let servers = &settings(&repo, ".mcp.json")["mcpServers"];
     assert_eq!(servers["db"]["command"], "db");
     repo.ultragit(&["uninstall"]).ok();
