@@ -26,6 +26,7 @@ const VERBS: &[(&str, Main)] = &[
     ("hook", commands::hook::main),
     ("init", commands::init::main),
     ("log", commands::log::main),
+    ("lsp", commands::lsp::main),
     ("mcp", super::mcp::main),
     ("parts", commands::parts::main),
     ("read", commands::read::main),

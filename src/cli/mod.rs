@@ -5,6 +5,7 @@
 pub mod args;
 pub mod commands;
 mod dispatch;
+mod lsp;
 pub mod mcp;
 pub mod output;
 pub mod programs;

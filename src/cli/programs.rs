@@ -39,8 +39,8 @@ macro_rules! launchers {
 }
 
 launchers!(
-    absorb, annotate, auth, check, commit, config, context, init, log, mcp, parts, read, reason,
-    search, show, status, sync, uninstall, workflow
+    absorb, annotate, auth, check, commit, config, context, init, log, lsp, mcp, parts, read,
+    reason, search, show, status, sync, uninstall, workflow
 );
 
 fn launch(verb: Option<&str>) -> ExitCode {

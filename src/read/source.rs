@@ -17,6 +17,8 @@ pub struct SourceFile {
     pub text: Vec<u8>,
     /// Whether the text is the working tree's, and not a revision's.
     pub is_working: bool,
+    /// Whether the caller gave the text, so that the disk may not have it.
+    pub is_from_editor: bool,
     /// Where the tip has it, which differs after a staged rename; `None` for a new file.
     pub committed: Option<(PathBuf, ObjectId)>,
 }
@@ -34,6 +36,7 @@ impl SourceFile {
             .entry(repo.commit(tip)?.tree, file)
             .map(|blob| (file.to_owned(), blob));
         let on_disk = repo.work_tree().filter(|_| !in_revision);
+        let is_from_editor = unsaved.is_some();
         let text = match (unsaved, &on_disk, &committed) {
             (Some(text), ..) if text.len() as u64 > MAX_BYTES => {
                 return Err(files::too_large(&path, MAX_BYTES));
@@ -60,6 +63,7 @@ impl SourceFile {
             path,
             text,
             is_working: on_disk.is_some(),
+            is_from_editor,
             committed,
         })
     }

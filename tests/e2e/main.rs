@@ -8,6 +8,7 @@ mod crashes;
 mod git;
 mod harness;
 mod layers;
+mod lsp;
 mod mcp;
 mod read;
 mod record;

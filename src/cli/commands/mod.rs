@@ -17,6 +17,7 @@ mod exit;
 pub mod hook;
 pub mod init;
 pub mod log;
+pub mod lsp;
 mod panics;
 pub mod parts;
 pub mod read;

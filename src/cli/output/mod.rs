@@ -8,6 +8,7 @@ pub mod checklist;
 mod commit;
 mod dependents;
 pub mod findings;
+pub mod hover;
 pub mod life;
 pub mod markdown;
 mod markup;

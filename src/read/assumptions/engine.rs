@@ -7,7 +7,7 @@ use super::memo::Memo;
 use super::version::{Files, Version};
 use crate::code::targets::Resolver;
 use crate::error::{Error, Result};
-use crate::git::{CommitId, Repo};
+use crate::git::{CommitId, ObjectId, Repo};
 use crate::note::short_hash;
 use crate::read::ancestry::Ancestry;
 use crate::read::reader::Reader;
@@ -115,6 +115,16 @@ impl<'r> Engine<'r> {
         let resolver = Rc::new(Resolver::new(self.repo, self.repo.commit(commit)?.tree)?);
         *last = Some((commit, resolver.clone()));
         Ok(resolver)
+    }
+
+    /// Makes a blob of an editor's text. Unless the file has that text too, what is worked out from
+    /// here on does not cause the memo to be written.
+    pub fn add_unsaved(&self, path: &str, text: Vec<u8>) -> Result<ObjectId> {
+        let blob = self.files.add(text)?;
+        if self.files.read_from_disk(path).ok().flatten() != Some(blob) {
+            self.memo.expect_passing_results();
+        }
+        Ok(blob)
     }
 
     /// The working tree, or else the tip.

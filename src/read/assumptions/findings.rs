@@ -96,7 +96,7 @@ impl<'r> Check<'r> {
         );
         for (path, text) in &request.unsaved {
             let text = repo.stored_form_of_unsaved(path.as_ref(), text.clone())?;
-            working.set(path, Some(self.engine.files.add(text)?));
+            working.set(path, Some(self.engine.add_unsaved(path, text)?));
         }
         let differ = files.iter().any(|file| file.is_unstaged);
         self.ends = match request.changes {

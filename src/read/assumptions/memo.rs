@@ -34,6 +34,8 @@ struct Lines {
     bytes: Vec<u8>,
     by_key: HashMap<u64, Line>,
     has_news: bool,
+    /// Whether new results are of no use to a later run, and so no reason to write the file.
+    is_passing: bool,
 }
 
 struct Line {
@@ -61,7 +63,7 @@ impl Memo {
         let lines = RefCell::new(Lines {
             bytes,
             by_key,
-            has_news: false,
+            ..Lines::default()
         });
         Self {
             file,
@@ -102,14 +104,19 @@ impl Memo {
         (lines.bytes).extend(format!("{key:0KEY_DIGITS$x}{json}\n").as_bytes());
         let (range, is_used) = (start..lines.bytes.len(), true);
         lines.by_key.insert(key, Line { range, is_used });
-        lines.has_news = true;
+        lines.has_news |= !lines.is_passing;
+    }
+
+    /// Says that the results from here on may depend on text that the next keystroke replaces.
+    pub fn expect_passing_results(&self) {
+        self.lines.borrow_mut().is_passing = true;
     }
 
     pub fn clear(&self) {
         self.lines.replace(Lines {
             bytes: self.header.clone().into_bytes(),
-            by_key: HashMap::new(),
             has_news: true,
+            ..Lines::default()
         });
     }
 }

@@ -18,7 +18,7 @@ use super::version::Version;
 use crate::code::outline::{assignment, occurrences, words};
 use crate::code::syntax::short_name;
 use crate::error::Result;
-use crate::git::CommitId;
+use crate::git::{CommitId, ObjectId};
 use crate::note::message::Message;
 use crate::read::reader::Reader;
 use crate::read::source::SourceFile;
@@ -65,7 +65,7 @@ impl Reader<'_> {
         }
         let now = engine.current(source.is_working)?;
         if source.is_working {
-            now.set(&source.path, Some(engine.files.add(source.text.clone())?));
+            now.set(&source.path, Some(engine.add_source(source)?));
         }
         engine.dependents(&in_force, &candidates, &now, |it| {
             it.place.file == source.path
@@ -79,7 +79,7 @@ impl Reader<'_> {
         source: &SourceFile,
         paths: &BTreeSet<String>,
     ) -> Result<Commits> {
-        let blob = engine.files.add(source.text.clone())?;
+        let blob = engine.add_source(source)?;
         let names: BTreeSet<String> = engine.memo.get_or(("names", blob), || {
             let outline = engine.files.outline(&source.path, blob)?;
             let names = outline.targets().iter().map(|it| short_name(&it.name));
@@ -114,6 +114,13 @@ impl Reader<'_> {
 }
 
 impl Engine<'_> {
+    fn add_source(&self, source: &SourceFile) -> Result<ObjectId> {
+        match source.is_from_editor {
+            true => self.add_unsaved(&source.path, source.text.clone()),
+            false => self.files.add(source.text.clone()),
+        }
+    }
+
     /// Whether a message may bear on a file. Resolving one can mean a search of its whole tree,
     /// which a first `read` cannot afford for all of them. So it must name the file, or something
     /// that the file holds now or held then.

@@ -108,7 +108,7 @@ impl<'r> Files<'r> {
         Ok(blob)
     }
 
-    fn read_from_disk(&self, path: &str) -> Result<Option<ObjectId>> {
+    pub fn read_from_disk(&self, path: &str) -> Result<Option<ObjectId>> {
         let (top, path) = (self.repo.require_work_tree("check")?, Path::new(path));
         match top.join(path).symlink_metadata() {
             Ok(found) if found.is_file() && found.len() > MAX_FILE_BYTES => {

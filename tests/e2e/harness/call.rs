@@ -65,6 +65,12 @@ impl Call {
         self
     }
 
+    /// Starts a program that the test talks to through its stdin and stdout.
+    pub fn converse(mut self) -> Child {
+        let command = self.command.stdin(Stdio::piped()).stderr(Stdio::inherit());
+        command.spawn().unwrap()
+    }
+
     #[track_caller]
     pub fn spawn(mut self) -> Running {
         let words = std::iter::once(self.command.get_program()).chain(self.command.get_args());

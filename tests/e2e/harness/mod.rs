@@ -22,7 +22,7 @@ pub use sandbox::{Sandbox, git_at_least, has_reftable};
 use std::time::{Duration, Instant};
 
 /// Only a hang reaches this, however loaded the machine is.
-const TIMEOUT: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Polls until `done` holds, and fails the test if it never does.
 #[track_caller]

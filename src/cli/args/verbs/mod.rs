@@ -13,6 +13,7 @@ pub mod help;
 pub mod hook;
 pub mod init;
 pub mod log;
+pub mod lsp;
 pub mod mcp;
 pub mod parts;
 pub mod read;
@@ -37,6 +38,7 @@ pub use help::HELP;
 pub use hook::HOOK;
 pub use init::INIT;
 pub use log::LOG;
+pub use lsp::LSP;
 pub use mcp::MCP;
 pub use parts::PARTS;
 pub use read::READ;
@@ -51,7 +53,7 @@ pub use workflow::WORKFLOW;
 /// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
     &INIT, &COMMIT, &CONTEXT, &REASON, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC,
-    &WORKFLOW, &MCP, &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
+    &WORKFLOW, &MCP, &LSP, &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
 pub const TAGLINE: &str = "keep the why of a change next to the commit";

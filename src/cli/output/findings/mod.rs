@@ -12,7 +12,7 @@ mod next_step;
 mod sarif;
 mod text;
 mod verdict;
-mod wording;
+pub mod wording;
 
 pub use format::Format;
 pub use markdown::{ended_section, touched_section};
