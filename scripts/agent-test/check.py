@@ -1,141 +1,195 @@
-"""Has each real client read, edit, commit, push and get stuck, and checks what its model saw."""
+"""Has each real client read, edit, delegate, commit and compact, and checks what its model saw."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from mock_model import Call, Model
+from clients import CLIENTS, Client, Setting
+from mock_model import Model, Step
 
-OLD_REASON = "The broker allows only four connections"
+REASONS = {
+    "pool": "The broker allows only four connections",
+    "cache": "A fifth entry no longer fits in memory",
+    "queue": "The printer jams after four jobs",
+}
 NEW_REASON = "The broker now allows eight"
-SET_UP = f"""
+OPENING = "A good reason says"
+QUESTION = "has no reason"
+SET_UP = """
 git config --global user.name 'Test Author'
 git config --global user.email author@example.com
 git init -q --bare -b main ../origin.git
 git init -q -b main
 git remote add origin ../origin.git
 git ultragit init --agent "$0"
-printf 'def size():\\n    return 4\\n' >pool.py
-git add pool.py
-git ultragit commit -qm 'Add the pool' --reasoning '{OLD_REASON}'
+while [ $# -gt 0 ]; do
+    printf 'def size():\\n    return 4\\n' >"$1.py"
+    git add "$1.py"
+    git ultragit commit -qm "Add the $1" --reasoning "$2"
+    shift 2
+done
+printf 'def size():\\n    return 4\\n' >plain.py
+echo 'Some services' >README
+git add plain.py README
+git commit -qm 'Add the rest'
 git switch -qc rival
-printf 'def size():\\n    return 2\\n' >pool.py
-git commit -qam 'Shrink the pool'
+printf 'def size():\\n    return 2\\n' >cache.py
+git commit -qam 'Shrink the cache'
 git switch -qc topic main
 git commit -q --allow-empty -m 'Start the topic'
 git push -q origin main topic topic:refs/pull/7/head
+git ultragit annotate --drain
 """
-COMMANDS = [
-    f"git ultragit context set --reasoning '{NEW_REASON}' && git commit -am 'Grow the pool'",
-    "git push origin topic",
-    "git merge rival",
-]
-# After this many tool calls, the model must have been shown this for the first time.
-EXPECTED = [
-    (0, "Branch topic"),
-    (1, OLD_REASON),
-    (2, "Uncommitted: pool.py"),
-    (4, "📡 Subscribed to PR #7"),
-    (5, "git merge has stopped"),
-]
-Launch = tuple[Model, list[str], dict[str, str]]
+# Codex works in a linked worktree, where it reads the hooks of the main checkout.
+LINK = """
+git switch -q main
+git worktree add -q ../linked topic
+cd ../linked
+git ultragit init --agent codex
+"""
+# The user's own edit is uncommitted when the prompt arrives.
+EARLIER_WORK = "echo 'and their limits' >>README"
 
 
-def claude(file: str) -> Launch:
-    edit = {"file_path": file, "old_string": "4", "new_string": "8"}
-    calls: list[Call] = [("Read", {"file_path": file}), ("Edit", edit)]
-    model = Model(calls + [("Bash", {"command": command}) for command in COMMANDS])
-    switches = [
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
-        "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
-        "DISABLE_AUTOUPDATER",
-        "DISABLE_ERROR_REPORTING",
-        "DISABLE_TELEMETRY",
+def script(model: Model, client: Client, top: Path) -> None:
+    def read(name: str) -> tuple[str, dict[str, object]]:
+        return client.read(str(top / f"{name}.py"))
+
+    def edit(name: str) -> tuple[str, dict[str, object]]:
+        return client.edit(str(top / f"{name}.py"))
+
+    pool, cache, queue = REASONS.values()
+    shell = client.shell
+    commit = "git commit -m 'Grow the sizes' plain.py cache.py"
+    explained = f"git ultragit context set --reasoning '{NEW_REASON}' && git commit -am 'Grow the pool'"
+    steps = [
+        Step(
+            "a file with nothing recorded brings no text",
+            read("plain"),
+            never_hears="recorded reasons",
+        ),
+        Step("a read brings the reason", read("pool"), pool),
+        Step("a second read does not", read("pool"), never_hears=pool),
+        Step(
+            "an edit beside earlier work brings its command",
+            edit("plain"),
+            "before the latest prompt",
+        ),
+        Step("an edit with no read brings the reason", edit("cache"), cache),
+        Step("", client.delegate),
+        Step(
+            "what the subagent heard still reaches the main agent",
+            read("queue"),
+            queue,
+            waits_for_subagent=True,
+        ),
+        Step("a bare commit is asked about", shell(commit), QUESTION),
+        Step(
+            "it is not asked about twice",
+            shell("git commit --amend --no-edit"),
+            never_hears=QUESTION,
+        ),
+        Step("", read("pool")),
     ]
-    env = dict.fromkeys(switches, "1") | {
-        "CLAUDE_CODE_MODEL_CATALOG": "off",
-        "ANTHROPIC_API_KEY": "dummy",
-        "ANTHROPIC_BASE_URL": model.url,
-    }
-    allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash(git *)"]
-    return model, ["-p", "go", *allowed], env
-
-
-def opencode(file: str) -> Launch:
-    edit = {"filePath": file, "oldString": "4", "newString": "8"}
-    calls: list[Call] = [("read", {"filePath": file}), ("edit", edit)]
-    shell = [
-        ("bash", {"command": command, "description": "git"}) for command in COMMANDS
+    if client.signals_compaction:
+        steps += [
+            Step("", shell("git status"), fills_context=True),
+            Step("", shell("git branch")),
+            Step(
+                "after a compaction a read brings the reason again", read("pool"), pool
+            ),
+        ]
+    model.main.steps = steps + [
+        Step("", edit("pool")),
+        Step(
+            "a commit with a reason is not asked about",
+            shell(explained),
+            never_hears=QUESTION,
+        ),
+        Step(
+            "a push subscribes", shell("git push origin topic"), "Subscribed to PR #7"
+        ),
+        Step(
+            "a stuck merge brings the way out, once",
+            shell("git merge rival"),
+            "git merge has stopped",
+        ),
     ]
-    model = Model(calls + shell)
-    provider = {
-        "npm": "@ai-sdk/openai-compatible",
-        "options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"},
-        "models": {"mock": {}},
-    }
-    config = {"provider": {"mock": provider}, "model": "mock/mock"}
-    switches = [
-        "AUTOUPDATE",
-        "MODELS_FETCH",
-        "DEFAULT_PLUGINS",
-        "LSP_DOWNLOAD",
-        "CLAUDE_CODE",
+    model.subagent.steps = [
+        Step("a subagent hears what the main agent has heard", read("pool"), pool),
+        Step("a subagent hears a new reason", read("queue"), queue),
+        Step("", client.finish),
     ]
-    env = {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches} | {
-        "npm_config_offline": "true",
-        "OPENCODE_CONFIG_CONTENT": json.dumps(config),
-    }
-    return model, ["run", "go"], env
 
 
-def check(name: str, program: str, home: Path) -> bool:
-    repo = home / "repo"
-    repo.mkdir()
+def check(name: str, packages: Path, home: Path) -> bool:
+    top = home / "repo"
+    top.mkdir()
     base = {"PATH": os.environ["PATH"], "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
 
     def run(command: list[str], env: dict[str, str] | None = None) -> str:
         done = subprocess.run(
             command,
-            cwd=repo,
+            cwd=top,
             env=base | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=600,
             check=False,
         )
         if done.returncode:
-            sys.exit(f"error: {command[0]} failed\n{done.stdout}{done.stderr}")
+            print(f"error: {command[0]} failed\n{done.stdout}{done.stderr}", flush=True)
+            raise subprocess.CalledProcessError(done.returncode, command[0])
         return done.stdout
 
-    run(["sh", "-ec", SET_UP, name])
-    launch = claude if name == "claude" else opencode
-    model, args, env = launch(str(repo / "pool.py"))
-    run([program, *args], env)
+    # Copilot also loads Claude Code's settings, and must still hear each thing once.
+    wired = {"copilot": "copilot,claude", "codex": ""}.get(name, name)
+    run(
+        [
+            "sh",
+            "-ec",
+            SET_UP,
+            wired,
+            *(word for pair in REASONS.items() for word in pair),
+        ]
+    )
+    if name == "codex":
+        run(["sh", "-ec", LINK])
+        top = home / "linked"
+    run(["sh", "-ec", EARLIER_WORK])
+    model = Model()
+    client = CLIENTS[name](Setting(packages, home, model.url))
+    script(model, client, top)
+    run(client.command, client.env)
     model.shutdown()
-    results = {
-        f"after {turn} tool calls the model is shown '{text}'": text
-        in model.shown.get(turn, "")
-        and text not in model.shown.get(turn - 1, "")
-        for turn, text in EXPECTED
-    }
+    first = "".join(model.main.shown[:1])
     note = run(["git", "ultragit", "show", "HEAD"])
-    results["the agent's commit has its note"] = NEW_REASON in note
     untracked = run(["git", "ls-files", "--others", "--exclude-standard"])
-    results["git status shows no new file"] = not untracked
+    results = {
+        "the session opens with the guidance, once": first.count(OPENING) == 1,
+        **model.main.results(),
+        **model.subagent.results(),
+        "the agent's commit has its note": NEW_REASON in note,
+        "git status shows no new file": not untracked,
+    }
     for claim, holds in results.items():
         print("ok    " if holds else "FAILED", f"{name}: {claim}", flush=True)
     return all(results.values())
 
 
 def main() -> None:
+    packages, *names = sys.argv[1:]
     passed = []
-    for name, program in zip(["claude", "opencode"], sys.argv[1:], strict=True):
+    for name in names or CLIENTS:
         with tempfile.TemporaryDirectory() as home:
-            passed.append(check(name, program, Path(home).resolve()))
+            try:
+                passed.append(check(name, Path(packages), Path(home).resolve()))
+            except subprocess.SubprocessError as error:
+                print("FAILED", f"{name}: {error}", flush=True)
+                passed.append(False)
     sys.exit(not all(passed))
 
 

@@ -1,31 +1,92 @@
-"""A model that calls a fixed list of tools, in Anthropic's and OpenAI's streaming formats."""
+"""A model that makes a fixed list of tool calls, and keeps what it was shown after each."""
 
 import json
+import os
 import threading
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-Json = dict[str, Any]
-Call = tuple[str, Json]
+import wire_formats
+from wire_formats import Answer, Call, Json
+
+# The two prompts, by which a request is known as the main agent's or the subagent's.
+MAIN_TASK = "Tend the services."
+SUBTASK = "Look at the delegated file."
+# What the clients say when they ask for a summary of the conversation.
+SUMMARY_REQUESTS = [
+    "create a detailed summary of",
+    "CONTEXT CHECKPOINT COMPACTION",
+]
+FULL_CONTEXT_TOKENS = 990_000
+SUBAGENT_TIMEOUT = 120
+
+
+@dataclass
+class Step:
+    """One tool call, or the end of a turn, and what it must and must not bring to the model."""
+
+    claim: str
+    call: Call | None
+    hears: str = ""
+    never_hears: str = ""
+    fills_context: bool = False
+    waits_for_subagent: bool = False
+
+
+@dataclass
+class Conversation:
+    steps: list[Step]
+    # The request before each step, and the one after the last.
+    shown: list[str] = field(default_factory=list)
+    has_ended: threading.Event = field(default_factory=threading.Event)
+
+    def results(self) -> dict[str, bool]:
+        results = {}
+        for index, step in enumerate(self.steps):
+            if not step.claim:
+                continue
+            if index + 1 >= len(self.shown):
+                results[f"{step.claim} (not reached)"] = False
+                continue
+            before, after = self.shown[index : index + 2]
+            text = step.hears or step.never_hears
+            added = after.count(text) - before.count(text)
+            results[step.claim] = added == (1 if step.hears else 0)
+        return results
 
 
 class Model(ThreadingHTTPServer):
-    def __init__(self, calls: list[Call]) -> None:
+    def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
-        self.calls = calls
         self.url = f"http://127.0.0.1:{self.server_port}"
-        # What the model was shown, by the number of calls that it had made.
-        self.shown: dict[int, str] = {}
+        self.main = Conversation([])
+        self.subagent = Conversation([])
+        self.requests = 0
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def next_call(self, request: Json) -> tuple[int, Call | None]:
-        # A request with no tools is a side job, such as naming the session.
-        if not request.get("tools"):
-            return 0, None
-        messages = request["messages"]
-        turn = sum(message["role"] == "assistant" for message in messages)
-        self.shown[turn] = json.dumps(messages, ensure_ascii=False)
-        return turn, self.calls[turn] if turn < len(self.calls) else None
+    def answer(self, request: Json) -> Answer:
+        self.requests += 1
+        text = json.dumps(request, ensure_ascii=False)
+        if log := os.environ.get("AGENT_TEST_LOG"):
+            with open(log, "a", encoding="utf-8") as file:
+                print(text, file=file)
+        # A request with no tools is a side job, such as a title or a summary.
+        if not request.get("tools") or any(ask in text for ask in SUMMARY_REQUESTS):
+            return Answer(self.requests, f"<summary>{MAIN_TASK}</summary>")
+        is_subagent = SUBTASK in text and MAIN_TASK not in text
+        conversation = self.subagent if is_subagent else self.main
+        index = len(conversation.shown)
+        conversation.shown.append(text)
+        if index + 1 >= len(conversation.steps):
+            conversation.has_ended.set()
+        if index >= len(conversation.steps):
+            return Answer(self.requests, "Done.")
+        step = conversation.steps[index]
+        if step.waits_for_subagent:
+            self.subagent.has_ended.wait(SUBAGENT_TIMEOUT)
+        tokens = FULL_CONTEXT_TOKENS if step.fills_context else 1
+        return Answer(self.requests, "Done.", step.call, tokens)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -33,8 +94,18 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        stream = openai if "chat/completions" in self.path else anthropic
-        body = stream(*self.server.next_call(request)).encode()
+        formats = {
+            "/messages": wire_formats.anthropic,
+            "/chat/completions": wire_formats.openai_chat,
+            "/responses": wire_formats.openai_responses,
+            ":streamGenerateContent": wire_formats.gemini,
+        }
+        path = self.path.partition("?")[0]
+        stream = next((formats[end] for end in formats if path.endswith(end)), None)
+        if stream is None:
+            self.send_error(404)
+            return
+        body = stream(self.server.answer(request)).encode()
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Content-Length", str(len(body)))
@@ -43,55 +114,3 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
-
-
-def anthropic(turn: int, call: Call | None) -> str:
-    block: Json = {"type": "text", "text": ""}
-    delta = {"type": "text_delta", "text": "Done."}
-    if call:
-        block = {
-            "type": "tool_use",
-            "id": f"toolu_{turn}",
-            "name": call[0],
-            "input": {},
-        }
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {
-        "id": f"msg_{turn}",
-        "type": "message",
-        "role": "assistant",
-        "model": "mock",
-    }
-    stop = {"stop_reason": "tool_use" if call else "end_turn"}
-    events: list[Json] = [
-        {
-            "type": "message_start",
-            "message": {**message, "content": [], "usage": usage},
-        },
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": stop, "usage": usage},
-        {"type": "message_stop"},
-    ]
-    return "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-
-
-def openai(turn: int, call: Call | None) -> str:
-    delta: Json = {"role": "assistant", "content": "Done."}
-    if call:
-        function = {"name": call[0], "arguments": json.dumps(call[1])}
-        use = {
-            "index": 0,
-            "id": f"call_{turn}",
-            "type": "function",
-            "function": function,
-        }
-        delta = {"role": "assistant", "tool_calls": [use]}
-    choices = [
-        {"index": 0, "delta": delta},
-        {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"},
-    ]
-    chunks = [json.dumps({"id": f"chat_{turn}", "choices": [c]}) for c in choices]
-    return "".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"])
