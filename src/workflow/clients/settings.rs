@@ -50,8 +50,11 @@ pub fn add(text: &str, client: Client) -> Result<(String, Vec<String>)> {
 /// Removes the inserted pieces. If they have been edited since, it removes the hooks that call us.
 pub fn remove(text: &str, client: Client, pieces: &[String]) -> Result<String> {
     let (bom, body) = split_bom(text);
-    let cut =
-        |body: String, piece: &String| body.contains(piece).then(|| body.replacen(piece, "", 1));
+    // A piece for one of the user's lists may also occur in an event that we added ahead of them.
+    let cut = |body: String, piece: &String| {
+        let (before, after) = body.rsplit_once(piece.as_str())?;
+        Some([before, after].concat())
+    };
     let exact = pieces.iter().rev().try_fold(body.to_owned(), cut);
     let is_sound = |rest: &String| !rest.contains(&client.command()) && tree(rest).is_ok();
     let rest = exact

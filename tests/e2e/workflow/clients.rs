@@ -249,6 +249,7 @@ fn the_users_settings_come_back_byte_for_byte() {
     for text in [
         "",
         "{}",
+        r#"{"hooks":{"PreCompact":[],"UserPromptSubmit":[{"hooks":[{"command":"log"}]}]}}"#,
         r#"{"z":1,"hooks":{"PostToolUse":[{"hooks":[{"command":"lint"}]}],"SessionStart":[]}}"#,
         "\u{feff}{\r\n\t// mine\r\n\t\"z\": 1.0,\r\n\t\"hooks\": {}\r\n}\r\n",
     ] {
