@@ -56,9 +56,10 @@ export REPO
 local-model: debug
 	@scripts/local-model/run.sh "$$CARGO_TARGET_DIR/debug" "$$REPO"
 
-# Runs the real Claude Code and OpenCode against a mock of their model API. The first run downloads them.
+# Runs five real agent clients against a mock of their model API. The first run downloads them.
+# CLIENTS picks among claude, opencode, codex, gemini and copilot.
 agent-test: debug
-	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug"
+	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug" $(CLIENTS)
 
 # Has the official client SDK call every tool. The first run downloads it.
 # MCP_SCHEMAS names the folder schema/ of the specification's repository.

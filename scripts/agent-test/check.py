@@ -175,6 +175,12 @@ def check(name: str, packages: Path, home: Path) -> bool:
         "the agent's commit has its note": NEW_REASON in note,
         "git status shows no new file": not untracked,
     }
+    # Gemini CLI turns hook files off, and only a later git has hooks in its config.
+    major, minor = run(["git", "--version"]).split()[2].split(".")[:2]
+    if name != "gemini" or (int(major), int(minor)) >= (2, 54):
+        noted = run(["git", "notes", "--ref=ultragit", "list"])
+        bare = run(["git", "rev-parse", "HEAD~"]).strip()
+        results["a plain git commit runs our hooks"] = bare in noted
     for claim, holds in results.items():
         print("ok    " if holds else "FAILED", f"{name}: {claim}", flush=True)
     return all(results.values())
