@@ -114,7 +114,8 @@ reading-eval: build
 targets-eval: build
 	@python3 -B scripts/targets-eval/evaluate.py "$$CARGO_TARGET_DIR/release" scripts/targets-eval/labels.tsv $(REPOS)
 
-# REPOS names two or more clones. It needs no crate, so rustc alone builds it in seconds.
+# REPOS names two or more clones, and after -- any that are only judged.
+# It needs no crate, so rustc alone builds it in seconds.
 concerns-eval:
 	@mkdir -p "$$CARGO_TARGET_DIR"
 	@rustc --edition 2024 -O benches/concerns/main.rs -o "$$CARGO_TARGET_DIR/concerns-eval"

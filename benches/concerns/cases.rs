@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Result;
 
 use crate::edit::{Edit, SWEEP};
-use crate::project::{Commit, Project};
+use crate::project::{Commit, NEWEST, Project};
 use crate::role::pieces;
 use crate::signals::{self, LINK_SIGNALS};
 
@@ -18,8 +18,10 @@ pub struct Case {
     pub folders: usize,
     /// The edits of the case's files. The list is empty for a single file, which is never flagged.
     pub edits: Vec<Edit>,
-    /// The signals of each pair of files, and whether one commit changed both.
-    pub pairs: Vec<([f64; LINK_SIGNALS], bool)>,
+    /// How many of the edits are those of the first commit.
+    pub first: usize,
+    /// The signals of each file with the files before it.
+    pub pairs: Vec<Vec<[f64; LINK_SIGNALS]>>,
 }
 
 fn is_usable(commit: &Commit) -> bool {
@@ -43,7 +45,7 @@ fn tangle(child: &Commit, parent: &Commit) -> bool {
 pub fn of(folder: &str) -> Result<Vec<Case>> {
     let mut project = Project::open(folder)?;
     let commits = &project.commits;
-    let mut clean: Vec<usize> = (0..commits.len())
+    let mut clean: Vec<usize> = (0..commits.len().min(NEWEST))
         .filter(|at| is_usable(&commits[*at]))
         .collect();
     let (mut tangled, mut wanted) = (Vec::new(), BTreeSet::new());
@@ -88,21 +90,13 @@ fn case(project: &Project, commits: &[usize], is_matched: bool) -> Case {
     } else {
         Vec::new()
     };
-    let first = project.commits[commits[0]].core.len();
-    let pairs = (0..edits.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     Case {
         is_tangled: commits.len() > 1,
         is_matched,
         files: files.len(),
         folders: folders.len(),
-        pairs: pairs
-            .map(|(a, b)| {
-                (
-                    signals::link(&edits[a], &edits[b]),
-                    (a < first) == (b < first),
-                )
-            })
-            .collect(),
+        first: project.commits[commits[0]].core.len(),
+        pairs: signals::pairs(&edits),
         edits,
     }
 }

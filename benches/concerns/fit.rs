@@ -1,16 +1,19 @@
 //! Fitting the two logistic models.
 
 use crate::cases::Case;
-use crate::model::{Model, score, weakest_cut};
+use crate::model::{Cut, Model, score, weakest_cut};
 use crate::signals::{CUT_SIGNALS, LINK_SIGNALS};
+
+/// The penalties on large weights. There are far fewer cuts than pairs to learn from.
+const LINK_RIDGE: f64 = 0.001;
+const CUT_RIDGE: f64 = 0.02;
 
 /// Signals, the answer, and how much the example counts.
 type Example<const N: usize> = ([f64; N], bool, f64);
 
 /// Fits a logistic model by Newton's method, with a ridge penalty. Both answers get the same total
 /// weight.
-fn logistic<const N: usize>(examples: &[Example<N>]) -> [f64; N] {
-    const RIDGE: f64 = 0.001;
+fn logistic<const N: usize>(examples: &[Example<N>], ridge: f64) -> [f64; N] {
     let total = |answer| {
         examples
             .iter()
@@ -21,7 +24,7 @@ fn logistic<const N: usize>(examples: &[Example<N>]) -> [f64; N] {
     let totals = [total(false), total(true)];
     let mut weights = [0.0; N];
     for _ in 0..7 {
-        let mut slope = weights.map(|weight| RIDGE * weight);
+        let mut slope = weights.map(|weight| ridge * weight);
         let mut curve = [[0.0; N]; N];
         for (signals, answer, share) in examples {
             let share = share / totals[usize::from(*answer)];
@@ -39,7 +42,7 @@ fn logistic<const N: usize>(examples: &[Example<N>]) -> [f64; N] {
             }
         }
         for (at, row) in curve.iter_mut().enumerate() {
-            row[at] += RIDGE;
+            row[at] += ridge;
         }
         for pivot in 0..N {
             let lead = curve[pivot];
@@ -58,14 +61,14 @@ fn logistic<const N: usize>(examples: &[Example<N>]) -> [f64; N] {
     weights.map(|weight| (weight * 1000.0).round() / 1000.0)
 }
 
-fn cut_signals(model: &Model, case: &Case) -> Option<[f64; CUT_SIGNALS]> {
+fn cut(model: &Model, case: &Case) -> Option<Cut> {
     let files: Vec<_> = (0..case.edits.len()).collect();
-    weakest_cut(&case.edits, &model.links(&case.edits), &files).map(|cut| cut.signals)
+    weakest_cut(&case.edits, &case.pairs, &model.links(&case.pairs), &files)
 }
 
 /// Scores a case. The detector flags a change when this score exceeds its threshold.
 pub fn suspicion(model: &Model, case: &Case) -> f64 {
-    cut_signals(model, case).map_or(f64::NEG_INFINITY, |signals| model.suspicion(&signals))
+    cut(model, case).map_or(f64::NEG_INFINITY, |cut| model.suspicion(&cut))
 }
 
 /// Fits both models. Each project counts the same, and clean cases are weighted to the sizes of
@@ -86,21 +89,21 @@ pub fn model(projects: &[&[Case]]) -> Model {
     }
     let mut pairs = Vec::new();
     for (case, share) in &cases {
-        let share = share / case.pairs.len() as f64;
-        pairs.extend(
-            case.pairs
-                .iter()
-                .map(|(signals, together)| (*signals, *together, share)),
-        );
+        let share = share / (case.files * (case.files - 1) / 2) as f64;
+        for (a, row) in case.pairs.iter().enumerate() {
+            let is_together = |b: usize| (a < case.first) == (b < case.first);
+            let row = row.iter().enumerate();
+            pairs.extend(row.map(|(b, signals)| (*signals, is_together(b), share)));
+        }
     }
     let mut model = Model {
-        link: logistic::<LINK_SIGNALS>(&pairs),
+        link: logistic::<LINK_SIGNALS>(&pairs, LINK_RIDGE),
         cut: [0.0; CUT_SIGNALS],
         threshold: 0.0,
     };
     let cuts = cases
         .iter()
-        .filter_map(|(case, share)| Some((cut_signals(&model, case)?, case.is_tangled, *share)));
-    model.cut = logistic(&cuts.collect::<Vec<_>>());
+        .filter_map(|(case, share)| Some((cut(&model, case)?.signals, case.is_tangled, *share)));
+    model.cut = logistic(&cuts.collect::<Vec<_>>(), CUT_RIDGE);
     model
 }

@@ -8,6 +8,9 @@ use std::process::{Command, Stdio};
 use crate::edit::{Edit, HISTORY_DEPTH, Side, commits_touching, hash};
 use crate::role::Role;
 
+/// Cases are made from this many of the newest commits.
+pub const NEWEST: usize = 3000;
+
 pub struct File {
     pub path: String,
     old_path: String,
@@ -101,8 +104,9 @@ impl File {
 
 impl Project {
     pub fn open(folder: &str) -> Result<Self> {
-        let args = "log --date-order --raw -M --no-abbrev --format=%x01%H%n%P%n%ae%n%at%n%s";
-        let log = git(folder, args, String::new())?;
+        let count = NEWEST + HISTORY_DEPTH;
+        let args = "--date-order --raw -M --no-abbrev --format=%x01%H%n%P%n%ae%n%at%n%s";
+        let log = git(folder, &format!("log -n {count} {args}"), String::new())?;
         let log = String::from_utf8_lossy(&log);
         let entries = || log.split('\x01').skip(1);
         let places = entries()

@@ -9,7 +9,8 @@ const LINE_LIMIT: usize = 1000;
 const WIDTH_LIMIT: usize = 400;
 const TEXT_LIMIT: usize = 128 << 10;
 
-const FILLER: &str = "the and for not are this that with from self let mut pub use var const def func function return else true false none null nil new int str string import class err error assert has can will when should type impl struct some end";
+/// Words of English, keywords and built-in types, which say nothing about a concern.
+const FILLER: &str = "the and for not are this that with from self let mut pub use var const def func function return else true false none null nil new int str string import class err error assert has can will when should type impl struct some end u8 u16 u32 u64 usize i32 i64 f32 f64 bool void char long double float unsigned static public private async await export number vec option result";
 
 pub fn hash(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |sum, byte| {
@@ -63,6 +64,8 @@ pub struct Edit {
     pub topic: String,
     /// The identifiers of the changed lines.
     pub words: Set,
+    /// Those of them that are made of several words.
+    pub compounds: Set,
     /// The identifiers that are only added or only removed, marked with which.
     pub delta: Set,
     /// The identifiers that enter the file or leave it altogether.
@@ -102,6 +105,16 @@ fn stems(word: &[u8]) -> impl Iterator<Item = u32> {
     .filter(|piece| piece.len() > 2 && !piece.eq_ignore_ascii_case(b"test"))
     .map(|piece| piece.strip_suffix(b"s").unwrap_or(piece))
     .map(|piece| hash(piece.get(..5).unwrap_or(piece)))
+}
+
+/// Tells whether an identifier is like `max_sessions` or `TlsCache`. Such a name belongs to the
+/// project, where any two edits may share `value` or `len`.
+fn is_compound(word: &[u8]) -> bool {
+    word.windows(2).any(|pair| match pair {
+        [a, b'_'] => a.is_ascii_alphanumeric() && !word.ends_with(b"_"),
+        [a, b] => a.is_ascii_lowercase() && b.is_ascii_uppercase(),
+        _ => false,
+    })
 }
 
 fn is_comment(line: &[u8]) -> bool {
@@ -184,6 +197,10 @@ impl Edit {
             path: path.to_owned(),
             role: Role::of(path),
             words: lost.iter().chain(&gained).map(|word| word.0).collect(),
+            compounds: (lost.iter().chain(&gained))
+                .filter(|word| is_compound(word.1))
+                .map(|word| word.0)
+                .collect(),
             delta: (only_lost().map(|word| !word.0))
                 .chain(only_gained().map(|word| word.0))
                 .collect(),

@@ -2,7 +2,7 @@
 //! judges whether those two are separate concerns.
 
 use super::edit::Edit;
-use super::signals::{self, CUT_SIGNALS, LINK_SIGNALS};
+use super::signals::{self, CUT_SIGNALS, LINK_SIGNALS, Pairs};
 
 /// Two logistic models. `make concerns-eval` fits them.
 pub struct Model {
@@ -15,6 +15,7 @@ pub struct Model {
 pub struct Cut {
     pub sides: [Vec<usize>; 2],
     pub signals: [f64; CUT_SIGNALS],
+    pub is_plainly_two: bool,
 }
 
 pub fn score(weights: &[f64], signals: &[f64]) -> f64 {
@@ -22,33 +23,30 @@ pub fn score(weights: &[f64], signals: &[f64]) -> f64 {
 }
 
 impl Model {
-    /// Scores each pair of files. Row `a` holds the links of file `a` to the files before it.
-    pub fn links(&self, edits: &[Edit]) -> Vec<Vec<f64>> {
-        let row = |(at, a): (usize, &Edit)| {
-            let earlier = edits.iter().take(at);
-            earlier
-                .map(|b| score(&self.link, &signals::link(a, b)))
-                .collect()
-        };
-        edits.iter().enumerate().map(row).collect()
+    /// Scores each pair of files.
+    pub fn links(&self, pairs: &Pairs<[f64; LINK_SIGNALS]>) -> Vec<Vec<f64>> {
+        let strength = |signals: &[f64; LINK_SIGNALS]| score(&self.link, signals);
+        let rows = pairs.iter();
+        rows.map(|row| row.iter().map(strength).collect()).collect()
     }
 
-    pub fn suspicion(&self, cut: &[f64; CUT_SIGNALS]) -> f64 {
-        if signals::is_plainly_two(cut) {
+    pub fn suspicion(&self, cut: &Cut) -> f64 {
+        if cut.is_plainly_two {
             f64::INFINITY
         } else {
-            score(&self.cut, cut)
+            score(&self.cut, &cut.signals)
         }
     }
 
     /// Returns the concerns, each as a list of indexes into `edits`.
     pub fn groups(&self, edits: &[Edit]) -> Vec<Vec<usize>> {
-        let links = self.links(edits);
+        let pairs = signals::pairs(edits);
+        let links = self.links(&pairs);
         let (mut open, mut groups) = (vec![(0..edits.len()).collect::<Vec<_>>()], Vec::new());
         while let Some(mut files) = open.pop() {
             files.sort_unstable();
-            match weakest_cut(edits, &links, &files) {
-                Some(cut) if self.suspicion(&cut.signals) > self.threshold => {
+            match weakest_cut(edits, &pairs, &links, &files) {
+                Some(cut) if self.suspicion(&cut) > self.threshold => {
                     open.extend(cut.sides);
                 }
                 _ => groups.push(files),
@@ -61,11 +59,13 @@ impl Model {
 
 /// Splits the files in two where their links are weakest. Returns `None` if they cannot be split,
 /// since a test always stays with its code.
-pub fn weakest_cut(edits: &[Edit], links: &[Vec<f64>], files: &[usize]) -> Option<Cut> {
-    let link = |a: usize, b: usize| {
-        let found = links.get(a.max(b)).and_then(|row| row.get(a.min(b)));
-        found.copied().unwrap_or_default()
-    };
+pub fn weakest_cut(
+    edits: &[Edit],
+    pairs: &Pairs<[f64; LINK_SIGNALS]>,
+    links: &Pairs<f64>,
+    files: &[usize],
+) -> Option<Cut> {
+    let link = |a: usize, b: usize| signals::between(links, a, b).copied().unwrap_or_default();
     // The sum of the links between each two groups. A bond outweighs any number of them.
     const BOND: f64 = 1e9;
     let mut sums = Vec::new();
@@ -100,7 +100,8 @@ pub fn weakest_cut(edits: &[Edit], links: &[Vec<f64>], files: &[usize]) -> Optio
     }
     let sides: [Vec<usize>; 2] = groups.try_into().ok()?;
     (*sums.first()?.get(1)? < BOND / 2.0).then(|| Cut {
-        signals: signals::cut(edits, &link, sides.each_ref().map(Vec::as_slice)),
+        signals: signals::cut(edits, pairs, &link, sides.each_ref().map(Vec::as_slice)),
+        is_plainly_two: signals::is_plainly_two(edits, sides.each_ref().map(Vec::as_slice)),
         sides,
     })
 }

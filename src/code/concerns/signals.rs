@@ -7,7 +7,28 @@ use super::edit::{Edit, Set, hash};
 use super::role::{Role, pieces};
 
 pub const LINK_SIGNALS: usize = 38;
-pub const CUT_SIGNALS: usize = 14;
+const GROUP_SIGNALS: usize = 14;
+/// Those about the two groups, and then the mean of each link signal between them.
+pub const CUT_SIGNALS: usize = GROUP_SIGNALS + LINK_SIGNALS;
+
+/// An edit with fewer identifiers says too little to be told from another.
+const MIN_CODE_WORDS: f64 = 3.0;
+/// Unrelated code nearly always shares a word or two, such as `iter`. Up to this cosine between
+/// two edits' words, that is taken for chance.
+const CHANCE_OVERLAP: f64 = 0.15;
+
+/// A value for each pair of files. Row `a` holds those of file `a` with the files before it.
+pub type Pairs<T> = [Vec<T>];
+
+pub fn between<T>(pairs: &Pairs<T>, a: usize, b: usize) -> Option<&T> {
+    pairs.get(a.max(b))?.get(a.min(b))
+}
+
+/// Measures the link signals of each pair of files.
+pub fn pairs(edits: &[Edit]) -> Vec<Vec<[f64; LINK_SIGNALS]>> {
+    let row = |(at, a): (usize, &Edit)| edits.iter().take(at).map(|b| link(a, b)).collect();
+    edits.iter().enumerate().map(row).collect()
+}
 
 fn flag(holds: bool) -> f64 {
     f64::from(u8::from(holds))
@@ -80,11 +101,34 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
 
 /// Measures the evidence that two groups are separate. `links` gives the strength of each pair's
 /// link, as log odds.
+///
+/// What keeps a pair of files together is not what keeps two groups together, so the link signals
+/// are weighed again here.
 pub fn cut(
     edits: &[Edit],
+    pairs: &Pairs<[f64; LINK_SIGNALS]>,
     links: &dyn Fn(usize, usize) -> f64,
     sides: [&[usize]; 2],
 ) -> [f64; CUT_SIGNALS] {
+    let [left, right] = sides;
+    let mut means = [0.0; LINK_SIGNALS];
+    let count = (left.len() * right.len()) as f64;
+    for &a in left {
+        for signals in right.iter().filter_map(|&b| between(pairs, a, b)) {
+            for (mean, signal) in means.iter_mut().zip(signals) {
+                *mean += signal / count;
+            }
+        }
+    }
+    let mut all = of_groups(edits, links, sides).into_iter().chain(means);
+    std::array::from_fn(|_| all.next().unwrap_or_default())
+}
+
+fn of_groups(
+    edits: &[Edit],
+    links: &dyn Fn(usize, usize) -> f64,
+    sides: [&[usize]; 2],
+) -> [f64; GROUP_SIGNALS] {
     let [left, right] = sides;
     let nearest = |file: usize, others: &[usize]| {
         let others = others.iter().filter(|other| **other != file);
@@ -109,18 +153,8 @@ pub fn cut(
     let all = |side, role| files(side).all(|edit| edit.role == role);
     let is_related = |a: &Edit, b: &Edit| a.words.shared(&b.words) + a.stems.shared(&b.stems) > 0.0;
     let are_strangers = !files(0).any(|a| files(1).any(|b| is_related(a, b)));
-    let has_code =
-        |side| files(side).any(|edit| edit.role == Role::Source && edit.words.size() >= 3.0);
-    let is_tested = |side| {
-        files(side).any(|a| {
-            files(side).any(|b| {
-                is_test_of(a, b)
-                    || (a.role == Role::Test
-                        && b.role == Role::Source
-                        && a.novel.shared(&b.novel) > 0.0)
-            })
-        })
-    };
+    let has_code = |side| files(side).any(is_code);
+    let is_tested = |side| files(side).any(|a| files(side).any(|b| tests(a, b)));
     let least = |[a, b]: [f64; 2]| ln_1p(a.min(b));
     let most = |[a, b]: [f64; 2]| ln_1p(a.max(b));
     [
@@ -144,9 +178,35 @@ pub fn cut(
     ]
 }
 
-/// Tells whether each side is code with its own test, and they share no word. That case is too rare
-/// in history for the model to learn.
-pub fn is_plainly_two(cut: &[f64; CUT_SIGNALS]) -> bool {
-    let [_, _, _, strangers, tested, ..] = *cut;
-    strangers * tested > 0.0
+fn is_code(edit: &Edit) -> bool {
+    edit.role == Role::Source && edit.words.size() >= MIN_CODE_WORDS
+}
+
+/// Tells whether one edit tests the other, going by the files' names or by a new identifier.
+fn tests(a: &Edit, b: &Edit) -> bool {
+    is_test_of(a, b)
+        || (a.role == Role::Test && b.role == Role::Source && a.novel.shared(&b.novel) > 0.0)
+}
+
+/// Tells whether each side is code that holds together, and nothing holds the two together.
+///
+/// A side holds together when it has its own test, or two of its files gain or lose the same name.
+/// The case is too rare in history for the model to learn, and the model doubts a cut more, the
+/// more files there are.
+pub fn is_plainly_two(edits: &[Edit], sides: [&[usize]; 2]) -> bool {
+    let [left, right] =
+        sides.map(|side| Vec::from_iter(side.iter().filter_map(|at| edits.get(*at))));
+    let holds_together = |side: &[&Edit]| {
+        let is_bound = |a: &Edit, b: &Edit| {
+            let shares_name = a.role == Role::Source && a.novel.shared(&b.novel) > 0.0;
+            a.path != b.path && (shares_name || is_code(a) && is_test_of(a, b))
+        };
+        side.iter().any(|a| side.iter().any(|b| is_bound(a, b)))
+    };
+    let is_related = |a: &Edit, b: &Edit| {
+        a.compounds.shared(&b.compounds) > 0.0 || a.words.cosine(&b.words) >= CHANCE_OVERLAP
+    };
+    holds_together(&left)
+        && holds_together(&right)
+        && !left.iter().any(|a| right.iter().any(|b| is_related(a, b)))
 }

@@ -140,6 +140,44 @@ fn two_features_are_told_apart_and_each_keeps_its_test() {
         .stderr_has(". src/billing.py, tests/test_billing.py\n");
 }
 
+const ROUND: &str = "pub fn round_cents(amounts: &[f64]) -> f64 {\n    let subtotal: f64 = amounts.iter().sum();\n    (subtotal * CENTS_PER_EURO).round() / CENTS_PER_EURO\n}\n";
+const FARTHEST: &str = "pub fn farthest_vertex(vertices: &[Vertex]) -> f64 {\n    let depths = vertices.iter().map(Vertex::depth);\n    depths.fold(NEAR_PLANE, f64::max)\n}\n";
+
+/// Adds one function to two billing files and another to two rendering files, and commits.
+fn commit_two_pairs(billing: &str, render: &str) -> Outcome {
+    let repo = project("off");
+    let files = [
+        ("billing/invoice.rs", billing),
+        ("billing/tax.rs", billing),
+        ("render/mesh.rs", render),
+        ("render/shader.rs", render),
+    ];
+    for (path, _) in files {
+        repo.stage(path, format!("// {path}\n"));
+    }
+    repo.commit("Lay out");
+    repo.ultragit(&["config", "set", "atomic", "block"]).ok();
+    for (path, function) in files {
+        repo.stage(path, repo.read(path) + function);
+    }
+    repo.git(&["commit", "-m", "Both"]).run()
+}
+
+#[test]
+fn two_pairs_that_each_gain_a_name_are_two_concerns_unless_a_name_joins_them() {
+    let short = |name: &str| format!("pub fn {name}() -> u32 {{\n    5\n}}\n");
+    for (billing, render) in [(ROUND, FARTHEST), (&*short("discount"), &*short("scale"))] {
+        commit_two_pairs(billing, render)
+            .exits(1)
+            .stderr_has(". billing/invoice.rs, billing/tax.rs\n")
+            .stderr_has(". render/mesh.rs, render/shader.rs\n");
+    }
+    let caller = FARTHEST.replace("NEAR_PLANE", "round_cents(&[])");
+    for render in [ROUND, &*caller] {
+        commit_two_pairs(ROUND, render).exits(0);
+    }
+}
+
 #[test]
 fn the_override_amends_fixups_and_squashed_merges_pass() {
     let repo = tangled("block");
