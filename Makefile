@@ -9,7 +9,7 @@ export INSTALL_DIR = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%
 
 PROGRAMS := $(basename $(notdir $(wildcard src/bin/git-ultragit*.rs)))
 
-.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test mcp-test formatter-test local-model package-test install uninstall bench rivals reading-eval targets-eval search-eval concerns-eval check-eval man
+.PHONY: build debug demo managers test model-test compat-test crash-test fuzz agent-test mcp-test site-test formatter-test local-model package-test install uninstall bench rivals reading-eval targets-eval search-eval concerns-eval check-eval man
 
 build:
 	$(CARGO) build --locked --release --bins
@@ -66,6 +66,10 @@ agent-test: debug
 export MCP_SCHEMAS
 mcp-test: debug
 	@scripts/mcp-test/run.sh "$$CARGO_TARGET_DIR/debug" "$$MCP_SCHEMAS"
+
+# Drives the site of REPO, and that of a made-up project, in Chromium. It saves screenshots.
+site-test: debug
+	@scripts/site-test/run.sh "$$CARGO_TARGET_DIR/debug" "$$REPO" "$$CARGO_TARGET_DIR/site-test"
 
 # Reformats real projects with an assumption on every definition. The first run downloads them.
 # FORMATTERS picks among ruff, prettier, rustfmt and gofmt.

@@ -24,6 +24,7 @@ mod search;
 mod size;
 mod store;
 mod sync;
+mod web;
 mod workflow;
 
 use std::process::ExitCode;
@@ -74,6 +75,7 @@ const ROWS: &[Row] = &[
     Row { name: "sync",           must: 3.0,   goal: None,       run: sync::among_many_notes },
     Row { name: "backfill",       must: 6.0,   goal: Some(3.0),  run: backfill::against_git_log },
     Row { name: "workflow",       must: 2.0,   goal: Some(1.3),  run: workflow::against_git_status },
+    Row { name: "web",            must: 3.0,   goal: Some(1.0),  run: web::against_blame },
     Row { name: "grow-files",     must: LINEAR, goal: None,      run: growth::files },
     Row { name: "grow-lines",     must: LINEAR, goal: None,      run: growth::lines },
     Row { name: "grow-queue",     must: LINEAR, goal: None,      run: growth::queue },
@@ -83,6 +85,7 @@ const ROWS: &[Row] = &[
     Row { name: "grow-log",       must: LINEAR, goal: None,      run: growth::log },
     Row { name: "grow-assumptions", must: LINEAR, goal: None,    run: check::tenfold },
     Row { name: "grow-search",    must: LINEAR, goal: None,      run: search::tenfold },
+    Row { name: "grow-web",       must: LINEAR, goal: None,      run: web::tenfold },
     Row { name: "worker-memory",  must: 200.0, goal: None,       run: memory::worker },
     Row { name: "hook-size",      must: 3.0,   goal: None,       run: size::hook },
     Row { name: "installed-size", must: 100.0, goal: None,       run: size::installed },

@@ -36,6 +36,7 @@ const VERBS: &[(&str, Main)] = &[
     ("status", commands::status::main),
     ("sync", commands::sync::main),
     ("uninstall", commands::uninstall::main),
+    ("web", commands::web::main),
     ("workflow", commands::workflow::main),
 ];
 

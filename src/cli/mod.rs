@@ -9,3 +9,4 @@ mod lsp;
 pub mod mcp;
 pub mod output;
 pub mod programs;
+mod web;

@@ -40,7 +40,7 @@ macro_rules! launchers {
 
 launchers!(
     absorb, annotate, auth, check, commit, config, context, init, log, lsp, mcp, parts, read,
-    reason, search, show, status, sync, uninstall, workflow
+    reason, search, show, status, sync, uninstall, web, workflow
 );
 
 fn launch(verb: Option<&str>) -> ExitCode {

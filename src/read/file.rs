@@ -113,6 +113,7 @@ impl Reader<'_> {
             ignored,
             earlier,
             deadline: self.view.deadline,
+            mainline: self.mainline,
         };
         Ok(Some((history::walk(self.repo, &request)?, layout)))
     }
@@ -213,7 +214,10 @@ impl Reader<'_> {
             noted.extend(entry.lines.iter().flat_map(|span| span.lines()));
             entries.push(entry);
         }
-        let mut dependents = self.dependents_of(source, &paths)?;
+        let mut dependents = match self.finds_dependents {
+            true => self.dependents_of(source, &paths)?,
+            false => Vec::new(),
+        };
         let is_chosen = |anchor: &String| {
             let mut definitions = cached.definitions.iter();
             definitions.any(|it| is_named(&it.name, anchor) && chosen.overlaps(it.span))

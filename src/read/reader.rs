@@ -9,7 +9,7 @@ use super::ancestry::Ancestry;
 use super::message_scan::MessageScan;
 use super::view::View;
 use crate::error::Result;
-use crate::git::{CommitId, Repo};
+use crate::git::{CommitId, Mainline, Repo};
 use crate::note::{Note, Retirements};
 use crate::store::index::Index;
 use crate::store::notes::Snapshot;
@@ -23,6 +23,10 @@ pub struct Reader<'r> {
     /// The commit whose history is being read.
     pub tip: CommitId,
     pub message_scan: MessageScan,
+    /// Whether a file's reading says what relies on it.
+    pub finds_dependents: bool,
+    /// It costs more than one file's walk, so only a reader of every file has it.
+    pub mainline: Option<&'r Mainline>,
     ancestry: OnceCell<Ancestry>,
 }
 
@@ -36,6 +40,8 @@ impl<'r> Reader<'r> {
             notes,
             tip,
             message_scan: MessageScan::default(),
+            finds_dependents: true,
+            mainline: None,
             ancestry: OnceCell::new(),
         })
     }

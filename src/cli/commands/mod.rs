@@ -31,6 +31,7 @@ pub mod status;
 pub mod sync;
 pub mod uninstall;
 pub mod watching;
+pub mod web;
 pub mod workflow;
 
 pub use exit::{FAILURE, FINDINGS, SUCCESS, USAGE};

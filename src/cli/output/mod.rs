@@ -24,6 +24,7 @@ pub mod text;
 pub mod watching;
 pub mod workflow;
 
+pub use message::reflowed;
 pub use page::Page;
 pub use style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint};
 pub use terminal::{

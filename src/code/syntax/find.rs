@@ -59,7 +59,7 @@ fn collect(
 }
 
 /// C and C++ share the extension `.h`, so only the text can tell them apart.
-fn dialect(language: Language, source: &[u8]) -> Language {
+pub(super) fn dialect(language: Language, source: &[u8]) -> Language {
     let openers = ["class ", "namespace ", "template <", "template<"];
     let is_cpp = |line: &[u8]| openers.iter().any(|opener| line.starts_with_str(opener));
     if language == Language::C && source.lines().any(is_cpp) {

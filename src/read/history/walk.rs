@@ -18,7 +18,7 @@ use super::tokens::{Lexer, has_words};
 use super::touches::{LineHistory, Role, Touch};
 use super::track::{self, Age, Track};
 use crate::error::Result;
-use crate::git::{CommitId, Hunk, MAX_FILE_BYTES, ObjectId, PathVersion, Repo};
+use crate::git::{CommitId, Hunk, MAX_FILE_BYTES, Mainline, ObjectId, PathVersion, Repo};
 use crate::note::message::merged_pull_request;
 use crate::sys::files::MIB;
 
@@ -50,6 +50,8 @@ pub struct Request<'a> {
     pub earlier: Option<&'a LineHistory>,
     /// When to stop with the commits that have been found so far.
     pub deadline: Option<Instant>,
+    /// A shortcut past the commits that leave the file as it is.
+    pub mainline: Option<&'a Mainline>,
 }
 
 /// A version of a file, with the tracks that have reached it.
@@ -157,6 +159,14 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, mut visit: Visit) -> Result<()> {
+        let skip = |line: &Mainline| line.skip_unchanged(visit.version.commit, &visit.version.path);
+        if let Some((commit, steps)) = self.request.mainline.and_then(skip) {
+            // Each step counts as work, so that moves are followed as far as without the shortcut.
+            self.work += steps - 1;
+            visit.version = self.repo.path_version(commit, &visit.version.path)?;
+            self.enqueue(visit);
+            return Ok(());
+        }
         let parents = self.repo.parent_versions(&visit.version)?;
         if let Some(index) = (parents.iter()).position(|it| it.blob == visit.version.blob) {
             visit.merge = self.merge_towards(&visit, index)?;

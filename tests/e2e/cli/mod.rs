@@ -4,4 +4,5 @@ pub mod dispatcher;
 pub mod examples;
 pub mod help;
 pub mod readme;
+mod web;
 mod wrapping;

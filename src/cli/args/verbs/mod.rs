@@ -24,6 +24,7 @@ pub mod show;
 pub mod status;
 pub mod sync;
 pub mod uninstall;
+pub mod web;
 pub mod workflow;
 
 use super::Verb;
@@ -48,11 +49,12 @@ pub use show::SHOW;
 pub use status::STATUS;
 pub use sync::SYNC;
 pub use uninstall::UNINSTALL;
+pub use web::WEB;
 pub use workflow::WORKFLOW;
 
 /// Every verb, in the order that the help lists them.
 pub const ALL: &[&Verb] = &[
-    &INIT, &COMMIT, &CONTEXT, &REASON, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &ANNOTATE, &SYNC,
+    &INIT, &COMMIT, &CONTEXT, &REASON, &READ, &SEARCH, &CHECK, &SHOW, &LOG, &WEB, &ANNOTATE, &SYNC,
     &WORKFLOW, &MCP, &LSP, &ABSORB, &STATUS, &CONFIG, &AUTH, &PARTS, &UNINSTALL, &HOOK, &HELP,
 ];
 
