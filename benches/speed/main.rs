@@ -8,6 +8,7 @@ mod check;
 mod commit;
 mod fixture;
 mod growth;
+mod hover;
 mod measure;
 mod memory;
 mod parts;
@@ -65,6 +66,8 @@ const ROWS: &[Row] = &[
     Row { name: "name-large",     must: 1.5,   goal: Some(0.5),  run: read_real::definition::<true> },
     Row { name: "next",           must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<false> },
     Row { name: "next-large",     must: 0.5,   goal: Some(0.1),  run: read_real::after_a_commit::<true> },
+    Row { name: "hover",          must: 0.1,   goal: Some(0.02), run: hover::warm::<false> },
+    Row { name: "hover-large",    must: 0.1,   goal: Some(0.02), run: hover::warm::<true> },
     Row { name: "read-10k",       must: 2.0,   goal: None,       run: read::among_notes::<10_000> },
     Row { name: "read-100k",      must: 2.0,   goal: None,       run: read::among_notes::<100_000> },
     Row { name: "read-relied-on", must: 0.5,   goal: Some(0.1),  run: check::read_relied_on },
