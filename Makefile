@@ -61,6 +61,18 @@ local-model: debug
 agent-test: debug
 	@scripts/agent-test/run.sh "$$CARGO_TARGET_DIR/debug" $(CLIENTS)
 
+# The VS Code extension, for `code --install-extension`. It needs npm.
+.PHONY: vscode editor-test vscode-test
+vscode:
+	@scripts/package-vscode.sh "$$CARGO_TARGET_DIR/ultragit.vsix"
+
+# The language server in real Neovim, and in real VS Code. The first run downloads the editor.
+editor-test: debug
+	@scripts/editor-test/run.sh "$$CARGO_TARGET_DIR/debug" neovim
+
+vscode-test: debug vscode
+	@scripts/editor-test/run.sh "$$CARGO_TARGET_DIR/debug" vscode "$$CARGO_TARGET_DIR/ultragit.vsix" "$$CARGO_TARGET_DIR/editor.png"
+
 # Has the official client SDK call every tool. The first run downloads it.
 # MCP_SCHEMAS names the folder schema/ of the specification's repository.
 export MCP_SCHEMAS
