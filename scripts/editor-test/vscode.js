@@ -10,7 +10,7 @@ const path = require("node:path");
 const { chromium } = require("playwright-core");
 
 const ADDRESS = "127.0.0.1:8080";
-const TIMEOUT_MS = 240_000;
+const TIMEOUT_MS = 120_000;
 const FOLDERS = ["--user-data-dir", path.resolve("data"), "--extensions-dir", path.resolve("extensions")];
 const SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -32,6 +32,8 @@ const SETTINGS = {
 function startCodeServer(extension) {
   fs.mkdirSync("data/User", { recursive: true });
   fs.writeFileSync("data/User/settings.json", JSON.stringify(SETTINGS));
+  // VS Code takes its PATH from a login shell, which may reset it.
+  fs.writeFileSync(".profile", `export PATH='${process.env.PATH}'\n`);
   execFileSync("code-server", [...FOLDERS, "--install-extension", extension], { stdio: "inherit" });
   const flags = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const server = spawn("code-server", [...FOLDERS, ...flags, "--auth", "none", "--bind-addr", ADDRESS]);
