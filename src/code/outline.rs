@@ -60,6 +60,11 @@ impl Outline {
             .get_or_init(|| Document::new(&self.path, &self.text))
     }
 
+    /// Whether the file has a grammar and does not keep to it.
+    pub fn has_syntax_error(&self) -> bool {
+        self.document().has_syntax_error()
+    }
+
     /// Everything in the file that an assumption can watch: its definitions and the entries of its
     /// tables, or the keys of a configuration file.
     pub fn targets(&self) -> &[Definition] {

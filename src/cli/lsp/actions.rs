@@ -20,7 +20,8 @@ pub fn code_actions(uri: &str, diagnostics: &[Value]) -> Vec<Value> {
     let ours = diagnostics.iter().filter(|it| it["source"] == SOURCE);
     let actions = ours.filter_map(|diagnostic| {
         let id = diagnostic["code"].as_str()?;
-        let title = format!("Acknowledge assumption {id} in the next commit");
+        let sentence = diagnostic["data"].as_str().unwrap_or(id);
+        let title = format!("Acknowledge assumption: {sentence}");
         Some(json!({
             "title": title,
             "kind": "quickfix",

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::diagnostics::{self, Diagnostics};
 use super::document::Document;
+use super::half_typed::StandIns;
 use super::worktrees::{Stamp, Worktrees};
 use super::{lenses, transport};
 use crate::cli::output::plain;
@@ -40,6 +41,7 @@ pub enum Task {
 struct Checker {
     worktrees: Worktrees,
     documents: Vec<Arc<Document>>,
+    stand_ins: StandIns,
     checked: BTreeMap<PathBuf, Checked>,
     can_refresh_lenses: bool,
     /// A fault comes up again at each check, and is reported once.
@@ -61,6 +63,7 @@ pub fn start(env: Env, can_refresh_lenses: bool) -> Result<Sender<Task>> {
         let checker = Checker {
             worktrees: Worktrees::new(env),
             documents: Vec::new(),
+            stand_ins: StandIns::default(),
             checked: BTreeMap::new(),
             can_refresh_lenses,
             reported: BTreeSet::new(),
@@ -90,18 +93,23 @@ impl Checker {
     /// or `None` when the server has ended.
     fn gather(&mut self, tasks: &Receiver<Task>) -> Option<Vec<(RequestId, String)>> {
         let (mut lens_requests, mut started) = (Vec::new(), None::<Instant>);
+        let mut latest = None;
         loop {
             let timeout = started.map_or(POLL_INTERVAL, |started| {
                 PAUSE.min(MAX_DELAY.saturating_sub(started.elapsed()))
             });
             match tasks.recv_timeout(timeout) {
-                Ok(Task::Check(documents)) => self.documents = documents,
+                Ok(Task::Check(documents)) => latest = Some(documents),
                 Ok(Task::Lenses(id, uri)) => lens_requests.push((id, uri)),
-                Err(RecvTimeoutError::Timeout) => return Some(lens_requests),
+                Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return None,
             }
             started.get_or_insert_with(Instant::now);
         }
+        if let Some(documents) = latest {
+            self.documents = self.stand_ins.apply(documents);
+        }
+        Some(lens_requests)
     }
 
     fn check_all(&mut self) {

@@ -80,6 +80,8 @@ fn diagnostic(finding: &Dependent, range: Range, dependent: Value) -> Value {
         "source": SOURCE,
         "code": finding.id,
         "message": format!("{title}. {statement}"),
+        // The editor hands this back with a request for code actions.
+        "data": wording::assumption(&finding.nature),
         "relatedInformation": [{"location": dependent, "message": related}],
     })
 }

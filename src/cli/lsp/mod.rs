@@ -10,6 +10,7 @@ mod actions;
 mod checker;
 mod diagnostics;
 mod document;
+mod half_typed;
 mod hover;
 mod lenses;
 mod position;

@@ -77,7 +77,7 @@ fn dependent(it: &Dependent) -> String {
 
 fn entry(entry: &Entry) -> String {
     let mut about = vec![entry.author.clone(), entry.date.clone()];
-    about.push(entry.commit.short().to_string());
+    about.push(entry.commit.short());
     about.extend((entry.pull_request.iter()).map(|it| format!("#{}", it.number)));
     about.extend(entry.earlier.then(|| "earlier version".to_owned()));
     let title = Some(escaped(&entry.summary)).filter(|title| !title.is_empty());

@@ -60,6 +60,13 @@ impl Document {
         }
     }
 
+    pub fn has_syntax_error(&self) -> bool {
+        match &self.parsed {
+            Some(parsed) => parsed.has_error,
+            None => Format::of(&self.path).is_some(),
+        }
+    }
+
     pub fn targets(&self) -> &[Definition] {
         self.parsed
             .as_ref()

@@ -12,7 +12,7 @@ pub struct Parsed {
     pub targets: Targets,
     language: Option<Language>,
     index: Index,
-    has_error: bool,
+    pub has_error: bool,
 }
 
 impl Parsed {

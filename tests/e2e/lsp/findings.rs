@@ -68,6 +68,22 @@ fn a_deleted_target_is_marked_inside_the_text_and_closing_clears_it() {
 }
 
 #[test]
+fn half_typed_code_changes_no_diagnostic_until_it_is_saved() {
+    let repo = project();
+    let (mut editor, file) = (Editor::start(&repo.sandbox), repo.path(SETTINGS));
+    editor.open(&file, &settings(25));
+    assert!(editor.diagnostics(&file).is_empty());
+    let half_typed = format!("def first():\n    return max(\n\n{}", settings(60));
+    editor.edit(&file, &half_typed);
+    assert!(editor.diagnostics(&file).is_empty());
+
+    repo.write(SETTINGS, &half_typed);
+    let params = json!({"textDocument": {"uri": uri(&file)}});
+    editor.notify("textDocument/didSave", params);
+    assert_eq!(editor.diagnostics(&file).len(), 1);
+}
+
+#[test]
 fn columns_are_utf16_in_a_file_with_crlf_and_a_foreign_name() {
     let repo = Repo::plain().seeded();
     repo.config("core.autocrlf", "true");
