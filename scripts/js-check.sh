@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-files=(src/cli/web/assets/*.js scripts/site-test/*.js)
+files=(src/cli/web/assets/*.js scripts/site-test/*.js editors/vscode/*.js scripts/editor-test/*.js)
 
 modules=$(scripts/js-tools.sh)
 NODE_PATH=$modules "$modules/.bin/eslint" --config scripts/eslint.config.js --max-warnings 0 "${files[@]}"

@@ -1,4 +1,4 @@
-// Uses the packaged extension as a person does in VS Code: edit without saving, hover, take the
+// Uses the packaged extension as a person does in VS Code: hover, edit without saving, take the
 // quick fix. VS Code is code-server, shown in Chromium.
 // Usage: node vscode.js PROJECT EXTENSION.vsix SCREENSHOT.png
 "use strict";
@@ -12,6 +12,7 @@ const { chromium } = require("playwright-core");
 const ADDRESS = "127.0.0.1:8080";
 const TIMEOUT_MS = 120_000;
 const FOLDERS = ["--user-data-dir", path.resolve("data"), "--extensions-dir", path.resolve("extensions")];
+const SHOW_HOVER = ["Control+k", "Control+i"];
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
@@ -45,27 +46,37 @@ function startCodeServer(extension) {
 
 /**
  * @param {import("playwright-core").Page} page
+ * @param {string[]} keys
+ */
+async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+  }
+}
+
+/**
+ * @param {import("playwright-core").Page} page
  * @param {string} screenshot
  */
 async function editHoverAndAcknowledge(page, screenshot) {
   await page.locator(".codelens-decoration", { hasText: "Relied on by is_expired" }).waitFor();
   await page.locator(".view-line", { hasText: "REQUEST_TIMEOUT" }).click();
-  for (const key of ["Control+b", "End", "Backspace", "Backspace", "6", "0", "Escape", "Home"]) {
-    await page.keyboard.press(key);
-  }
+  await press(page, "Control+b", "Home", ...SHOW_HOVER);
+  const hover = page.locator(".monaco-hover");
+  await hover.getByText("Card checks take up to 20 seconds").waitFor();
+
+  // One insertion replaces the value, so that no warning is about a value in between.
+  await press(page, "Escape", "End", "Shift+ArrowLeft", "Shift+ArrowLeft");
+  await page.keyboard.insertText("60");
   const squiggle = page.locator(".squiggly-warning");
   await squiggle.waitFor();
-
-  await page.keyboard.press("Control+k");
-  await page.keyboard.press("Control+i");
-  const hover = page.locator(".monaco-hover", { hasText: "Card checks take up to 20 seconds" });
+  await press(page, "Escape", "Home", ...SHOW_HOVER);
   await hover.getByText("25 → 60").waitFor();
+  await hover.getByText("Relied on by").waitFor();
   await hover.getByText("Quick Fix").waitFor();
-  assert.match(await hover.innerText(), /Relied on by is_expired/);
   await page.locator(".part.editor").screenshot({ path: screenshot });
 
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
+  await press(page, "Escape", "Control+.");
   await page.locator(".action-widget", { hasText: "Acknowledge assumption" }).waitFor();
   await page.keyboard.press("Enter");
   await squiggle.waitFor({ state: "detached" });
@@ -80,9 +91,7 @@ async function checkThatMarkupStaysText(page, project) {
   const markup = "[a](command:noop) ![b](c.png) <b>d</b> https://example.com www.example.com e@example.com";
   const reason = ["reason", "add", "config/app.py", "-L", "1,1", "--reasoning", markup];
   execFileSync("git-ultragit", reason, { cwd: project });
-  for (const key of ["Control+Home", "Control+k", "Control+i"]) {
-    await page.keyboard.press(key);
-  }
+  await press(page, "Control+Home", ...SHOW_HOVER);
   const quote = page.locator(".monaco-hover blockquote", { hasText: "example.com" });
   assert.strictEqual((await quote.innerText()).trim(), markup);
   assert.strictEqual(await quote.locator("a, img, b").count(), 0);
@@ -92,7 +101,7 @@ async function main() {
   const [project = "", extension = "", screenshot = ""] = process.argv.slice(2);
   await startCodeServer(extension);
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const page = await browser.newPage({ viewport: { width: 860, height: 520 } });
+  const page = await browser.newPage({ viewport: { width: 860, height: 470 } });
   page.setDefaultTimeout(TIMEOUT_MS);
   const file = path.join(project, "config/app.py");
   const payload = JSON.stringify([["openFile", `vscode-remote://${ADDRESS}${file}`]]);
