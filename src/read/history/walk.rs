@@ -66,6 +66,8 @@ struct Visit {
 struct Walk<'a> {
     repo: &'a Repo,
     request: &'a Request<'a>,
+    /// The request's shortcut, until the walk turns to lines that moved.
+    mainline: Option<&'a Mainline>,
     queue: BTreeMap<(i64, CommitId, PathBuf), Visit>,
     /// Tracks that came to the commit that added their lines to the file.
     additions: Vec<Visit>,
@@ -94,6 +96,7 @@ pub fn walk(repo: &Repo, request: &Request<'_>) -> Result<LineHistory> {
     let mut walk = Walk {
         repo,
         request,
+        mainline: request.mainline,
         queue: BTreeMap::new(),
         additions: Vec::new(),
         work: 0,
@@ -112,6 +115,8 @@ pub fn walk(repo: &Repo, request: &Request<'_>) -> Result<LineHistory> {
         Some(_) => MAX_WORK_FOR_MOVES,
         None => (walk.work / SHARE_FOR_MOVES).max(MIN_WORK_FOR_MOVES),
     };
+    // One long skip could use up the allowance that several files' lines have to share.
+    walk.mainline = None;
     walk.follow_moves(walk.work + allowance)?;
     for touches in walk.history.commits.values_mut() {
         touches
@@ -160,8 +165,8 @@ impl Walk<'_> {
 
     fn visit(&mut self, mut visit: Visit) -> Result<()> {
         let skip = |line: &Mainline| line.skip_unchanged(visit.version.commit, &visit.version.path);
-        if let Some((commit, steps)) = self.request.mainline.and_then(skip) {
-            // Each step counts as work, so that moves are followed as far as without the shortcut.
+        if let Some((commit, steps)) = self.mainline.and_then(skip) {
+            // Each step counts as work, since the allowance for moves is a share of that.
             self.work += steps - 1;
             visit.version = self.repo.path_version(commit, &visit.version.path)?;
             self.enqueue(visit);
