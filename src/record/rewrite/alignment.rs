@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
-use super::moves::{self, Moves};
+use super::moves::{self, Moves, Tie};
 use crate::git::{Commit, Repo};
 
 /// The most files on each side that are compared in search of renames.
@@ -25,16 +25,15 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    pub fn between(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> Self {
+    pub fn between(repo: &Repo, source: &Fingerprint, target: &Fingerprint, tie: Tie) -> Self {
         let mut alignment = Self {
             renames: renames(repo, source, target),
             moves: Moves::new(),
         };
-        let are_related = is_same_authorship(&source.commit, &target.commit);
         alignment.moves = if alignment.renames.is_empty() {
-            moves::find(&source.lines, &target.lines, are_related)
+            moves::find(&source.lines, &target.lines, tie)
         } else {
-            moves::find(&alignment.apply(&source.lines), &target.lines, are_related)
+            moves::find(&alignment.apply(&source.lines), &target.lines, tie)
         };
         alignment
     }
@@ -46,7 +45,8 @@ impl Alignment {
     pub fn of_run(repo: &Repo, run: &[Rc<Fingerprint>], target: &Fingerprint) -> Vec<LineCounts> {
         let (mut renamed, mut moves) = (Vec::new(), Moves::new());
         for source in run {
-            let mut alignment = Self::between(repo, source, target);
+            let mut alignment =
+                Self::between(repo, source, target, tie_by_authorship(source, target));
             moves.extend(alignment.moves.drain());
             renamed.push(alignment.apply(&source.lines));
         }
@@ -111,6 +111,15 @@ pub fn is_same_author(a: &Commit, b: &Commit) -> bool {
 /// Whether the two have the same author and author date, which most rewrites keep.
 pub fn is_same_authorship(a: &Commit, b: &Commit) -> bool {
     a.author_time == b.author_time && is_same_author(a, b)
+}
+
+/// Returns the tie between two commits that git does not vouch for.
+pub fn tie_by_authorship(a: &Fingerprint, b: &Fingerprint) -> Tie {
+    if is_same_authorship(&a.commit, &b.commit) {
+        Tie::SameAuthorship
+    } else {
+        Tie::Unrelated
+    }
 }
 
 /// A file counts as renamed when the target's tree lacks it, and the target changes a file that

@@ -114,6 +114,15 @@ impl Fingerprint {
 }
 
 impl ChangedFile {
+    pub fn is_renamed(&self) -> bool {
+        self.change.old_path != self.change.path
+    }
+
+    /// Whether the file has a new name, and the same text.
+    pub fn is_only_renamed(&self) -> bool {
+        self.is_renamed() && self.change.old == self.change.new
+    }
+
     /// Whether the file had all of these lines before the change.
     pub fn began_with(&self, lines: &LineCounts, repo: &Repo) -> bool {
         let texts = self.old_lines(repo);
@@ -155,7 +164,7 @@ impl ChangedFile {
     }
 
     /// A path that comes or goes counts as a weak line, so that renames add up like other changes.
-    fn count_paths(&self) -> LineCounts {
+    pub fn count_paths(&self) -> LineCounts {
         let (change, file) = (&self.change, self.key);
         let mut lines = LineCounts::default();
         for (path, version, count) in [

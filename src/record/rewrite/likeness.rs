@@ -5,6 +5,7 @@ use super::counts::LineCounts;
 /// Fewer telling lines than this may well be typed twice.
 pub const DISTINCTIVE_LINES: usize = 3;
 
+pub const HALF: Fraction = Fraction::AtLeast(1, 2);
 pub const OVER_HALF: Fraction = Fraction::Over(1, 2);
 pub const TWO_THIRDS: Fraction = Fraction::AtLeast(2, 3);
 pub const OVER_TWO_THIRDS: Fraction = Fraction::Over(2, 3);

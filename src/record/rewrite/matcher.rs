@@ -5,12 +5,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::alignment::Alignment;
+use super::alignment::{Alignment, tie_by_authorship};
 use super::counts::LineCounts;
 use super::fingerprint::Fingerprint;
+use super::moves::Tie;
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
-use crate::store::rewrite_log::RewriteLog;
+use crate::note::Operation;
+use crate::store::rewrite_log::{Link, RewriteLog};
 
 /// The most lines of fingerprints to keep in memory.
 const MAX_CACHED_LINES: usize = 1_000_000;
@@ -67,6 +69,19 @@ impl<'r> Matcher<'r> {
 
     /// Returns the source's lines, each in the file where the target has it.
     pub(super) fn aligned(&self, source: &Fingerprint, target: &Fingerprint) -> LineCounts {
-        Alignment::between(self.repo, source, target).apply(&source.lines)
+        self.alignment(source, target).apply(&source.lines)
+    }
+
+    /// Finds where the target has the source's lines, given what is known to tie the two.
+    pub(super) fn alignment(&self, source: &Fingerprint, target: &Fingerprint) -> Alignment {
+        let (old, new) = (&source.commit, &target.commit);
+        let is_amend = |link: &Link| link.target == new.id && link.operation == Operation::Amend;
+        // An amend keeps the parents, so nearly every other pair needs no search of the log.
+        let tie = if old.parents == new.parents && self.links.leaving(old.id).iter().any(is_amend) {
+            Tie::Amend
+        } else {
+            tie_by_authorship(source, target)
+        };
+        Alignment::between(self.repo, source, target, tie)
     }
 }

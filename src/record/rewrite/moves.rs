@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::counts::{FileKey, Line, LineCounts, LineStats};
-use super::likeness::{DISTINCTIVE_LINES, OVER_HALF};
+use super::likeness::{DISTINCTIVE_LINES, HALF, OVER_HALF};
 
 /// This separates moved code from one setting that two commits make in different files.
 const MIN_MOVED_LINES: usize = 2;
@@ -15,9 +15,19 @@ const MIN_MOVED_LINES: usize = 2;
 /// Maps each line that moved to the file that it went to.
 pub type Moves = HashMap<Line, FileKey>;
 
-/// Finds the moves from `source` to `target`. Commits that `are_related`, by author and date, need
-/// fewer lines.
-pub fn find(source: &LineCounts, target: &LineCounts, are_related: bool) -> Moves {
+/// What ties two commits together, apart from their lines. The closer the tie, the fewer lines
+/// have to show a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tie {
+    Unrelated,
+    /// They have the same author and author date.
+    SameAuthorship,
+    /// Git vouches that the target is an amend of the source.
+    Amend,
+}
+
+/// Finds the moves from `source` to `target`.
+pub fn find(source: &LineCounts, target: &LineCounts, tie: Tie) -> Moves {
     let mut missing: HashMap<FileKey, Vec<(Line, LineStats)>> = HashMap::new();
     for (line, stats) in &source.0 {
         if !target.agrees(line, stats) {
@@ -27,10 +37,10 @@ pub fn find(source: &LineCounts, target: &LineCounts, are_related: bool) -> Move
     if missing.is_empty() {
         return Moves::new();
     }
-    let unmatched = UnmatchedLines::new(source, target);
-    let files = missing.values();
+    let unmatched = UnmatchedLines::new(source, target, tie);
+    let files = missing.iter();
     files
-        .flat_map(|lines| unmatched.moves_of(lines, are_related))
+        .flat_map(|(file, lines)| unmatched.moves_of(*file, lines, tie))
         .collect()
 }
 
@@ -46,7 +56,7 @@ struct UnmatchedLines {
 }
 
 impl UnmatchedLines {
-    fn new(source: &LineCounts, target: &LineCounts) -> Self {
+    fn new(source: &LineCounts, target: &LineCounts, tie: Tie) -> Self {
         // This says, for each of the source's texts, whether it is weak wherever it stands.
         let mut texts: HashMap<u64, bool> = HashMap::new();
         for (line, stats) in &source.0 {
@@ -54,7 +64,14 @@ impl UnmatchedLines {
         }
         let mut unmatched = Self::default();
         for (line, stats) in &target.0 {
-            if source.agrees(line, stats) {
+            // An amend that adds a line more often may have brought it from another file.
+            let has_grown = || {
+                source
+                    .0
+                    .get(line)
+                    .is_some_and(|old| stats.count > old.count.max(0))
+            };
+            if source.agrees(line, stats) && !(tie == Tie::Amend && has_grown()) {
                 continue;
             }
             let is_weak_in_source = texts.get(&line.text);
@@ -79,14 +96,14 @@ impl UnmatchedLines {
 
     /// Decides where the missing lines of one file went. Each line votes for the files that have
     /// it.
-    fn moves_of(&self, missing: &[(Line, LineStats)], are_related: bool) -> Moves {
+    fn moves_of(&self, old_file: FileKey, missing: &[(Line, LineStats)], tie: Tie) -> Moves {
+        let are_related = tie != Tie::Unrelated;
         // A line that was repeated in its old file may be telling in its new one.
         let is_telling = |(line, stats): &&(Line, LineStats)| {
             !stats.is_weak || are_related && self.telling.contains(&(line.text, stats.is_added()))
         };
         let telling = || missing.iter().filter(is_telling);
         // Added lines are what a change wrote, so they decide where there are any.
-
         let adds = telling().any(|(_, stats)| stats.is_added());
         let deciding = || telling().filter(|(_, stats)| stats.is_added() == adds);
         let is_found =
@@ -96,7 +113,11 @@ impl UnmatchedLines {
             *votes.entry(*file).or_default() += 1;
         }
         let found = deciding().filter(is_found).count();
-        let is_most = OVER_HALF.is_met(found, deciding().count())
+        // Half of the lines could be stock lines of other work. But if an amend leaves nothing in
+        // their place, the other half is likelier to have been edited on the way.
+        let is_vacated = tie == Tie::Amend && adds && !self.additions.contains_key(&old_file);
+        let enough = if is_vacated { HALF } else { OVER_HALF };
+        let is_most = enough.is_met(found, deciding().count())
             && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
         votes.retain(|file, count| {
             let fills_the_file = adds && self.additions.get(file) == Some(count);
@@ -120,6 +141,7 @@ mod tests {
     use proptest::collection::btree_map;
     use proptest::prelude::*;
 
+    use super::Tie::{Amend, SameAuthorship, Unrelated};
     use super::*;
 
     /// Makes the counts of a change that adds these texts to these files.
@@ -133,8 +155,8 @@ mod tests {
         lines
     }
 
-    fn destinations(source: &LineCounts, target: &LineCounts, related: bool) -> Vec<(u64, u64)> {
-        let moves = find(source, target, related).into_iter();
+    fn destinations(source: &LineCounts, target: &LineCounts, tie: Tie) -> Vec<(u64, u64)> {
+        let moves = find(source, target, tie).into_iter();
         let mut found: Vec<_> = moves.map(|(line, file)| (line.text, file)).collect();
         found.sort();
         found
@@ -144,7 +166,26 @@ mod tests {
     fn an_edited_line_moves_with_its_neighbours() {
         let (source, target) = (adding(&[(1, &[1, 2, 3])]), adding(&[(2, &[1, 2, 9])]));
         assert_eq!(
-            destinations(&source, &target, false),
+            destinations(&source, &target, Unrelated),
+            [(1, 2), (2, 2), (3, 2)]
+        );
+    }
+
+    #[test]
+    fn half_of_the_lines_show_a_move_only_in_an_amend_that_leaves_nothing_in_their_place() {
+        let (source, target) = (adding(&[(1, &[1, 2])]), adding(&[(2, &[9, 2])]));
+        assert_eq!(destinations(&source, &target, Amend), [(1, 2), (2, 2)]);
+        assert_eq!(destinations(&source, &target, SameAuthorship), []);
+        let reworked = adding(&[(1, &[8]), (2, &[9, 2])]);
+        assert_eq!(destinations(&source, &reworked, Amend), []);
+    }
+
+    #[test]
+    fn an_amend_can_move_lines_to_a_file_that_has_them_already() {
+        let source = adding(&[(1, &[1, 2, 3]), (2, &[2, 3])]);
+        let target = adding(&[(2, &[9, 2, 3, 2, 3])]);
+        assert_eq!(
+            destinations(&source, &target, Amend),
             [(1, 2), (2, 2), (3, 2)]
         );
     }
@@ -153,14 +194,14 @@ mod tests {
     fn a_file_can_be_split_in_several() {
         let source = adding(&[(1, &[1, 2, 3])]);
         let target = adding(&[(1, &[1]), (2, &[2]), (3, &[3])]);
-        assert_eq!(destinations(&source, &target, false), [(2, 2), (3, 3)]);
+        assert_eq!(destinations(&source, &target, Unrelated), [(2, 2), (3, 3)]);
     }
 
     #[test]
     fn a_shared_header_is_no_move() {
         let source = adding(&[(1, &[1, 2, 3, 4, 5, 6, 7])]);
         let target = adding(&[(2, &[1, 2, 3, 9])]);
-        assert_eq!(destinations(&source, &target, false), []);
+        assert_eq!(destinations(&source, &target, Unrelated), []);
     }
 
     #[test]
@@ -169,16 +210,16 @@ mod tests {
         for text in [1, 2] {
             target.put(Line { file: 2, text }, LineStats::new(1, true));
         }
-        assert_eq!(destinations(&source, &target, true), []);
+        assert_eq!(destinations(&source, &target, SameAuthorship), []);
     }
 
     #[test]
     fn a_line_that_was_repeated_in_its_old_file_still_shows_a_move() {
         let (mut source, target) = (adding(&[(1, &[1, 2])]), adding(&[(2, &[9, 2, 3])]));
         source.put(Line { file: 1, text: 3 }, LineStats::new(1, true));
-        assert_eq!(destinations(&source, &target, false), []);
+        assert_eq!(destinations(&source, &target, Unrelated), []);
         assert_eq!(
-            destinations(&source, &target, true),
+            destinations(&source, &target, SameAuthorship),
             [(1, 2), (2, 2), (3, 2)]
         );
     }
@@ -186,14 +227,17 @@ mod tests {
     #[test]
     fn one_line_moves_only_between_related_commits() {
         let (source, target) = (adding(&[(1, &[1])]), adding(&[(2, &[1])]));
-        assert_eq!(destinations(&source, &target, false), []);
-        assert_eq!(destinations(&source, &target, true), [(1, 2)]);
+        assert_eq!(destinations(&source, &target, Unrelated), []);
+        assert_eq!(destinations(&source, &target, SameAuthorship), [(1, 2)]);
     }
 
     #[test]
     fn a_line_that_the_source_has_in_both_files_has_not_moved() {
         let source = adding(&[(1, &[1, 2]), (2, &[1, 2])]);
-        assert_eq!(destinations(&source, &adding(&[(2, &[1, 2])]), true), []);
+        assert_eq!(
+            destinations(&source, &adding(&[(2, &[1, 2])]), SameAuthorship),
+            []
+        );
     }
 
     proptest! {
@@ -206,7 +250,7 @@ mod tests {
                 source.put(Line { file: from, text }, LineStats::new(1, false));
                 target.put(Line { file: to, text }, LineStats::new(1, false));
             }
-            let moves = find(&source, &target, true);
+            let moves = find(&source, &target, SameAuthorship);
             for (&text, &(from, to)) in &places {
                 prop_assert_eq!(moves.get(&Line { file: from, text }), (from != to).then_some(&to));
             }

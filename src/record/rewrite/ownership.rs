@@ -9,7 +9,6 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::alignment::Alignment;
 use super::counts::{Line, LineCounts, hash};
 use super::fingerprint::{Fingerprint, Hunk};
 use super::matcher::Matcher;
@@ -163,7 +162,7 @@ impl Matcher<'_> {
             let Some(before) = self.trace(reason, &source, known, lineages) else {
                 continue;
             };
-            let before = Alignment::between(self.repo, &source, commit).apply(&before);
+            let before = self.alignment(&source, commit).apply(&before);
             let kept = commit.lines.kept_from(&before);
             own.0.extend(kept.0);
             let lost = before.without(&commit.lines);
@@ -222,7 +221,7 @@ impl Matcher<'_> {
         if removed.is_empty() {
             return removed;
         }
-        let mut hunk_lines = HashSet::new();
+        let mut hunk_lines = replacements::across_move(source, &removed);
         for file in &source.files {
             let line = |text: &u64| Line {
                 file: file.key,
@@ -239,7 +238,7 @@ impl Matcher<'_> {
             .only(|line, stats| stats.is_added() && hunk_lines.contains(line));
         squash
             .lines
-            .kept_from(&Alignment::between(self.repo, source, squash).apply(&written))
+            .kept_from(&self.alignment(source, squash).apply(&written))
     }
 
     /// Returns the commit's lines that none of the sources has.

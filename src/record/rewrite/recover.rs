@@ -164,7 +164,10 @@ impl Recovery<'_, '_> {
             if !shares_a_file || !self.is_on_another_branch(id) {
                 continue;
             }
-            for branch in self.search.branches_through(id, target.commit.id)? {
+            for mut branch in self.search.branches_through(id, target.commit.id)? {
+                // A later copy of the target would fit it better than its sources do.
+                let is_later = |id: &CommitId| self.search.was_made_after(*id, &target.commit);
+                branch.truncate(branch.iter().position(is_later).unwrap_or(branch.len()));
                 if !tried.insert(branch.clone()) {
                     continue;
                 }
@@ -236,7 +239,15 @@ impl Recovery<'_, '_> {
             is_identical: evidence.likeness.is_identical,
             reason_count: reasons.len(),
         };
-        if !reasons.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
+        // A copy of a commit that has no reason must not take one from a commit that is less alike.
+        let is_plain_copy = evidence.same_date
+            && evidence.same_message
+            && rank.is_identical
+            && run
+                .iter()
+                .all(|source| self.has_no_reason(source.commit.id));
+        let can_win = !reasons.is_empty() || is_plain_copy;
+        if can_win && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
             let (target, operation) = (&self.target, Operation::Recovered);
             let mut found = matches(&reasons, target, operation);
             // An overwriter brings its acknowledgements, so it too must not be private.
@@ -248,6 +259,13 @@ impl Recovery<'_, '_> {
             found.extend(overwriters);
             self.best = Some((rank, found));
         }
+    }
+
+    /// Whether the commit is known to have no reason. One that no hook saw may yet recover some.
+    fn has_no_reason(&self, id: CommitId) -> bool {
+        self.notes.get(id).is_some_and(|note| {
+            note.contexts.is_empty() && note.provenance.operation != Operation::Backfill
+        })
     }
 
     /// Gathers the facts about a run. There are none if it does not even share a file with the

@@ -44,6 +44,35 @@ pub fn find(
     novel.only(|line, stats| stats.is_added() && found.contains(line))
 }
 
+/// Returns the lines that stand in the place of the `removed` ones, where the commit also moves the
+/// code around them to another file. Here the neighbours are the telling lines that it moves.
+pub fn across_move(commit: &Fingerprint, removed: &LineCounts) -> HashSet<Line> {
+    let telling = commit.lines.telling().0.into_keys().map(|line| line.text);
+    let moved: HashSet<u64> = telling.filter(|text| commit.moved.contains(text)).collect();
+    let gap = |after: &[Line]| -> Vec<Line> {
+        let lines = after.iter().copied();
+        lines
+            .take_while(|line| !moved.contains(&line.text))
+            .collect()
+    };
+    let mut found = HashSet::new();
+    for is_upward in [false, true] {
+        let mut anchors = HashSet::new();
+        for hunk in hunks(commit, is_upward) {
+            for (text, after) in neighbours(&hunk, &moved) {
+                if gap(after).iter().any(|line| removed.0.contains_key(line)) {
+                    anchors.insert(text);
+                }
+            }
+        }
+        for hunk in hunks(commit, is_upward) {
+            found.extend(neighbours(&hunk, &anchors).flat_map(|(_, after)| gap(after)));
+        }
+    }
+    found.retain(|line| !commit.moved.contains(&line.text));
+    found
+}
+
 /// Lists the lines of each of the commit's hunks, last line first if `is_upward`.
 fn hunks(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = Vec<Line>> {
     commit.files.iter().flat_map(move |file| {

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::counts::{Line, LineCounts};
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{ChangedFile, Fingerprint};
 use super::matcher::Matcher;
 use super::run::MAX_RUN_COMMITS;
 use super::traced_reason::{Match, TracedReason, matches};
@@ -184,6 +184,7 @@ impl Matcher<'_> {
 
 /// A comparison of a target with one chain of sources that it may repeat.
 pub struct Recommit<'a> {
+    matcher: &'a Matcher<'a>,
     target: &'a Fingerprint,
     /// The target's lines that no source has.
     novel: LineCounts,
@@ -192,7 +193,11 @@ pub struct Recommit<'a> {
 }
 
 impl<'a> Recommit<'a> {
-    pub fn new(matcher: &Matcher<'_>, chain: &[Rc<Fingerprint>], target: &'a Fingerprint) -> Self {
+    pub fn new(
+        matcher: &'a Matcher<'a>,
+        chain: &[Rc<Fingerprint>],
+        target: &'a Fingerprint,
+    ) -> Self {
         let novel = matcher.novel(target, chain.iter().cloned());
         let mut times_written = HashMap::new();
         for source in chain {
@@ -203,6 +208,7 @@ impl<'a> Recommit<'a> {
             }
         }
         Self {
+            matcher,
             target,
             novel,
             times_written,
@@ -223,8 +229,28 @@ impl<'a> Recommit<'a> {
         carried.is_empty() || !traced.shared(self.target).without(carried).is_empty()
     }
 
+    /// Whether the target makes a rename that the reason was written for, and writes nothing new.
+    /// Such a part of a split has no telling line of the reason to be known by.
+    fn has_rename_of(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
+        let origin = || {
+            let origin = CommitId::parse(&traced.reason.origin)?;
+            self.matcher.fingerprint(origin).ok()
+        };
+        let is_own = |paths: LineCounts| {
+            paths.is_within(&traced.lines)
+                && paths.within(carried).is_empty()
+                && origin().is_some_and(|origin| paths.is_within(&origin.lines))
+                && self.novel.telling().is_empty()
+        };
+        let renamed = self.target.files.iter().filter(|file| file.is_renamed());
+        renamed.map(ChangedFile::count_paths).any(is_own)
+    }
+
     /// Whether the target carries some of the reason's change, and does not just resemble it.
     pub fn supports(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
+        if self.has_rename_of(traced, carried) {
+            return true;
+        }
         let telling = |lines: &LineCounts| {
             lines.only(|line: &Line, stats| {
                 !stats.is_weak && !self.is_written_elsewhere(line, &traced.source)

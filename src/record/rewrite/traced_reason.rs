@@ -64,7 +64,7 @@ impl Matcher<'_> {
         if owned_lines.is_empty() {
             return Vec::new();
         }
-        let alignment = Rc::new(Alignment::between(self.repo, source, target));
+        let alignment = Rc::new(self.alignment(source, target));
         let trace = |(reason, lines): (Reason, LineCounts)| TracedReason {
             reason,
             source: Rc::clone(source),
@@ -118,6 +118,9 @@ impl Matcher<'_> {
             else {
                 return false;
             };
+            if after.is_only_renamed() && !traced.lines.telling().is_empty() {
+                return false;
+            }
             // Lines that the new base already has were not replaced, whatever else is new.
             let added = traced
                 .lines

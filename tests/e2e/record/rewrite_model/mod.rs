@@ -74,6 +74,42 @@ fn a_rebase_that_leaves_only_a_move_of_a_reasons_lines_drops_the_reason() {
 }
 
 #[test]
+fn an_amend_moves_a_piece_and_edits_half_of_its_lines() {
+    for seed in [50106, 50337, 50532, 50584] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn a_commit_overwrites_a_piece_and_moves_the_code_around_it() {
+    play(50067, &all_steps());
+}
+
+#[test]
+fn a_squash_is_not_matched_with_its_own_later_copy() {
+    for seed in [50266, 50352] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn a_rename_is_no_rework_of_a_dropped_commit() {
+    play(50676, &all_steps());
+}
+
+#[test]
+fn a_copy_of_a_commit_without_a_reason_takes_none_from_a_similar_one() {
+    play(50798, &all_steps());
+}
+
+#[test]
+fn a_split_leaves_a_reason_on_the_rename_that_it_was_written_for() {
+    for seed in [50488, 50902] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();

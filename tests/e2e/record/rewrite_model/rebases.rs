@@ -84,12 +84,28 @@ impl World {
                 } else {
                     !self.dice.one_in(4) && self.resolve(&self.oracle.edits(&stopped))
                 };
-                if is_resolved { "--continue" } else { "--skip" }
+                if is_resolved {
+                    "--continue"
+                } else if self.would_fold_into_root() {
+                    "--abort"
+                } else {
+                    "--skip"
+                }
             };
             outcome = self.git(&["rebase", next]).run();
         }
         outcome.exits(0);
         self.observe(&edits);
+    }
+
+    /// Whether a skip would have git amend the first commit, and so leave the branches unrelated.
+    fn would_fold_into_root(&self) -> bool {
+        let todo = self.repo.git_dir.join("rebase-merge/git-rebase-todo");
+        let todo = std::fs::read_to_string(todo).unwrap_or_default();
+        let next = todo.lines().find(|line| !line.starts_with("drop"));
+        let parents = ["show", "-s", "--format=%P"];
+        next.is_some_and(|line| line.starts_with("squash") || line.starts_with("fixup"))
+            && self.repo.git(&parents).ok().text().is_empty()
     }
 
     fn edit_at_stop(&mut self) {
