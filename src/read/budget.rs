@@ -22,6 +22,8 @@ const BRIEF_BYTES: usize = 104;
 const MAX_PERCENT_FOR_TEXT: usize = 40;
 /// How many commits count as having last changed the chosen lines.
 const MAIN_ENTRIES: usize = 3;
+/// More dependents than this, about two screens, would bury the reasons below them.
+const READABLE_DEPENDENTS: usize = 25;
 
 /// How much of an entry is shown. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +48,7 @@ enum Step {
 pub enum Budget {
     /// The user's limit on the whole.
     Tokens(usize),
-    /// A limit that keeps a long history readable. Notes and dependents come on top of it.
+    /// A limit that keeps a long history readable. Notes and the first dependents come on top.
     ForMessages(usize),
 }
 
@@ -54,12 +56,14 @@ pub enum Budget {
 pub fn fit(mut reading: Reading, budget: Budget, size: impl Fn(&Reading) -> usize) -> Reading {
     reading.dependents.sort_by_key(|dependent| !dependent.stale);
     if matches!(budget, Budget::ForMessages(_)) && !reading.dependents.is_empty() {
-        // They all stay, so they need not be measured again at each step of the search.
-        let dependents = std::mem::take(&mut reading.dependents);
-        return Reading {
-            dependents,
-            ..fit(reading, budget, size)
-        };
+        // They come on top, so they need not be measured again at each step of the search.
+        let mut dependents = std::mem::take(&mut reading.dependents);
+        let left_out = dependents.len().saturating_sub(READABLE_DEPENDENTS);
+        dependents.truncate(READABLE_DEPENDENTS);
+        let mut fitted = fit(reading, budget, size);
+        fitted.dependents = dependents;
+        fitted.omitted.get_or_insert_default().dependents = left_out;
+        return fitted;
     }
     let (Budget::Tokens(tokens) | Budget::ForMessages(tokens)) = budget;
     let mut room = tokens.saturating_mul(BYTES_PER_TOKEN);
@@ -176,10 +180,10 @@ impl Cut<'_> {
             }
         };
         let mut details: Vec<Detail> = whole.entries.iter().map(least).collect();
-        let mut dependents = if self.spares_notes { usize::MAX } else { 0 };
+        let mut dependents = 0;
         for step in steps {
             match *step {
-                Step::Dependent => dependents = dependents.saturating_add(1),
+                Step::Dependent => dependents += 1,
                 Step::Raise(index, detail) => details[index] = details[index].max(detail),
             }
         }

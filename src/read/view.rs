@@ -43,9 +43,9 @@ impl<'s> View<'s> {
     /// Adds a warning to the answer, once.
     pub fn warn(&self, warning: Error) {
         let mut warnings = self.warnings.borrow_mut();
-        if !warnings
+        if warnings
             .last()
-            .is_some_and(|last| last.line() == warning.line())
+            .is_none_or(|last| last.line() != warning.line())
         {
             warnings.push(warning);
         }

@@ -143,8 +143,8 @@ impl Candidate {
         let last_line = self.code().last().map(|(_, line)| line.trim_ascii_end());
         let has_no_body =
             last_line.is_some_and(|line| line.ends_with(b";") && !line.contains(&b'}'));
-        self.definition.signature.starts_with("extern ") && has_no_body
-            || self.is_kind(&["function", "method", "module"]) && has_no_body
+        let is_extern = self.definition.signature.starts_with("extern ");
+        has_no_body && (is_extern || self.is_kind(&["function", "method", "module"]))
     }
 
     /// Its lines with their numbers, without those that hold only a comment.

@@ -232,7 +232,7 @@ impl Parser {
         let caption = self.parts.pop_if(is_caption).map(|part| part.text);
         let lines = lines.iter().copied().filter(|line| !is_fence(line));
         let text: Vec<&str> = caption.as_deref().into_iter().chain(lines).collect();
-        if !self.in_boilerplate && !text[..].first().is_some_and(|line| *line == "Conflicts:") {
+        if !self.in_boilerplate && text[..].first() != Some(&"Conflicts:") {
             self.push(Kind::Log, "", &text.join("\n"));
         }
     }

@@ -8,6 +8,7 @@ use super::report::{ChangeKind, Dependent, Target};
 use super::state::State;
 use super::verdict::Moment;
 use super::version::Version;
+use crate::code::syntax::short_name;
 use crate::error::Result;
 use crate::read::span::Span;
 
@@ -78,7 +79,10 @@ impl Engine<'_> {
                 |state: &State| Some(format!("{} = {}", state.name.as_ref()?, value(state)?));
             (dependent.before, dependent.after) = (named(old), named(new));
         } else if let Some((was, is, line)) = self.difference(before, version, after)? {
-            (dependent.before, dependent.after) = (Some(was), Some(is));
+            let name = short_name(after.name.as_deref().unwrap_or_default());
+            let values = value_given(&was, name).zip(value_given(&is, name));
+            let (was, is) = values.unwrap_or((&was, &is));
+            (dependent.before, dependent.after) = (Some(was.to_owned()), Some(is.to_owned()));
             let is_inside = |lines: &Span| after.name.is_some() && lines.contains(line);
             let (start, end) = (line, line);
             dependent.on.lines =
@@ -112,6 +116,16 @@ impl Engine<'_> {
                 Ok(difference.map(|it| (it.before, it.after, it.line)))
             })
     }
+}
+
+/// The `4` of `max_sessions: 4`, as a constructor sets a field. The finding names the field already.
+fn value_given<'a>(code: &'a str, name: &str) -> Option<&'a str> {
+    let rest = code
+        .strip_prefix("self.")
+        .unwrap_or(code)
+        .strip_prefix(name)?;
+    let value = rest.strip_prefix(": ").or(rest.strip_prefix(" = "))?;
+    (!value.contains('\n')).then_some(value)
 }
 
 /// The constant in another file through which a target has changed, if its own tokens have not.

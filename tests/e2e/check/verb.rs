@@ -62,7 +62,8 @@ fn the_branch_a_range_and_the_index_are_each_checked_alone() {
 
 #[test]
 fn the_next_step_clears_the_finding_in_every_situation() {
-    let situations: [(fn() -> Repo, bool, bool); 4] = [
+    type Project = fn() -> Repo;
+    let situations: [(Project, bool, bool); 4] = [
         (noted, false, false),
         (noted, true, false),
         (noted, true, true),
