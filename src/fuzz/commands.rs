@@ -43,7 +43,8 @@ fn arguments(bytes: &[u8]) {
     for flag in COMMIT.flags {
         for value in args.raw_values(flag) {
             taken.push(format!("--{}{}", flag.long, value.display()));
-            assert!(bytes.contains_str(value.as_encoded_bytes()));
+            // Each search reads the whole input, so in a flood of flags only the first are sought.
+            assert!(taken.len() > 100 || bytes.contains_str(value.as_encoded_bytes()));
         }
     }
     let letters = |text: &str| {

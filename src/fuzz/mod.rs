@@ -4,6 +4,7 @@
 //! those.
 
 mod commands;
+mod history;
 mod notes;
 mod replies;
 mod requests;
@@ -24,6 +25,8 @@ pub const TARGETS: &[Target] = &[
     saved::PENDING,
     saved::SHARED_TOML,
     saved::CLIENT_SETTINGS,
+    history::MESSAGE,
+    history::KEYS,
     notes::NOTE,
     notes::REDACTION,
     replies::RESPONSE,

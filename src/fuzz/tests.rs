@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{TARGETS, Target, commands, notes, replies, saved};
+use super::{TARGETS, Target, commands, history, notes, replies, saved};
 
 /// Returns a seed with some spans replaced: each by a few bytes, or by a span of the same seed.
 fn mutation(target: &Target) -> impl Strategy<Value = Vec<u8>> + use<> {
@@ -89,6 +89,9 @@ fn every_parser_gets_through_a_mebibyte_of_one_thing() {
         ),
         (notes::REDACTION, "", "-----BEGIN PRIVATE KEY----- %", ""),
         (notes::REDACTION, "://", "a:", ""),
+        (history::MESSAGE, "Subject\n\n", "Limit: %\\n", ""),
+        (history::MESSAGE, "Subject\n", "\n<!--", ""),
+        (history::KEYS, "", "[", ""),
         (replies::RESPONSE, "200\n\n", "[", ""),
         (replies::RESPONSE, "500\n\n", "a ", ""),
         (
@@ -99,7 +102,6 @@ fn every_parser_gets_through_a_mebibyte_of_one_thing() {
         ),
     ];
     for (target, start, repeated, end) in floods {
-        let t = std::time::Instant::now();
         let mut text = (*start).to_owned();
         for number in 0.. {
             if text.len() > 1 << 20 {
@@ -107,7 +109,7 @@ fn every_parser_gets_through_a_mebibyte_of_one_thing() {
             }
             text += &repeated.replace('%', &number.to_string());
         }
+        println!("{} {repeated:.20?}", target.name);
         (target.check)((text + end).as_bytes());
-        eprintln!("{} {repeated:.20?} {:?}", target.name, t.elapsed());
     }
 }
