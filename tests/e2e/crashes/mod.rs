@@ -8,6 +8,7 @@ mod disk;
 mod fault;
 mod notes;
 mod panics;
+mod reasons;
 mod setup;
 mod sweep;
 mod words;
