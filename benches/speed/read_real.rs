@@ -32,7 +32,19 @@ pub fn after_a_commit<const IS_LARGE: bool>(sandbox: &Sandbox) -> Result<Outcome
     let repo = &history.repo;
     history.against_blame("a read after one more commit to the file", |file| {
         let text = fs::read_to_string(repo.path.join(file))?;
-        repo.write(file, &(text + "one_more_line();\n"))?;
+        // A statement in the middle of the file is doubled, which keeps its syntax sound.
+        let mut lines = Vec::from_iter(text.split_inclusive('\n'));
+        let is_statement = |at: &usize| {
+            let line = lines[*at];
+            line.contains(" = ")
+                && line.matches('(').count() == line.matches(')').count()
+                && line.trim_end().ends_with([';', ')'])
+        };
+        let at = (lines.len() / 2..lines.len())
+            .find(is_statement)
+            .unwrap_or(0);
+        lines.insert(at, lines[at]);
+        repo.write(file, &lines.concat())?;
         repo.git(&[
             "commit",
             "-qam",

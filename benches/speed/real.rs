@@ -39,7 +39,7 @@ pub fn busiest_files(repo: &Repo, count: usize) -> Result<Vec<String>> {
         *changes.entry(path).or_default() += 1;
     }
     let mut paths = Vec::from_iter(changes);
-    paths.retain(|(path, _)| repo.path.join(path).is_file());
+    paths.retain(|(path, _)| repo.path.join(path).is_file() && !path.contains("test"));
     paths.sort_by_key(|(_, changes)| std::cmp::Reverse(*changes));
     let paths = paths.into_iter().map(|(path, _)| path.to_owned());
     Ok(paths.take(count).collect())

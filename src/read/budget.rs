@@ -10,14 +10,17 @@
 //! 5. Each entry's first paragraph, then the rest of its prose and what a model inferred.
 //! 6. Commits with only a subject, test reports, and last of all logs and tables.
 
+use std::collections::HashMap;
+
 use super::history::Role;
 use super::reading::{Entry, Omitted, Reading, Scope};
+use crate::git::CommitId;
 use crate::note::message::{Kind, Part};
 
 /// A cautious figure for English mixed with code.
 const BYTES_PER_TOKEN: usize = 4;
 /// The start of a statement that is enough to know whether to look it up.
-const BRIEF_BYTES: usize = 104;
+const BRIEF_BYTES: usize = 96;
 /// One text may take this share of the budget, so that it cannot crowd out all others.
 const MAX_PERCENT_FOR_TEXT: usize = 40;
 /// How many commits count as having last changed the chosen lines.
@@ -55,16 +58,31 @@ pub enum Budget {
 /// The most of the reading whose `size` in bytes is within the budget.
 pub fn fit(mut reading: Reading, budget: Budget, size: impl Fn(&Reading) -> usize) -> Reading {
     reading.dependents.sort_by_key(|dependent| !dependent.stale);
-    if matches!(budget, Budget::ForMessages(_)) && !reading.dependents.is_empty() {
-        // They come on top, so they need not be measured again at each step of the search.
-        let mut dependents = std::mem::take(&mut reading.dependents);
-        let left_out = dependents.len().saturating_sub(READABLE_DEPENDENTS);
-        dependents.truncate(READABLE_DEPENDENTS);
-        let mut fitted = fit(reading, budget, size);
-        fitted.dependents = dependents;
-        fitted.omitted.get_or_insert_default().dependents = left_out;
-        return fitted;
+    if let Budget::Tokens(_) = budget {
+        return longest_that_fits(reading, budget, size);
     }
+    // What comes on top is set aside, so that it is not measured again at each step of the search.
+    let mut dependents = std::mem::take(&mut reading.dependents);
+    let order: Vec<CommitId> = reading.entries.iter().map(|entry| entry.commit).collect();
+    let has_no_message = |entry: &mut Entry| entry.message.parts.is_empty();
+    let spared = Vec::from_iter(reading.entries.extract_if(.., has_no_message));
+    let mut fitted = longest_that_fits(reading, budget, size);
+
+    let places: HashMap<CommitId, usize> = order.into_iter().zip(0..).collect();
+    fitted.entries.extend(spared);
+    (fitted.entries).sort_by_cached_key(|entry| places.get(&entry.commit).copied());
+    let left_out = dependents.len().saturating_sub(READABLE_DEPENDENTS);
+    dependents.truncate(READABLE_DEPENDENTS);
+    fitted.dependents = dependents;
+    fitted.omitted.get_or_insert_default().dependents = left_out;
+    fitted
+}
+
+fn longest_that_fits(
+    reading: Reading,
+    budget: Budget,
+    size: impl Fn(&Reading) -> usize,
+) -> Reading {
     let (Budget::Tokens(tokens) | Budget::ForMessages(tokens)) = budget;
     let mut room = tokens.saturating_mul(BYTES_PER_TOKEN);
     let longest = room / 100 * MAX_PERCENT_FOR_TEXT;

@@ -9,6 +9,7 @@ use super::history::{self, LineHistory, Request, Role};
 use super::pull_request::Links;
 use super::reader::Reader;
 use super::reading::{Entry, Reading, Scope};
+use super::reparse;
 use super::source::{SourceFile, committed_text};
 use super::span::{NamedSpan, Span};
 use crate::code::outline::is_named;
@@ -42,10 +43,14 @@ impl Reader<'_> {
         let text_hash = sha1_smol::Sha1::from(&source.text).hexdigest();
         let is_parsed = cached.text_hash == text_hash;
 
+        let parsed_before = (!is_parsed).then(|| self.parsed_before(&cached)).flatten();
+
         // Parsing and walking take about as long as each other, so they run side by side unless
         // the lines are picked by a definition's name.
         let (chosen, walked) = std::thread::scope(|scope| {
-            let parse = || NamedSpan::all_in(&source.path, &source.text);
+            let earlier = parsed_before.as_ref();
+            let earlier = earlier.map(|(text, definitions)| (&text[..], &definitions[..]));
+            let parse = move || reparse::definitions(&source.path, &source.text, earlier);
             let mut parser = (!is_parsed).then(|| scope.spawn(parse));
             let mut finish_parsing = |cached: &mut FileCache| {
                 if let Some(parser) = parser.take() {
@@ -88,6 +93,13 @@ impl Reader<'_> {
             cache::store(&cache_file, &cached);
         }
         self.assemble(cached, layout, source, &chosen, focus)
+    }
+
+    /// The text that the cached definitions are of, with them, if that text was committed.
+    fn parsed_before(&self, cached: &FileCache) -> Option<(Vec<u8>, Vec<NamedSpan>)> {
+        let text = committed_text(self.repo, cached.history.as_ref()?.blob).ok()?;
+        let is_it = sha1_smol::Sha1::from(&text).hexdigest() == cached.text_hash;
+        is_it.then(|| (text, cached.definitions.clone()))
     }
 
     /// The history of the chosen lines, and where they are now. A new file has none.

@@ -28,6 +28,7 @@ mod rank;
 mod reader;
 mod reading;
 mod records;
+mod reparse;
 mod search;
 mod session;
 mod source;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::reader::Reader;
 use super::span::{NamedSpan, Span};
 use super::written::{Written, patch_of, written};
-use crate::code::outline::{Outline, squeeze, words};
+use crate::code::outline::{Outline, is_named, squeeze, words};
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::store::index::Key;
@@ -52,21 +52,27 @@ impl Reader<'_> {
         let (mut homes, mut found) = (BTreeMap::new(), Vec::new());
         for commit in commits {
             let regions = self.note_in_history(commit).map(|note| note.regions);
+            let mut patches = BTreeMap::new();
             for region in regions.iter().flatten().filter(|it| it.file != path) {
                 let name = &region.ast_anchor.name;
                 let Some(now) = definitions.iter().find(|it| it.name == *name) else {
                     continue;
                 };
-                let home = (homes.entry(region.file.clone()))
-                    .or_insert_with(|| Outline::in_tree(self.repo, tree, &region.file));
-                let has_left = home.as_ref().is_none_or(|it| it.named(name).is_empty());
-                let patch = has_left.then(|| patch_of(self.repo, commit, &region.file));
-                let Some(patch) = patch.flatten() else {
+                let patch = (patches.entry(&region.file))
+                    .or_insert_with(|| patch_of(self.repo, commit, &region.file));
+                let Some(patch) = patch else {
                     continue;
                 };
                 let then: Vec<&[u8]> = patch.new.lines().collect();
                 let here = lines.get(now.span.start as usize - 1..now.span.end as usize);
-                if survives(&written(&patch, &then, region), here.unwrap_or_default()) {
+                // Most are namesakes, and this rules them out without parsing their file.
+                if !survives(&written(patch, &then, region), here.unwrap_or_default()) {
+                    continue;
+                }
+                let home = (homes.entry(region.file.clone()))
+                    .or_insert_with(|| Outline::in_tree(self.repo, tree, &region.file));
+                let mut left_there = home.iter().flat_map(|it| &it.definitions);
+                if !left_there.any(|it| it.kind != "impl" && is_named(&it.name, name)) {
                     found.push(MovedNote {
                         commit,
                         path: region.file.clone(),

@@ -57,7 +57,7 @@ impl Span {
 }
 
 /// A definition of the file that is being read.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedSpan {
     pub name: String,
     /// Whether it is a field or a variant.
