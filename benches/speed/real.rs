@@ -30,7 +30,7 @@ pub fn add_reasons(repo: &Repo, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Returns the source files that the last 1,000 commits changed most often.
+/// Returns the source files, apart from tests, that the last 1,000 commits changed most often.
 pub fn busiest_files(repo: &Repo, count: usize) -> Result<Vec<String>> {
     let mut changes: BTreeMap<&str, usize> = BTreeMap::new();
     let log = repo.git(&["log", "-1000", "--no-merges", "--name-only", "--format="])?;

@@ -41,12 +41,18 @@ class Clone:
         self.git("clone", "--quiet", "--shared", str(Path(path).resolve()), "clone")
         self.top = folder / "clone"
         self.git("checkout", "--quiet", "--detach", revision or "HEAD")
-        self.name = f"{Path(path).name} at {self.git('rev-parse', '--short=8', 'HEAD').strip()}"
+        self.name = (
+            f"{Path(path).name} at {self.git('rev-parse', '--short=8', 'HEAD').strip()}"
+        )
 
     def git(self, *arguments: str) -> str:
         command = ["git", *arguments]
         done = subprocess.run(
-            command, cwd=self.top, env=self.environment, check=True, stdout=subprocess.PIPE
+            command,
+            cwd=self.top,
+            env=self.environment,
+            check=True,
+            stdout=subprocess.PIPE,
         )
         return done.stdout.decode(errors="replace")
 
@@ -79,7 +85,11 @@ def prose(message: str) -> list[str]:
     paragraphs = []
     for paragraph in re.split(r"\n\s*\n", body):
         lines = paragraph.splitlines()
-        kept = [it for it in lines if not TRAILER.match(it) and not it.startswith(("    ", "#"))]
+        kept = [
+            it
+            for it in lines
+            if not TRAILER.match(it) and not it.startswith(("    ", "#"))
+        ]
         if letters("".join(kept)):
             paragraphs.append(" ".join(kept))
     return paragraphs
@@ -102,7 +112,9 @@ def lines(clone: Clone) -> str:
     random.Random(1).shuffle(population)
     sampled = opened = whole = 0
     for path, number in population:
-        commit = clone.git("blame", "--porcelain", f"-L{number},+1", "--", path).split()[0]
+        commit = clone.git(
+            "blame", "--porcelain", f"-L{number},+1", "--", path
+        ).split()[0]
         paragraphs = prose(messages[commit])
         if sum(map(len, paragraphs)) < MIN_PROSE_CHARS:
             continue
@@ -138,7 +150,9 @@ def records(clone: Clone) -> str:
     """A record belongs to each file that its commit changed, under any of the file's names."""
     messages = clone.messages()
     today = clone.git("log", "-1", "--format=%cs").strip()
-    retired = set(re.findall(r"^Supersedes: (\S+)$", "\n".join(messages.values()), re.MULTILINE))
+    retired = set(
+        re.findall(r"^Supersedes: (\S+)$", "\n".join(messages.values()), re.MULTILINE)
+    )
     blocks: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
     for commit, message in messages.items():
         for block in message.split("\n\n"):
@@ -146,19 +160,27 @@ def records(clone: Clone) -> str:
                 expiry = re.search(r"^Expires: (\d{4}-\d\d-\d\d)$", block, re.MULTILINE)
                 if expiry and expiry[1] < today:
                     retired.add(name)
-                blocks[commit].append((name, STATEMENT.findall(block) or prose(message)[:1]))
+                blocks[commit].append(
+                    (name, STATEMENT.findall(block) or prose(message)[:1])
+                )
 
     paths = [path for path in clone.files() if clone.is_text(path)]
-    attributes = clone.git("check-attr", "-z", "linguist-generated", "--", *paths).split("\0")
+    attributes = clone.git(
+        "check-attr", "-z", "linguist-generated", "--", *paths
+    ).split("\0")
     active = delivered = whole = stale = 0
     for path, is_generated in zip(attributes[::3], attributes[2::3]):
         if is_generated in ("set", "true"):
             continue
         commits = clone.git("log", "--follow", "--format=%H", "--", path).split()
-        own = {name: (it, texts) for it in reversed(commits) for name, texts in blocks[it]}
+        own = {
+            name: (it, texts) for it in reversed(commits) for name, texts in blocks[it]
+        }
         output = clone.read(path) if own else ""
         for name, (commit, texts) in own.items():
-            is_there = commit[:8] in output and any(is_shown(it, output) for it in texts)
+            is_there = commit[:8] in output and any(
+                is_shown(it, output) for it in texts
+            )
             if name in retired:
                 stale += is_there
                 continue

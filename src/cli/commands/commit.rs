@@ -22,7 +22,9 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
 
 fn commit(args: &Args, env: &Env) -> Result<u8> {
     let mut reason = super::reason_flags::from_flags(args, env)?;
-    reason.author = env.get("GIT_AUTHOR_NAME");
+    // Only git can decode a name in another encoding, so the commit's author then stands in.
+    reason.author =
+        (env.get("GIT_AUTHOR_NAME")).filter(|it| !it.contains(char::REPLACEMENT_CHARACTER));
     // Git accepts any unambiguous abbreviation, and these options imply --dry-run.
     let has = |option: &str| {
         args.git_options

@@ -60,6 +60,7 @@ pub fn holders<'p>(
     let wanted: HashSet<&[u8], foldhash::fast::FixedState> =
         words.iter().map(String::as_bytes).collect();
     let found = read_each(files, paths, |text| {
+        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
         let mut held: HashMap<&[u8], bool> = HashMap::new();
         let mut note = |at: usize, word| {
             let may_define = held.entry(word).or_default();
@@ -70,12 +71,9 @@ pub fn holders<'p>(
                 occurrences(text, word).for_each(|at| note(at, word.as_bytes()));
             }
         } else {
-            let text = text
-                .strip_prefix(b"\xef\xbb\xbf")
-                .map_or((0, text), |rest| (3, rest));
-            for (at, word) in identifiers(text.1) {
+            for (at, word) in identifiers(text) {
                 if let Some(word) = wanted.get(word) {
-                    note(at + text.0, word);
+                    note(at, word);
                 }
             }
         }

@@ -137,8 +137,10 @@ pub fn occurrences<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = us
         at.and_then(|at| text.get(at))
             .is_none_or(|byte| !is_word_byte(*byte))
     };
-    text.find_iter(word)
-        .filter(move |at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
+    let follows_bom = move |at: usize| text.get(..at) == Some("\u{feff}".as_bytes());
+    text.find_iter(word).filter(move |at| {
+        (is_edge(at.checked_sub(1)) || follows_bom(*at)) && is_edge(Some(at + word.len()))
+    })
 }
 
 /// Whether a byte can be part of a name or a number.

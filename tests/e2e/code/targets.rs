@@ -334,3 +334,13 @@ fn a_thousand_sentences_in_one_commit_all_get_their_target() {
     let anchors: BTreeSet<_> = assumptions.map(|it| it["anchor"].as_str()).collect();
     assert_eq!(anchors.len(), 1000);
 }
+
+#[test]
+fn a_name_right_after_a_byte_order_mark_is_found() {
+    let files = [("limits.py", "\u{feff}SIZE_MAX = 3\r\n")];
+    let cases = [
+        ("Assumes SIZE_MAX is 3", "limits.py:SIZE_MAX"),
+        ("Assumes SIZE_MAX in limits.py is 3", "limits.py:SIZE_MAX"),
+    ];
+    assert_targets(&files, &cases);
+}
