@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::Result;
 
-use crate::edit::{Edit, SWEEP};
+use crate::edit::Edit;
 use crate::project::{Commit, NEWEST, Project};
 use crate::role::pieces;
 use crate::signals::{self, LINK_SIGNALS};
@@ -28,10 +28,8 @@ fn is_usable(commit: &Commit) -> bool {
     let is_repair = ["revert", "fixup!", "squash!", "amend!"]
         .iter()
         .any(|start| commit.subject.starts_with(start));
-    commit.parents.len() == 1
-        && commit.paths.len() <= SWEEP
-        && !commit.core.is_empty()
-        && !is_repair
+    let is_sweep = commit.footprint.files.is_empty();
+    commit.parents.len() == 1 && !is_sweep && !commit.core.is_empty() && !is_repair
 }
 
 fn tangle(child: &Commit, parent: &Commit) -> bool {

@@ -4,16 +4,19 @@ use crate::cases::Case;
 use crate::model::{Cut, Model, score, weakest_cut};
 use crate::signals::{CUT_SIGNALS, LINK_SIGNALS};
 
-/// The penalties on large weights. There are far fewer cuts than pairs to learn from.
-const LINK_RIDGE: f64 = 0.001;
-const CUT_RIDGE: f64 = 0.02;
+/// The penalties on large weights.
+const LINK_RIDGE: f64 = 0.0003;
+const CUT_RIDGE: f64 = 0.0005;
+/// The clean cuts together count this many times as much as the tangled ones. The threshold sits
+/// where false alarms are rare, so that is where the model has to rank well.
+const CLEAN_WEIGHT: f64 = 4.0;
 
 /// Signals, the answer, and how much the example counts.
 type Example<const N: usize> = ([f64; N], bool, f64);
 
-/// Fits a logistic model by Newton's method, with a ridge penalty. Both answers get the same total
-/// weight.
-fn logistic<const N: usize>(examples: &[Example<N>], ridge: f64) -> [f64; N] {
+/// Fits a logistic model by Newton's method, with a ridge penalty. The examples whose answer is
+/// yes get a total weight of 1, and the others one of `negative_weight`.
+fn logistic<const N: usize>(examples: &[Example<N>], ridge: f64, negative_weight: f64) -> [f64; N] {
     let total = |answer| {
         examples
             .iter()
@@ -21,7 +24,7 @@ fn logistic<const N: usize>(examples: &[Example<N>], ridge: f64) -> [f64; N] {
             .map(|e| e.2)
             .sum::<f64>()
     };
-    let totals = [total(false), total(true)];
+    let totals = [total(false) / negative_weight, total(true)];
     let mut weights = [0.0; N];
     for _ in 0..7 {
         let mut slope = weights.map(|weight| ridge * weight);
@@ -97,13 +100,13 @@ pub fn model(projects: &[&[Case]]) -> Model {
         }
     }
     let mut model = Model {
-        link: logistic::<LINK_SIGNALS>(&pairs, LINK_RIDGE),
+        link: logistic::<LINK_SIGNALS>(&pairs, LINK_RIDGE, 1.0),
         cut: [0.0; CUT_SIGNALS],
         threshold: 0.0,
     };
     let cuts = cases
         .iter()
         .filter_map(|(case, share)| Some((cut(&model, case)?.signals, case.is_tangled, *share)));
-    model.cut = logistic(&cuts.collect::<Vec<_>>(), CUT_RIDGE);
+    model.cut = logistic(&cuts.collect::<Vec<_>>(), CUT_RIDGE, CLEAN_WEIGHT);
     model
 }

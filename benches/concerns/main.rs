@@ -1,6 +1,7 @@
 //! Measures concern detection on real projects, holding each out in turn.
 //!
 //! The projects after `--` take no part in any fit, and are judged by the model that is printed.
+//! Each further `--` starts a list with a mean of its own.
 //!
 //! It compiles the detector's own files, and needs nothing else: see `make concerns-eval`.
 
@@ -8,10 +9,14 @@
 
 #[path = "../../src/code/concerns/edit.rs"]
 mod edit;
+#[path = "../../src/code/concerns/footprint.rs"]
+mod footprint;
 #[path = "../../src/code/concerns/model.rs"]
 mod model;
 #[path = "../../src/code/concerns/role.rs"]
 mod role;
+#[path = "../../src/code/concerns/set.rs"]
+mod set;
 #[path = "../../src/code/concerns/signals.rs"]
 mod signals;
 
@@ -128,7 +133,7 @@ fn hold_each_out(folders: &[String], projects: &[&[Case]]) {
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut lists = arguments.split(|argument| argument == "--");
-    let [folders, unseen] = [(); 2].map(|()| lists.next().unwrap_or_default());
+    let folders = lists.next().unwrap_or_default();
     if folders.len() < 2 {
         return Err(Error::other(
             "name two or more clones: make concerns-eval REPOS='a b c d'",
@@ -147,13 +152,13 @@ fn main() -> Result<()> {
     let model = fit::model(&projects);
     let measure: Measure<'_> = &|case| fit::suspicion(&model, case);
     let [natural, matched] = thresholds(&projects, measure);
-    let mut rows = Vec::new();
-    for (at, folder) in unseen.iter().enumerate() {
-        let held = cases::of(folder)?;
-        rows.push(row(&held, measure, [natural, matched]));
-        print_row(&title(folder, &held), &rows[at..]);
-    }
-    if !rows.is_empty() {
+    for unseen in lists.filter(|list| !list.is_empty()) {
+        let mut rows = Vec::new();
+        for (at, folder) in unseen.iter().enumerate() {
+            let held = cases::of(folder)?;
+            rows.push(row(&held, measure, [natural, matched]));
+            print_row(&title(folder, &held), &rows[at..]);
+        }
         print_row("Mean of the unseen", &rows);
     }
     println!("\nFitted on all but the unseen, for src/code/concerns/weights.rs:\n");

@@ -5,7 +5,8 @@ use std::io::{Error, Result, Write};
 use std::ops::Range;
 use std::process::{Command, Stdio};
 
-use crate::edit::{Edit, HISTORY_DEPTH, Side, commits_touching, hash};
+use crate::edit::{Edit, Side};
+use crate::footprint::{FileHistory, Footprint, HISTORY_DEPTH};
 use crate::role::Role;
 
 /// Cases are made from this many of the newest commits.
@@ -26,7 +27,7 @@ pub struct Commit {
     pub time: i64,
     pub subject: String,
     pub core: Vec<File>,
-    pub paths: Vec<u32>,
+    pub footprint: Footprint,
 }
 
 type Spans = [Vec<Range<usize>>; 2];
@@ -65,15 +66,16 @@ fn parse_commit(entry: &str, places: &HashMap<&str, usize>) -> Option<Commit> {
         time: lines.next()?.parse().ok()?,
         subject: lines.next()?.to_lowercase(),
         core: Vec::new(),
-        paths: Vec::new(),
+        footprint: Footprint::default(),
     };
+    let mut changed = Vec::new();
     for line in lines.filter(|line| line.starts_with(':')) {
         let (fields, paths) = line.split_once('\t')?;
         let (old_path, path) = paths.split_once('\t').unwrap_or((paths, paths));
         let mut blobs = fields.split(' ').skip(2).map(str::to_owned);
-        commit.paths.push(hash(path.as_bytes()));
+        changed.push(path.as_bytes());
         if old_path != path {
-            commit.paths.push(hash(old_path.as_bytes()));
+            changed.push(old_path.as_bytes());
         }
         if Role::of(path) != Role::Companion {
             commit.core.push(File {
@@ -83,6 +85,7 @@ fn parse_commit(entry: &str, places: &HashMap<&str, usize>) -> Option<Commit> {
             });
         }
     }
+    commit.footprint = Footprint::of(&mut changed.into_iter());
     Some(commit)
 }
 
@@ -178,7 +181,7 @@ impl Project {
             let commit = &self.commits[at];
             open.extend(&commit.parents);
             if commit.parents.len() == 1 {
-                history.push(&commit.paths);
+                history.push(&commit.footprint);
             }
         }
         let edit = |file: &File| {
@@ -191,7 +194,7 @@ impl Project {
                 &file.path,
                 &old,
                 &new,
-                commits_touching(&history, &file.old_path),
+                FileHistory::of(&file.old_path, &history),
             )
         };
         let files = commits.iter().flat_map(|at| &self.commits[*at].core);

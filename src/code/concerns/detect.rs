@@ -5,7 +5,8 @@
 
 use serde::Serialize;
 
-use super::edit::{self, Edit, Side};
+use super::edit::{Edit, Side};
+use super::footprint::{FileHistory, Footprint};
 use super::role::Role;
 use super::{history, model, signals, weights};
 use crate::git::{CommitId, Patch, Repo};
@@ -72,7 +73,7 @@ fn closest(companion: &Edit, edits: &[Edit]) -> Option<usize> {
 }
 
 impl Changed {
-    fn edit(&self, history: &[Vec<u32>]) -> Edit {
+    fn edit(&self, history: &[Footprint]) -> Edit {
         let (old, new) = self.patch.as_ref().map_or_else(Default::default, |patch| {
             let (old, new) = (patch.hunks.iter())
                 .map(|hunk| (hunk.old.clone(), hunk.new.clone()))
@@ -80,11 +81,7 @@ impl Changed {
             let side = |text, spans| Side { text, spans };
             (side(&patch.old, old), side(&patch.new, new))
         });
-        Edit::new(
-            &self.path,
-            &old,
-            &new,
-            edit::commits_touching(history, &self.old_path),
-        )
+        let history = FileHistory::of(&self.old_path, history);
+        Edit::new(&self.path, &old, &new, history)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::footprint::FileHistory;
 use super::role::{Role, topic};
+use super::set::{Set, hash};
 
 /// Only this many changed lines of each side are read, and this many bytes of a line and a file.
 const LINE_LIMIT: usize = 1000;
@@ -11,45 +13,6 @@ const TEXT_LIMIT: usize = 128 << 10;
 
 /// Words of English, keywords and built-in types, which say nothing about a concern.
 const FILLER: &str = "the and for not are this that with from self let mut pub use var const def func function return else true false none null nil new int str string import class err error assert has can will when should type impl struct some end u8 u16 u32 u64 usize i32 i64 f32 f64 bool void char long double float unsigned static public private async await export number vec option result";
-
-pub fn hash(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |sum, byte| {
-        (sum ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193)
-    })
-}
-
-#[derive(Default)]
-pub struct Set(Vec<u32>);
-
-impl FromIterator<u32> for Set {
-    fn from_iter<I: IntoIterator<Item = u32>>(items: I) -> Self {
-        let mut items: Vec<u32> = items.into_iter().collect();
-        items.sort_unstable();
-        items.dedup();
-        Self(items)
-    }
-}
-
-impl Set {
-    pub fn has(&self, item: u32) -> bool {
-        self.0.binary_search(&item).is_ok()
-    }
-
-    pub fn size(&self) -> f64 {
-        self.0.len() as f64
-    }
-
-    pub fn shared(&self, other: &Self) -> f64 {
-        if self.0.len() > other.0.len() {
-            return other.shared(self);
-        }
-        self.0.iter().filter(|item| other.has(**item)).count() as f64
-    }
-
-    pub fn cosine(&self, other: &Self) -> f64 {
-        self.shared(other) / (self.size() * other.size()).sqrt().max(1.0)
-    }
-}
 
 /// A file before or after the change, and the lines of it that changed.
 #[derive(Default)]
@@ -87,8 +50,7 @@ pub struct Edit {
     pub is_comment: bool,
     pub is_created: bool,
     pub is_deleted: bool,
-    /// Which recent commits touched the file, as places in the history.
-    pub commits: Set,
+    pub history: FileHistory,
 }
 
 fn identifiers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -162,7 +124,7 @@ impl<'a> Side<'a> {
 }
 
 impl Edit {
-    pub fn new(path: &str, old: &Side<'_>, new: &Side<'_>, commits: Set) -> Self {
+    pub fn new(path: &str, old: &Side<'_>, new: &Side<'_>, history: FileHistory) -> Self {
         let filler: Set = identifiers(FILLER.as_bytes()).map(hash).collect();
         let ((removed, _), (added, headings)) = (old.read(), new.read());
         let [lost, gained, scope] = [&removed, &added, &headings].map(|lines| {
@@ -232,26 +194,11 @@ impl Edit {
             is_created: old.text.is_empty(),
             is_deleted: new.text.is_empty(),
             topic,
-            commits,
+            history,
         }
     }
 
     pub fn size(&self) -> f64 {
         (self.added + self.removed) as f64
     }
-}
-
-/// How many commits are remembered, and the most files that one of them may touch.
-pub const HISTORY_DEPTH: usize = 1000;
-pub const SWEEP: usize = 30;
-
-/// Returns the indexes in `history` of the commits that touched `path`. Each commit is a list of
-/// hashed paths.
-pub fn commits_touching(history: &[impl AsRef<[u32]>], path: &str) -> Set {
-    let path = hash(path.as_bytes());
-    (0..)
-        .zip(history)
-        .filter(|(_, paths)| paths.as_ref().len() <= SWEEP && paths.as_ref().contains(&path))
-        .map(|(place, _)| place)
-        .collect()
 }

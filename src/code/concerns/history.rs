@@ -1,10 +1,11 @@
-//! Loads which files recent commits changed together, and caches the answer.
+//! Loads the footprints of recent commits, and caches them.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::edit::{HISTORY_DEPTH, SWEEP, hash};
+use super::footprint::{Footprint, HISTORY_DEPTH};
+use super::set::hash;
 use crate::git::{CommitId, Repo};
 use crate::sys::files;
 
@@ -15,11 +16,26 @@ const MAX_CACHE_AGE_COMMITS: usize = 50;
 #[derive(Serialize, Deserialize)]
 struct Cache {
     tip: CommitId,
-    commits: Vec<Vec<u32>>,
+    commits: Vec<CachedFootprint>,
 }
 
-/// Returns the hashed paths of each recent commit, newest first.
-pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
+/// The fields of a `Footprint`. It cannot derive the traits of serde itself, because the
+/// measurement compiles it without any crate.
+type CachedFootprint = (Vec<u32>, Vec<u32>, bool);
+
+/// Returns the footprint of each recent commit, newest first.
+pub fn load(repo: &Repo, base: CommitId) -> Vec<Footprint> {
+    let footprint = |(files, folders, has_test)| Footprint {
+        files,
+        folders,
+        has_test,
+    };
+    let commits = refresh_cache(repo, base);
+    commits.into_iter().map(footprint).collect()
+}
+
+/// Brings the cache up to `base`, and returns its commits.
+fn refresh_cache(repo: &Repo, base: CommitId) -> Vec<CachedFootprint> {
     // Each worktree has its own file, or worktrees on different branches would evict each other's.
     let worktree = hash(repo.git_dir().as_os_str().as_encoded_bytes());
     let path = repo.shared_state(&format!("cache/co-change-{worktree:08x}.json"));
@@ -43,11 +59,13 @@ pub fn load(repo: &Repo, base: CommitId) -> Vec<Vec<u32>> {
     cache.commits
 }
 
-/// Returns the hashed paths of each commit in `range`. The result is empty when git fails or is
+/// Returns the footprint of each commit in `range`. The result is empty when git fails or is
 /// slow, since the other signals work without history.
-fn log(repo: &Repo, range: &str) -> Vec<Vec<u32>> {
-    let hash_paths =
-        |paths: &mut dyn Iterator<Item = &[u8]>| paths.take(SWEEP + 1).map(hash).collect();
-    repo.map_changed_paths(range, HISTORY_DEPTH, TIMEOUT, hash_paths)
+fn log(repo: &Repo, range: &str) -> Vec<CachedFootprint> {
+    let convert = |paths: &mut dyn Iterator<Item = &[u8]>| {
+        let footprint = Footprint::of(paths);
+        (footprint.files, footprint.folders, footprint.has_test)
+    };
+    repo.map_changed_paths(range, HISTORY_DEPTH, TIMEOUT, convert)
         .unwrap_or_default()
 }

@@ -3,10 +3,12 @@
 // `f64::ln_1p` would load a shared library at the start of every hook.
 use libm::log1p as ln_1p;
 
-use super::edit::{Edit, Set, hash};
+use super::edit::Edit;
+use super::footprint::FileHistory;
 use super::role::{Role, pieces};
+use super::set::{Set, hash};
 
-pub const LINK_SIGNALS: usize = 38;
+pub const LINK_SIGNALS: usize = 42;
 const GROUP_SIGNALS: usize = 14;
 /// Those about the two groups, and then the mean of each link signal between them.
 pub const CUT_SIGNALS: usize = GROUP_SIGNALS + LINK_SIGNALS;
@@ -39,6 +41,22 @@ pub fn is_test_of(a: &Edit, b: &Edit) -> bool {
     (a.role == Role::Test) != (b.role == Role::Test) && a.topic == b.topic
 }
 
+/// Returns the logarithm of how much more often two files' folders changed together than chance
+/// would have it. This speaks for files that are too new or too quiet to have a history.
+fn folder_lift(a: &FileHistory, b: &FileHistory) -> f64 {
+    let together = a.folder_commits.shared(&b.folder_commits);
+    let by_chance = a.folder_commits.size() * b.folder_commits.size() / (a.project_commits + 1.0);
+    // This adds half a commit to both counts, so that a short history says little.
+    ln_1p(2.0 * together) - ln_1p(2.0 * by_chance)
+}
+
+/// Returns the share of the project's commits that change a test. It is the same for every pair, so
+/// it moves the threshold to suit the project.
+fn test_share(history: &FileHistory) -> f64 {
+    // Five imagined commits, two of them with a test, keep a young project near the usual share.
+    (history.project_test_commits + 2.0) / (history.project_commits + 5.0)
+}
+
 pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
     let either = |measure: &dyn Fn(&Edit, &Edit) -> f64| measure(a, b).max(measure(b, a));
     let both = |holds: &dyn Fn(&Edit) -> bool| flag(holds(a) && holds(b));
@@ -50,8 +68,10 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
     let said = a.delta.size().min(b.delta.size());
     let is_apart = flag(a.words.shared(&b.words) + a.stems.shared(&b.stems) == 0.0);
     let apart = is_apart * ln_1p(said.min(8.0));
-    let together = a.commits.shared(&b.commits);
-    let rarer = a.commits.size().min(b.commits.size());
+    let (past_a, past_b) = (&a.history, &b.history);
+    let (commits_a, commits_b) = (past_a.commits.size(), past_b.commits.size());
+    let together = past_a.commits.shared(&past_b.commits);
+    let rarer = commits_a.min(commits_b);
     [
         1.0,
         // Identifiers.
@@ -78,8 +98,12 @@ pub fn link(a: &Edit, b: &Edit) -> [f64; LINK_SIGNALS] {
         flag(kind_a == kind_b),
         // History.
         together / (rarer + 2.0),
-        a.commits.cosine(&b.commits).sqrt(),
+        (together / (commits_a * commits_b).sqrt().max(1.0)).sqrt(),
         ln_1p(rarer) * flag(together == 0.0),
+        past_a.recency.min(past_b.recency),
+        past_a.recency.max(past_b.recency),
+        flag(folder_a != folder_b) * folder_lift(past_a, past_b),
+        test_share(past_a),
         // Roles.
         one(&|edit| edit.role == Role::Test) * both(&|edit| edit.role != Role::Setup),
         both(&|edit| edit.role == Role::Test),

@@ -230,14 +230,11 @@ impl Capture<'_> {
         if !(2..=concerns::MAX_FILES).contains(&changes.len()) {
             return Ok(None);
         }
-        let changed = |change: &Change| {
-            Ok(Changed {
-                path: change.path.clone(),
-                old_path: change.old_path.clone(),
-                patch: self.repo.patch(change)?,
-            })
-        };
-        let changed = changes.iter().map(changed).collect::<Result<Vec<_>>>()?;
+        let changed = Vec::from_iter(changes.iter().map(|change| Changed {
+            path: change.path.clone(),
+            old_path: change.old_path.clone(),
+            patch: self.repo.patch(change),
+        }));
         let concerns = concerns::detect(self.repo, Some(base), &changed);
         if concerns.len() < 2 {
             return Ok(None);
