@@ -92,6 +92,19 @@ formatter-test: debug
 package-test:
 	@CARGO="$(CARGO)" scripts/package-test.sh
 
+# An archive for machines like this one, older ones too, in target/dist. See docs/installing.md.
+.PHONY: dist dist-test cross-check
+dist:
+	@CARGO="$(CARGO)" scripts/dist/build.sh "$$CARGO_TARGET_DIR/dist"
+
+# Installs that archive and runs the demo, on Linux also with glibc 2.17. The first run downloads it.
+dist-test: dist
+	@scripts/dist/test.sh "$$CARGO_TARGET_DIR/dist"
+
+# Clippy on the code for macOS and Windows. The first run downloads their standard libraries.
+cross-check:
+	@CARGO="$(CARGO)" scripts/cross-check/run.sh $(TARGETS)
+
 install: build
 	mkdir -p "$$INSTALL_DIR/bin"
 	install -m 755 $(PROGRAMS:%="$$CARGO_TARGET_DIR/release/%") "$$INSTALL_DIR/bin"
@@ -121,14 +134,16 @@ export CHART
 rivals:
 	@$(MAKE) -s bench ROWS=rivals
 
+EVALUATE = PYTHONPATH=scripts/eval python3 -B
+
 # MEASURE is lines, trailers or records, and REPOS names the clones. See docs/reading.md.
 MEASURE ?= lines
 reading-eval: build
-	@python3 scripts/reading-eval/evaluate.py "$$CARGO_TARGET_DIR/release" $(MEASURE) $(REPOS)
+	@$(EVALUATE) scripts/reading-eval/evaluate.py "$$CARGO_TARGET_DIR/release" $(MEASURE) $(REPOS)
 
 # REPOS names a clone of each project in labels.tsv. See docs/targets.md.
 targets-eval: build
-	@python3 -B scripts/targets-eval/evaluate.py "$$CARGO_TARGET_DIR/release" scripts/targets-eval/labels.tsv $(REPOS)
+	@$(EVALUATE) scripts/targets-eval/evaluate.py "$$CARGO_TARGET_DIR/release" scripts/targets-eval/labels.tsv $(REPOS)
 
 # REPOS names two or more clones, and after -- any that are only judged.
 # It needs no crate, so rustc alone builds it in seconds.
@@ -140,11 +155,11 @@ concerns-eval:
 # RIPGREP and FLASK name a clone of each.
 export RIPGREP FLASK
 search-eval: debug
-	@python3 scripts/search-eval/evaluate.py "$$CARGO_TARGET_DIR/debug" "$$RIPGREP" "$$FLASK"
+	@$(EVALUATE) scripts/search-eval/evaluate.py "$$CARGO_TARGET_DIR/debug" "$$RIPGREP" "$$FLASK"
 
 # REPOS holds clones of ripgrep and flask. OTHER_BIN names another build's programs, to compare.
 check-eval: debug
-	@python3 scripts/check-eval/replay.py "$(REPOS)" "$$CARGO_TARGET_DIR/debug" $(OTHER_BIN)
+	@$(EVALUATE) scripts/check-eval/replay.py "$(REPOS)" "$$CARGO_TARGET_DIR/debug" $(OTHER_BIN)
 
 man: debug
 	@prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \

@@ -19,6 +19,7 @@ module.exports = [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-restricted-properties": ["error", ...MARKUP_SINKS.map((property) => ({ property }))] },
   },
+  { files: ["hooks-templates/*.js"], languageOptions: { sourceType: "module" } },
   // It hands functions to the browser.
   { files: ["scripts/site-test/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -9,12 +9,11 @@ those, and each is checked alone. labels.txt says which findings matter.
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
+
+import isolated_git
 
 HERE = Path(__file__).parent
 PROJECTS = ["ripgrep", "flask"]
@@ -24,31 +23,7 @@ RELYING = "zz_relying"
 Finding = tuple[str, int, str]
 
 
-@dataclass
-class Clone:
-    path: Path
-    programs: Path
-
-    def git(self, *arguments: str, stdin: str = "") -> str:
-        environment = {
-            "PATH": f"{self.programs}{os.pathsep}{os.environ['PATH']}",
-            "HOME": str(self.path),
-            "GIT_CONFIG_NOSYSTEM": "1",
-        }
-        for role in ("AUTHOR", "COMMITTER"):
-            environment[f"GIT_{role}_NAME"] = "Replay"
-            environment[f"GIT_{role}_EMAIL"] = "replay@example.com"
-        done = subprocess.run(
-            ["git", *arguments],
-            cwd=self.path,
-            env=environment,
-            input=stdin,
-            stdout=subprocess.PIPE,
-            text=True,
-            check=True,
-        )
-        return done.stdout.strip()
-
+class Clone(isolated_git.Clone):
     def commit(self, original: str, relying: list[str], parent: str) -> str:
         """Commits the original's files, and a folder with these entries, on top of parent."""
         folder = self.git("mktree", stdin="\n".join(relying))
@@ -62,8 +37,7 @@ def replay(project: str, source: Path, programs: Path) -> set[Finding]:
     first, last = commits.removeprefix("commits ").split("..")
     findings = set()
     with tempfile.TemporaryDirectory() as folder:
-        clone = Clone(Path(folder), programs)
-        clone.git("clone", "-q", "--shared", "--no-checkout", str(source), ".")
+        clone = Clone(programs, source, Path(folder), "--no-checkout")
         tip = first
         relying: list[str] = []
         for number, sentence in enumerate(sentences, 1):

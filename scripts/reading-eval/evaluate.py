@@ -9,15 +9,15 @@ clone, with a cleared environment. docs/reading.md describes the methods.
 """
 
 import json
-import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+
+import isolated_git
 
 TOKENS = 800
 SAMPLED_LINES = 200
@@ -29,32 +29,12 @@ TRAILER = re.compile(r"^\s*[\w-]+: ")
 STATEMENT = re.compile(r"^(?:Limit|Ruled-out|Warn): *(.+)$", re.MULTILINE)
 
 
-class Clone:
+class Clone(isolated_git.Clone):
     def __init__(self, programs: str, source: str, folder: Path) -> None:
         path, _, revision = source.partition("@")
-        self.environment = {
-            "PATH": f"{Path(programs).resolve()}:{os.environ['PATH']}",
-            "HOME": str(folder),
-            "GIT_CONFIG_NOSYSTEM": "1",
-        }
-        self.top = folder
-        self.git("clone", "--quiet", "--shared", str(Path(path).resolve()), "clone")
-        self.top = folder / "clone"
+        super().__init__(programs, path, folder)
         self.git("checkout", "--quiet", "--detach", revision or "HEAD")
-        self.name = (
-            f"{Path(path).name} at {self.git('rev-parse', '--short=8', 'HEAD').strip()}"
-        )
-
-    def git(self, *arguments: str) -> str:
-        command = ["git", *arguments]
-        done = subprocess.run(
-            command,
-            cwd=self.top,
-            env=self.environment,
-            check=True,
-            stdout=subprocess.PIPE,
-        )
-        return done.stdout.decode(errors="replace")
+        self.name = f"{Path(path).name} at {self.git('rev-parse', '--short=8', 'HEAD')}"
 
     def read(self, *arguments: str) -> str:
         return self.git("ultragit", "read", "--max-tokens", str(TOKENS), *arguments)

@@ -9,13 +9,13 @@ the method.
 
 import hashlib
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+import isolated_git
 
 REVISIONS = {"ripgrep": "3fce3b5b", "flask": "2ac89889"}
 # Ranking was tuned on the first set, and never on the second.
@@ -30,35 +30,10 @@ MIN_BODY_WORDS = 30
 MIN_GREP_LETTERS = 5
 
 
-class Clone:
+class Clone(isolated_git.Clone):
     def __init__(self, programs: str, source: str, revision: str, folder: Path) -> None:
-        self.environment = {
-            "PATH": f"{Path(programs).resolve()}:{os.environ['PATH']}",
-            "HOME": str(folder),
-            "GIT_CONFIG_NOSYSTEM": "1",
-        }
-        self.top = folder
-        self.git(
-            "clone",
-            "--quiet",
-            "--shared",
-            "--bare",
-            str(Path(source).resolve()),
-            "clone",
-        )
-        self.top = folder / "clone"
+        super().__init__(programs, source, folder, "--bare")
         self.git("update-ref", "--no-deref", "HEAD", revision)
-
-    def git(self, *arguments: str) -> str:
-        command = ["git", *arguments]
-        done = subprocess.run(
-            command,
-            cwd=self.top,
-            env=self.environment,
-            check=True,
-            stdout=subprocess.PIPE,
-        )
-        return done.stdout.decode(errors="replace")
 
     def sample(self, number: int) -> list[str]:
         """The commits that a set's questions must be about, in order."""

@@ -8,51 +8,23 @@ the environment is cleared. docs/targets.md describes the method.
 """
 
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 from comments import sentence_at
+from isolated_git import Clone
 
 MIN_RIGHT = 0.80
 MAX_WRONG = 0.05
 
 
-class Copy:
-    """A bare repository that borrows a clone's objects."""
-
-    def __init__(self, programs: Path, clone: Path, folder: Path) -> None:
-        self.folder = folder
-        self.environment = {
-            "PATH": f"{programs.resolve()}:{os.environ['PATH']}",
-            "HOME": str(folder),
-            "GIT_CONFIG_NOSYSTEM": "1",
-        }
-        self.git("clone", "--quiet", "--bare", "--shared", str(clone.resolve()), ".")
-        self.git("config", "user.name", "Evaluation")
-        self.git("config", "user.email", "evaluation@example.invalid")
-
-    def git(self, *arguments: str, given: str = "") -> str:
-        done = subprocess.run(
-            ["git", *arguments],
-            cwd=self.folder,
-            env=self.environment,
-            input=given,
-            text=True,
-            capture_output=True,
-            check=False,
-        )
-        if done.returncode:
-            sys.exit(f"git {arguments[0]} failed: {done.stderr}")
-        return done.stdout.strip()
-
+class Copy(Clone):
     def targets(self, commit: str, path: str, sentence: str) -> set[str]:
         self.git("read-tree", commit)
-        self.git("update-index", "--index-info", given=f"0 {'0' * 40}\t{path}\n")
+        self.git("update-index", "--index-info", stdin=f"0 {'0' * 40}\t{path}\n")
         parent = self.git(
             "commit-tree", "-m", "Before", self.git("write-tree", "--missing-ok")
         )
@@ -100,7 +72,7 @@ def main() -> None:
     counts: Counter[str] = Counter()
     for project in sorted({row[0] for row in rows}):
         with tempfile.TemporaryDirectory() as folder:
-            copy = Copy(programs, by_name[project], Path(folder))
+            copy = Copy(programs, by_name[project], Path(folder), "--bare")
             for _, commit, path, line, *labels in (
                 row for row in rows if row[0] == project
             ):
