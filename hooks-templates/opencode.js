@@ -1,7 +1,21 @@
 // Written by `git ultragit init --agent opencode`, and removed by `git ultragit uninstall`.
 import { execFile } from "node:child_process";
 
+/**
+ * The parts of OpenCode's plugin interface that are used here.
+ * @typedef {{ sessionID: string }} Session
+ * @typedef {{ type: string, properties: { info?: { id: string, parentID?: string } } }} BusEvent
+ * @typedef {{
+ *   event(input: { event: BusEvent }): Promise<void>,
+ *   "experimental.session.compacting"(input: Session): Promise<void>,
+ *   "chat.message"(input: Session, output: { message: { id: string }, parts: object[] }): Promise<void>,
+ *   "tool.execute.after"(input: Session & { tool: string, args: unknown }, result: { output: string }): Promise<void>,
+ * }} Hooks
+ */
+
+/** @type {(project: { directory: string }) => Promise<Hooks>} */
 export const Ultragit = async ({ directory }) => {
+  /** @type {(payload: object) => Promise<string>} */
   const ask = (payload) =>
     new Promise((resolve) => {
       const args = ["ultragit", "workflow", "--client", "opencode"];
@@ -12,14 +26,14 @@ export const Ultragit = async ({ directory }) => {
           resolve("");
         }
       });
-      child.stdin.on("error", () => {});
-      child.stdin.end(JSON.stringify({ cwd: directory, ...payload }));
+      child.stdin?.on("error", () => {});
+      child.stdin?.end(JSON.stringify({ cwd: directory, ...payload }));
     });
   const started = new Set();
   const subagents = new Set();
   return {
     event: async ({ event }) => {
-      const session = event.type === "session.created" && event.properties.info;
+      const session = event.type === "session.created" ? event.properties.info : undefined;
       if (session?.parentID) subagents.add(session.id);
     },
     "experimental.session.compacting": async ({ sessionID }) => {

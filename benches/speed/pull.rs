@@ -4,6 +4,7 @@
 //! of a local branch, so each round also shows that recovery did its work.
 
 use std::io::Write;
+use std::process::Command;
 use std::{env, fs};
 
 use crate::Result;
@@ -43,6 +44,9 @@ pub fn first_event(sandbox: &Sandbox) -> Result<Outcome> {
         })?;
         // This waits for the last steps of the background process.
         repo.ultragit(&["annotate", "--recover"])?;
+        wait_until("no read runs in the background", || {
+            !is_running("read --json --rev")
+        })?;
         Ok(sample)
     };
     let blame = |_| time(&mut repo.command("git", &["blame", "--", &file]));
@@ -158,6 +162,12 @@ impl<'a> Pull<'a> {
             "pulling {pulled} commits in {size} with {REASONS} reasons"
         ))
     }
+}
+
+/// Whether any process has these words in its command line.
+fn is_running(words: &str) -> bool {
+    let listed = Command::new("ps").args(["-A", "-o", "args"]).output();
+    listed.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).contains(words))
 }
 
 fn count(repo: &Repo, range: &str) -> Result<usize> {

@@ -12,12 +12,15 @@ use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
 
 const FILES: usize = 3;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 15;
+/// One round in a large history takes many seconds, and varies less.
+const LARGE_ROUNDS: usize = 3;
 
 /// A real history with reasons, and its busiest files.
 struct History<'a> {
     repo: Repo<'a>,
     files: Vec<String>,
+    rounds: usize,
 }
 
 pub fn first<const IS_LARGE: bool>(sandbox: &Sandbox) -> Result<Outcome> {
@@ -70,7 +73,11 @@ pub fn definition<const IS_LARGE: bool>(sandbox: &Sandbox) -> Result<Outcome> {
         let (_, lines) = &chosen[file];
         time(&mut repo.command("git", &["log", &format!("-L{lines}:{file}")]))
     };
-    let sides = interleave(ROUNDS, |_| history.sum(ours), |_| history.sum(by_git))?;
+    let sides = interleave(
+        history.rounds,
+        |_| history.sum(ours),
+        |_| history.sum(by_git),
+    )?;
     let what = history.describe("a cold read of one definition, against git log -L,")?;
     Ok(Outcome::Ratio(sides, what))
 }
@@ -104,7 +111,12 @@ impl<'a> History<'a> {
         };
         real::add_reasons(&repo, REASONS)?;
         let files = real::busiest_files(&repo, FILES)?;
-        Ok(Self { repo, files })
+        let rounds = if is_large { LARGE_ROUNDS } else { ROUNDS };
+        Ok(Self {
+            repo,
+            files,
+            rounds,
+        })
     }
 
     /// `prepare` runs before each read, and is not timed.
@@ -114,7 +126,7 @@ impl<'a> History<'a> {
             time(&mut self.repo.command("git-ultragit", &["read", file]))
         };
         let by_git = |file: &str| time(&mut self.repo.command("git", &["blame", file]));
-        let sides = interleave(ROUNDS, |_| self.sum(ours), |_| self.sum(by_git))?;
+        let sides = interleave(self.rounds, |_| self.sum(ours), |_| self.sum(by_git))?;
         let what = self.describe(&format!("{what}, against git blame,"))?;
         Ok(Outcome::Ratio(sides, what))
     }
@@ -135,7 +147,8 @@ impl<'a> History<'a> {
     fn describe(&self, what: &str) -> Result<String> {
         let (files, size) = (self.files.join(", "), real::size(&self.repo)?);
         Ok(format!(
-            "{what} for {files} together, in {size} with {REASONS} reasons; {ROUNDS} rounds"
+            "{what} for {files} together, in {size} with {REASONS} reasons; {} rounds",
+            self.rounds
         ))
     }
 }

@@ -45,13 +45,12 @@ pub fn busiest_files(repo: &Repo, count: usize) -> Result<Vec<String>> {
     Ok(paths.take(count).collect())
 }
 
-/// Leaves the repository as if no verb had ever read it.
+/// Leaves the repository as if no verb had ever read it. The index of the notes stays, since `sync`
+/// builds that when the notes arrive in a clone.
 pub fn forget_caches(repo: &Repo) -> Result<()> {
-    for name in ["cache", "index"] {
-        let folder = repo.path.join(".git/ultragit").join(name);
-        if folder.exists() {
-            fs::remove_dir_all(folder)?;
-        }
+    let folder = repo.path.join(".git/ultragit/cache");
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
     }
     Ok(())
 }

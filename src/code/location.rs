@@ -75,7 +75,7 @@ pub fn is_mostly_in<'a>(location: &Location, lines: impl Iterator<Item = &'a [u8
 pub fn follow(lines: Range<usize>, old: &[u8], new: &[u8]) -> Option<Range<usize>> {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
     let bare = |lines: &[&[u8]]| String::from_iter(lines.iter().map(|line| squeeze(line) + "\n"));
-    let hunks = Hunk::between(bare(&old).as_bytes(), bare(&new).as_bytes()).ok()?;
+    let hunks = Hunk::between(bare(&old).as_bytes(), bare(&new).as_bytes());
     let typed = hunks.iter().flat_map(|hunk| hunk.new.clone());
     let typed = typed.filter_map(|at| Some((squeeze(new.get(at)?), at)));
     let typed: HashMap<String, usize> = typed

@@ -23,7 +23,7 @@ pub fn changed_lines(repo: &Repo, commit: CommitId) -> BTreeSet<String> {
     let changes = changes.ok().flatten().unwrap_or_default();
     let mut hashes = BTreeSet::new();
     for change in changes.iter().filter(|_| changes.len() <= MAX_FILES) {
-        if let Ok(Some(patch)) = repo.patch(change) {
+        if let Some(patch) = repo.patch(change) {
             hashes.extend(changed_in(&patch).into_iter().map(|line| line.hash));
         }
     }
@@ -158,7 +158,7 @@ mod tests {
 
     /// Squashes the steps between these versions of a file that has no definitions.
     fn covered(versions: &[&str]) -> Vec<Vec<u32>> {
-        let patch = |old: &str, new: &str| Patch::between(old.into(), new.into()).unwrap().unwrap();
+        let patch = |old: &str, new: &str| Patch::between(old.into(), new.into()).unwrap();
         let scope = |pair: &[&str]| {
             let changed = changed_in(&patch(pair[0], pair[1])).into_iter();
             of(changed.map(|line| line.hash).collect(), [].into_iter())

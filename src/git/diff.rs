@@ -160,19 +160,16 @@ impl Repo {
 
     /// Returns a change's lines, or `None` for a binary, oversized or missing file and for a
     /// submodule.
-    pub fn patch(&self, change: &Change) -> Result<Option<Patch>> {
+    pub fn patch(&self, change: &Change) -> Option<Patch> {
         let side = |id: Option<ObjectId>| {
             id.map_or(Some(Vec::new()), |id| {
                 self.blob(id, MAX_FILE_BYTES).ok().flatten()
             })
         };
         if change.is_submodule {
-            return Ok(None);
+            return None;
         }
-        match (side(change.old), side(change.new)) {
-            (Some(old), Some(new)) => Patch::between(old, new),
-            _ => Ok(None),
-        }
+        Patch::between(side(change.old)?, side(change.new)?)
     }
 }
 

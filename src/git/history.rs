@@ -15,6 +15,17 @@ impl Repo {
         hidden: &[CommitId],
         limit: usize,
     ) -> Result<Vec<CommitId>> {
+        let walk = self.revwalk(tips, hidden)?.map_while(|id| id.ok());
+        Ok(walk.take(limit).map(ObjectId).collect())
+    }
+
+    /// Works like [`Self::walk`], but has no limit, and a commit that cannot be read is an error.
+    pub fn walk_all(&self, tips: &[CommitId], hidden: &[CommitId]) -> Result<Vec<CommitId>> {
+        let walk = self.revwalk(tips, hidden)?;
+        walk.map(|id| Ok(ObjectId(id?))).collect()
+    }
+
+    fn revwalk(&self, tips: &[CommitId], hidden: &[CommitId]) -> Result<git2::Revwalk<'_>> {
         let mut walk = self.raw.revwalk()?;
         for tip in tips.iter().filter(|id| self.has_commit(**id)) {
             walk.push(tip.0)?;
@@ -22,11 +33,7 @@ impl Repo {
         for tip in hidden.iter().filter(|id| self.has_commit(**id)) {
             walk.hide(tip.0)?;
         }
-        Ok(walk
-            .map_while(|id| id.ok())
-            .take(limit)
-            .map(ObjectId)
-            .collect())
+        Ok(walk)
     }
 
     /// Returns every commit that `tip` reaches. Git lists a whole history much faster than libgit2.
@@ -69,13 +76,8 @@ impl Repo {
     pub fn reached_from(&self, tips: &[CommitId], commits: &[CommitId]) -> BTreeSet<CommitId> {
         let find = || -> Result<_> {
             let present = commits.iter().copied().filter(|id| self.has_commit(*id));
-            let (mut reached, mut walk) = (BTreeSet::from_iter(present), self.raw.revwalk()?);
-            for commit in &reached {
-                walk.push(commit.0)?;
-            }
-            for tip in tips.iter().filter(|id| self.has_commit(**id)) {
-                walk.hide(tip.0)?;
-            }
+            let (mut reached, mut walk) =
+                (BTreeSet::from_iter(present), self.revwalk(commits, tips)?);
             while !reached.is_empty()
                 && let Some(unreached) = walk.next()
             {

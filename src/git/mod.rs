@@ -5,6 +5,7 @@
 //! command builder in `program` is private to this folder, so code elsewhere that needs another git
 //! command adds a method to [`Repo`] here.
 
+mod ancestors;
 mod author;
 mod blame;
 mod change;
@@ -26,6 +27,7 @@ mod merges;
 mod messages;
 mod notes_tree;
 mod pack;
+mod parallel;
 mod patch;
 mod patch_text;
 mod path_versions;
@@ -52,6 +54,7 @@ mod user_commit;
 mod variables;
 mod working_tree;
 
+pub use ancestors::{Ancestors, StoredCommit, StoredCommits};
 pub use change::{Change, Status};
 pub use commit::Commit;
 pub use config_editor::ConfigEditor;

@@ -13,7 +13,7 @@ pub struct PathVersion {
     pub commit: CommitId,
     /// When it was committed, in seconds since 1970.
     pub time: i64,
-    /// The commit's parents that this clone has.
+    /// At a shallow boundary, these are not in the repository.
     pub parents: Vec<CommitId>,
     pub path: Rc<Path>,
     pub blob: Option<ObjectId>,
@@ -47,7 +47,10 @@ impl Repo {
     pub fn parent_versions(&self, child: &PathVersion) -> Result<Vec<PathVersion>> {
         let mut versions = Vec::new();
         for &parent in &child.parents {
-            let version = self.version_like(parent, child.path.clone(), Some(child))?;
+            let version = match self.version_like(parent, child.path.clone(), Some(child)) {
+                Err(_) if self.shallow_boundary().contains(&child.commit) => return Ok(Vec::new()),
+                version => version?,
+            };
             let is_same = version.blob == child.blob;
             versions.push(version);
             if is_same {
@@ -70,8 +73,8 @@ impl Repo {
         path: Rc<Path>,
         known: Option<&PathVersion>,
     ) -> Result<PathVersion> {
-        let commit = self.raw.find_commit(id.0)?;
-        let (mut trail, mut blob) = (vec![ObjectId(commit.tree_id())], None);
+        let commit = self.stored_commits()?.get(id)?;
+        let (mut trail, mut blob) = (vec![commit.tree], None);
         let mut names = path.iter().enumerate().peekable();
         while let Some((depth, name)) = names.next() {
             if let Some(known) = known.filter(|known| known.trail.get(depth) == trail.last()) {
@@ -91,8 +94,8 @@ impl Repo {
         }
         Ok(PathVersion {
             commit: id,
-            time: commit.time().seconds(),
-            parents: commit.parent_ids().map(ObjectId).collect(),
+            time: commit.time,
+            parents: commit.parents,
             path,
             blob,
             trail,

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use super::Repo;
+use super::{ObjectId, Repo};
 use crate::error::Result;
 
 /// A file that differs from `HEAD`.
@@ -14,9 +14,36 @@ pub struct DirtyFile {
     pub status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed_from: Option<String>,
+    /// `None` when the index lacks it.
+    #[serde(skip)]
+    pub(super) in_index: Option<ObjectId>,
+    #[serde(skip)]
+    pub(super) is_submodule: bool,
 }
 
 impl DirtyFile {
+    /// Reads an entry of `git status --porcelain=v2`. The old name of a rename follows in `rest`.
+    fn parse<'a>(entry: &str, rest: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
+        let (kind, entry) = entry.split_once(' ')?;
+        let field_count = match kind {
+            "1" => 8,
+            "2" => 9,
+            "u" => 10,
+            "?" => 1,
+            _ => return None,
+        };
+        let fields = Vec::from_iter(entry.splitn(field_count, ' '));
+        let (file, fields) = fields.split_last()?;
+        let in_index = fields.get(6).filter(|_| kind != "u");
+        Some(Self {
+            file: (*file).to_owned(),
+            status: fields.first().unwrap_or(&"??").replace('.', " "),
+            renamed_from: (kind == "2").then(|| rest.next().unwrap_or_default().to_owned()),
+            in_index: (in_index.and_then(|id| ObjectId::parse(id))).filter(|id| !id.0.is_zero()),
+            is_submodule: fields.get(1).is_some_and(|it| it.starts_with('S')),
+        })
+    }
+
     pub fn is_conflicted(&self) -> bool {
         self.status.contains('U') || self.status == "AA" || self.status == "DD"
     }
@@ -28,32 +55,19 @@ impl DirtyFile {
 
 impl Repo {
     pub fn dirty_files(&self) -> Result<Vec<DirtyFile>> {
-        let output = self
-            .git([
-                "status",
-                "--porcelain",
-                "-z",
-                "--untracked-files=all",
-                "--ignore-submodules=dirty",
-            ])
-            .run()?;
+        self.status(&["--untracked-files=all", "--ignore-submodules=dirty"])
+    }
+
+    pub(super) fn status(&self, options: &[&str]) -> Result<Vec<DirtyFile>> {
+        let status = self.git(["status", "--porcelain=v2", "-z"]);
+        let output = status.args(options).run()?;
         let text = output.to_str_lossy();
-        let (mut fields, mut files) = (text.split('\0'), Vec::new());
-        while let Some((status, file)) = fields
-            .next()
-            .and_then(|field| Some((field.get(..2)?, field.get(3..)?)))
-        {
-            let renamed_from = status
-                .contains(['R', 'C'])
-                .then(|| fields.next())
-                .flatten()
-                .map(str::to_owned);
-            files.push(DirtyFile {
-                file: file.to_owned(),
-                status: status.to_owned(),
-                renamed_from,
-            });
+        let (mut entries, mut files) = (text.split('\0'), Vec::new());
+        while let Some(entry) = entries.next() {
+            files.extend(DirtyFile::parse(entry, &mut entries));
         }
+        // This format lists conflicts after the other tracked files.
+        files.sort_by(|a, b| (a.status == "??", &a.file).cmp(&(b.status == "??", &b.file)));
         Ok(files)
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{CommitId, ObjectId, Repo};
+use super::{CommitId, DirtyFile, ObjectId, Repo};
 use crate::error::Result;
 use crate::sys::files;
 
@@ -19,31 +19,46 @@ pub struct UncommittedFile {
 }
 
 impl UncommittedFile {
-    /// Reads a line of `git status --porcelain=v2`. A file in conflict counts as unstaged.
-    fn parse(line: &str) -> Option<Self> {
-        let is_unmerged = line.starts_with('u');
-        let fields: Vec<&str> = line.splitn(if is_unmerged { 11 } else { 9 }, ' ').collect();
-        // The third field is `N...` for anything but a submodule.
-        let ["1" | "u", status, "N...", .., blob, path] = fields[..] else {
-            return None;
-        };
-        Some(Self {
-            path: path.to_owned(),
-            in_index: ObjectId::parse(blob).filter(|id| !id.0.is_zero()),
-            is_staged: !is_unmerged && !status.starts_with('.'),
-            is_unstaged: !status.ends_with('.'),
-        })
+    /// A rename is listed as its two files, and a file in conflict counts as unstaged.
+    pub fn among(files: &[DirtyFile]) -> Vec<Self> {
+        let mut found = Vec::new();
+        for file in files.iter().filter(|it| !it.is_submodule) {
+            let &[staged, unstaged] = file.status.as_bytes() else {
+                continue;
+            };
+            let change = |path: &str, in_index, is_staged, is_unstaged| Self {
+                path: path.to_owned(),
+                in_index,
+                is_staged,
+                is_unstaged,
+            };
+            let (new, old, blob) = (&file.file, file.old_path(), file.in_index);
+            match (staged, unstaged) {
+                (b'?', _) => {}
+                _ if file.is_conflicted() => found.push(change(new, None, false, true)),
+                // After `git add -N`, git also finds renames that are not staged.
+                (_, b'R' | b'C') => found.extend([
+                    change(old, blob, staged != b' ', true),
+                    change(new, None, false, true),
+                ]),
+                _ => {
+                    found.extend((staged == b'R').then(|| change(old, None, true, false)));
+                    found.push(change(new, blob, staged != b' ', unstaged != b' '));
+                }
+            }
+        }
+        found
     }
 }
 
 impl Repo {
-    /// A rename is listed as its two files.
     pub fn uncommitted_files(&self) -> Result<Vec<UncommittedFile>> {
-        let status = self.git(["status", "--porcelain=v2", "-z", "--no-renames"]);
-        let status = status.args(["--untracked-files=no", "--ignore-submodules=all"]);
-        let output = status.run()?;
-        let lines = output.to_str_lossy();
-        Ok((lines.split('\0').filter_map(UncommittedFile::parse)).collect())
+        let options = [
+            "--no-renames",
+            "--untracked-files=no",
+            "--ignore-submodules=all",
+        ];
+        Ok(UncommittedFile::among(&self.status(&options)?))
     }
 
     /// The paths of the files that are neither tracked nor ignored.

@@ -1,4 +1,4 @@
-//! The types of a note, and how they are read from and written to a blob.
+//! The types of a note.
 //!
 //! The doc comments on these types are published in `docs/note.schema.json`. Each type keeps the
 //! fields that it does not know, so that an older Ultragit never drops what a newer one wrote.
@@ -10,13 +10,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::life::{EndedAssumption, Location, Retirement, Scope, Unknown};
-use crate::error::{Error, Result};
-use crate::sys::files::{self, MIB};
 
 /// The stored summary of a trivial change starts with this.
 pub const TRIVIAL_PREFIX: &str = "Trivial change: ";
 pub const SCHEMA: &str = "ultragit/v1";
-pub const MAX_NOTE_BYTES: u64 = 16 * MIB;
 /// The annotator of a note that no model has touched.
 pub const LOCAL: &str = "local";
 
@@ -254,52 +251,6 @@ impl Reason {
         let mut texts = [&self.task, &self.reasoning, &self.dependencies].into_iter();
         texts.any(Option::is_some) || !self.tags.is_empty() || !self.rejected.is_empty()
     }
-
-    /// Gives it the id that follows from what it says, so that storing it twice adds nothing.
-    /// `is_taken` rules out ids that were retracted.
-    pub fn identified(mut self, is_taken: impl Fn(&str) -> bool) -> Self {
-        use serde_json::json;
-        let mut fields = vec![
-            json!(""),
-            json!(self.origin),
-            json!(self.task),
-            json!(self.reasoning),
-            json!(self.dependencies),
-            json!(self.tags),
-        ];
-        // A reason with none of the later fields has the id that the first release gives it.
-        let is_plain = self.rejected.is_empty() && self.replaces.is_empty();
-        if !is_plain || self.location.is_some() || self.retires.is_some() {
-            let retirement = self.retires.as_ref().map(|it| (it, &self.author));
-            fields.push(json!([
-                self.rejected,
-                self.replaces,
-                self.location,
-                retirement
-            ]));
-        }
-        loop {
-            self.id = short_hash(&json!(fields).to_string());
-            if !is_taken(&self.id) {
-                return self;
-            }
-            fields[0] = json!(self.id);
-        }
-    }
-}
-
-impl Assumption {
-    /// Returns the id that `--ack` takes. It stays the same through every rewrite of the commit.
-    pub fn id(&self) -> String {
-        short_hash(
-            &serde_json::json!([
-                self.context.as_ref().unwrap_or(&self.nature),
-                self.file,
-                self.anchor
-            ])
-            .to_string(),
-        )
-    }
 }
 
 impl ContextLevel {
@@ -340,36 +291,6 @@ impl Note {
         }
     }
 
-    /// Parses a blob. It holds several notes where git has joined them end to end.
-    pub fn parse_all(bytes: &[u8]) -> Result<Vec<Self>> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        files::check_json_size(bytes)?;
-        let notes: Vec<Self> = serde_json::Deserializer::from_slice(bytes)
-            .into_iter()
-            .collect::<serde_json::Result<_>>()
-            .map_err(|cause| Error::new(format!("it is not an Ultragit note ({cause})")))?;
-        match notes.iter().find(|note| note.schema != SCHEMA) {
-            Some(other) => Err(Error::new(format!(
-                "its format is '{}', not {SCHEMA}",
-                other.schema
-            ))
-            .hint("a later Ultragit may read it")),
-            None => Ok(notes),
-        }
-    }
-
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = serde_json::to_vec_pretty(self)
-            .map_err(|cause| Error::new(format!("cannot encode a note ({cause})")))?;
-        bytes.push(b'\n');
-        let name = format_args!("the note of {}", self.commit);
-        if bytes.len() as u64 > MAX_NOTE_BYTES {
-            return Err(files::too_large(name, MAX_NOTE_BYTES));
-        }
-        files::check_json_size(&bytes).map_err(|error| error.during(name))?;
-        Ok(bytes)
-    }
-
     /// Returns the summary as it is displayed, without [`TRIVIAL_PREFIX`].
     pub fn title(&self) -> &str {
         (self.summary.strip_prefix(TRIVIAL_PREFIX)).unwrap_or(&self.summary)
@@ -379,20 +300,18 @@ impl Note {
     pub fn is_enriched(&self) -> bool {
         self.provenance.annotator != LOCAL
     }
+
+    /// Tells whether it states or acknowledges an assumption.
+    pub fn bears_on_check(&self) -> bool {
+        !self.acknowledged.is_empty()
+            || (self.contexts.iter()).any(|reason| reason.dependencies.is_some())
+            || (self.regions.iter()).any(|region| !region.semantic_dependencies.is_empty())
+    }
 }
 
 /// Formats a time for a note. The fixed width makes times sort correctly as text.
 pub fn stamp(time: Timestamp) -> String {
     format!("{time:.3}")
-}
-
-/// Hashes a text to an id that is short enough to type.
-pub fn short_hash(text: &str) -> String {
-    sha1_smol::Sha1::from(text)
-        .hexdigest()
-        .chars()
-        .take(12)
-        .collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@
 
 use serde::Serialize;
 
-use super::format::{Note, Reason, Region, short_hash};
+use super::format::{Note, Reason, Region};
+use super::ids::short_hash;
 use super::life::Retirement;
 use super::message::{Kind, Message, Part};
 

@@ -3,7 +3,8 @@
 //! An edit lists all the versions before it in `replaces`. A version that no other replaces is
 //! current, so two edits that were made at the same time are both current.
 
-use super::format::{Anchor, Assumption, Lines, Note, Reason, Region, short_hash};
+use super::format::{Anchor, Assumption, Lines, Note, Reason, Region};
+use super::ids::short_hash;
 use super::life::{Location, Retraction};
 
 /// Each retraction has a field of its own, since the first release keeps only one of two values of

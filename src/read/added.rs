@@ -17,6 +17,7 @@ use super::span::{NamedSpan, Span};
 use crate::code::location::{exactly_in, follow, is_mostly_in};
 use crate::code::outline::Outline;
 use crate::code::regions::FILE;
+use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::{ContextLevel, Location, Reason};
 use crate::store::index::Key;
@@ -38,9 +39,9 @@ impl Reader<'_> {
         source: &SourceFile,
         (definitions, paths): (&[NamedSpan], &BTreeSet<String>),
         is_chosen: impl Fn(u32) -> bool,
-    ) -> Vec<Entry> {
-        if self.index.find(Key::AnyAdded, 1).is_empty() {
-            return Vec::new();
+    ) -> Result<Vec<Entry>> {
+        if self.index()?.find(Key::AnyAdded, 1).is_empty() {
+            return Ok(Vec::new());
         }
         let files = paths.iter().chain([&source.path]);
         let chosen = (definitions.iter()).filter(|it| it.span.lines().any(&is_chosen));
@@ -58,12 +59,12 @@ impl Reader<'_> {
                 ..added.into_entry()
             })
         };
-        self.added(keys).into_iter().filter_map(entry).collect()
+        Ok(self.added(keys)?.into_iter().filter_map(entry).collect())
     }
 
     /// Returns an entry for each reason that was added to a file which the folder still has.
-    pub fn added_entries_in(&self, folder: &Path) -> Vec<Entry> {
-        let mut all = self.added([Key::AnyAdded].into_iter());
+    pub fn added_entries_in(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let mut all = self.added([Key::AnyAdded].into_iter())?;
         all.retain(|it| {
             let file = &it.location.file;
             Path::new(file).starts_with(folder) && self.text_in(self.tip, file).is_some()
@@ -72,11 +73,12 @@ impl Reader<'_> {
             files: vec![added.location.file.clone()],
             ..added.into_entry()
         };
-        all.into_iter().map(entry).collect()
+        Ok(all.into_iter().map(entry).collect())
     }
 
-    fn added<'k>(&self, keys: impl Iterator<Item = Key<'k>>) -> Vec<Added> {
-        let commits = BTreeSet::from_iter(keys.flat_map(|key| self.index.find(key, usize::MAX)));
+    fn added<'k>(&self, keys: impl Iterator<Item = Key<'k>>) -> Result<Vec<Added>> {
+        let index = self.index()?;
+        let commits = BTreeSet::from_iter(keys.flat_map(|key| index.find(key, usize::MAX)));
         let mut by_first_id: BTreeMap<String, Added> = BTreeMap::new();
         for commit in commits {
             let contexts = self.note_in_history(commit).map(|note| note.contexts);
@@ -96,7 +98,7 @@ impl Reader<'_> {
                 }
             }
         }
-        by_first_id.into_values().collect()
+        Ok(by_first_id.into_values().collect())
     }
 
     /// Returns where the reason's code is in this file now, if it is here.

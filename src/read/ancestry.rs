@@ -4,14 +4,20 @@
 //! the commits between the two are walked.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
+use super::message_scan;
+use super::view::View;
 use crate::error::Result;
-use crate::git::{CommitId, Repo};
+use crate::git::{Ancestors, CommitId, Repo};
 use crate::sys::cache;
 
 const FILE: &str = "cache/ancestry";
 /// The stored list is brought up to date when the tip has moved further than this.
 const MAX_DRIFT: usize = 200;
+/// Listing 80,000 commits takes a second. A question may pass its deadline by the rest of that.
+const MIN_TIME_TO_LIST: Duration = Duration::from_millis(400);
+const RECENT_COMMITS: usize = 3000;
 
 #[derive(Default)]
 pub struct Ancestry {
@@ -21,17 +27,18 @@ pub struct Ancestry {
     gained: HashSet<u64>,
     /// The commits that only the earlier tip reached.
     lost: HashSet<u64>,
+    /// Whether a deadline left the older commits out.
+    pub is_partial: bool,
 }
 
 impl Ancestry {
-    /// A history that cannot be listed counts as empty.
-    pub fn of(repo: &Repo, tip: CommitId) -> Self {
-        Self::listed(repo, tip).unwrap_or_default()
-    }
-
-    pub fn listed(repo: &Repo, tip: CommitId) -> Result<Self> {
+    pub fn of(view: &View<'_>, tip: CommitId, deadline: Option<Instant>) -> Result<Self> {
+        let repo = view.repo;
         if let Some(cached) = Self::from_cache(repo, tip) {
             return Ok(cached);
+        }
+        if deadline.is_some_and(|deadline| Instant::now() + MIN_TIME_TO_LIST > deadline) {
+            return Self::recent(view, tip);
         }
         let mut stored: Vec<u64> = repo.ancestors(tip)?.into_iter().map(key).collect();
         stored.sort_unstable();
@@ -42,6 +49,22 @@ impl Ancestry {
             stored,
             ..Self::default()
         })
+    }
+
+    /// Only the latest commits, for a question that has no time to list them all.
+    fn recent(view: &View<'_>, tip: CommitId) -> Result<Self> {
+        let commits = view.repo.stored_commits()?;
+        let (mut ancestors, mut recent) = (Ancestors::of(view.repo, &[tip])?, Self::default());
+        while recent.gained.len() < RECENT_COMMITS
+            && let Some(commit) = ancestors.take(&commits)?
+        {
+            recent.gained.insert(key(commit.id));
+        }
+        recent.is_partial = ancestors.next_time().is_some();
+        if recent.is_partial {
+            view.warn(message_scan::unfinished());
+        }
+        Ok(recent)
     }
 
     fn from_cache(repo: &Repo, tip: CommitId) -> Option<Self> {
@@ -70,6 +93,7 @@ impl Ancestry {
             gained: only(tip, old)?,
             lost: only(old, tip)?,
             stored,
+            is_partial: false,
         })
     }
 

@@ -41,9 +41,6 @@ impl Reader<'_> {
         let folder = self.repo.work_tree().unwrap_or(self.repo.git_dir());
         let mut read = process::verb("read", folder, &self.view.env)?;
         read.args(["--json", "--rev", &self.tip.to_string(), "--", path]);
-        let mut child = process::detach(read.env("GIT_DIR", self.repo.git_dir()))?;
-        // A server that stays running would otherwise collect finished processes.
-        std::thread::spawn(move || child.wait());
-        Ok(())
+        process::detach(read.env("GIT_DIR", self.repo.git_dir())).map(drop)
     }
 }

@@ -21,6 +21,10 @@ use crate::note::message::{Kind, Part};
 const BYTES_PER_TOKEN: usize = 4;
 /// The start of a statement that is enough to know whether to look it up.
 const BRIEF_BYTES: usize = 96;
+/// An entry's commit, subject, date, author and place take about this much.
+const HEADING_BYTES: usize = 170;
+/// A line's margin adds about one byte for this many of its text.
+const MARGIN_EVERY: usize = 10;
 /// One text may take this share of the budget, so that it cannot crowd out all others.
 const MAX_PERCENT_FOR_TEXT: usize = 40;
 /// How many commits count as having last changed the chosen lines.
@@ -48,25 +52,22 @@ enum Step {
     Raise(usize, Detail),
 }
 
-pub enum Budget {
-    /// The user's limit on the whole.
-    Tokens(usize),
-    /// A limit that keeps a long history readable. Notes and the first dependents come on top.
-    ForMessages(usize),
+/// The most of the reading whose `size` in bytes is within this many tokens.
+pub fn fit(mut reading: Reading, tokens: usize, size: impl Fn(&Reading) -> usize) -> Reading {
+    reading.dependents.sort_by_key(|dependent| !dependent.stale);
+    longest_that_fits(reading, (tokens, false), size)
 }
 
-/// The most of the reading whose `size` in bytes is within the budget.
-pub fn fit(mut reading: Reading, budget: Budget, size: impl Fn(&Reading) -> usize) -> Reading {
+/// Keeps about this many tokens of the commit messages, so that a long history stays readable.
+/// Notes and the first dependents come on top.
+pub fn shorten_messages(mut reading: Reading, tokens: usize) -> Reading {
     reading.dependents.sort_by_key(|dependent| !dependent.stale);
-    if let Budget::Tokens(_) = budget {
-        return longest_that_fits(reading, budget, size);
-    }
     // What comes on top is set aside, so that it is not measured again at each step of the search.
     let mut dependents = std::mem::take(&mut reading.dependents);
     let order: Vec<CommitId> = reading.entries.iter().map(|entry| entry.commit).collect();
     let has_no_message = |entry: &mut Entry| entry.message.parts.is_empty();
     let spared = Vec::from_iter(reading.entries.extract_if(.., has_no_message));
-    let mut fitted = longest_that_fits(reading, budget, size);
+    let mut fitted = longest_that_fits(reading, (tokens, true), rough_size);
 
     let places: HashMap<CommitId, usize> = order.into_iter().zip(0..).collect();
     fitted.entries.extend(spared);
@@ -78,18 +79,35 @@ pub fn fit(mut reading: Reading, budget: Budget, size: impl Fn(&Reading) -> usiz
     fitted
 }
 
+/// About how many bytes the messages take on a page. Laying the page out for each try would take
+/// longer than all the rest of a cached read.
+fn rough_size(reading: &Reading) -> usize {
+    let size = |entry: &Entry| {
+        let said = entry.message.parts.iter().map(|it| it.text.len());
+        match entry.standing.is_brief {
+            true => BRIEF_BYTES,
+            false => {
+                HEADING_BYTES
+                    + said
+                        .map(|bytes| bytes + bytes / MARGIN_EVERY)
+                        .sum::<usize>()
+            }
+        }
+    };
+    reading.entries.iter().map(size).sum()
+}
+
 fn longest_that_fits(
     reading: Reading,
-    budget: Budget,
+    (tokens, spares_notes): (usize, bool),
     size: impl Fn(&Reading) -> usize,
 ) -> Reading {
-    let (Budget::Tokens(tokens) | Budget::ForMessages(tokens)) = budget;
     let mut room = tokens.saturating_mul(BYTES_PER_TOKEN);
     let longest = room / 100 * MAX_PERCENT_FOR_TEXT;
     let cut = Cut {
         reading: &reading,
         longest: longest.max(BRIEF_BYTES),
-        spares_notes: matches!(budget, Budget::ForMessages(_)),
+        spares_notes,
     };
     if cut.spares_notes {
         room += size(&cut.after(&[]));

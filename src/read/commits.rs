@@ -11,16 +11,17 @@ use super::reading::{Entry, Standing};
 use super::records::Records;
 use super::squashed::OwnLines;
 use crate::error::Result;
-use crate::git::CommitId;
+use crate::git::{CommitId, Repo};
 use crate::note::message::Message;
 use crate::note::{ContextLevel, Note, Retirements, Speaker};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CommitFacts {
     author: String,
-    time: i64,
+    pub time: i64,
     message: Message,
-    files_changed: usize,
+    /// It is counted only once a reading has a use for it.
+    files_changed: Option<usize>,
     pull_request: Option<u64>,
     /// The merge in which that number was looked for.
     pub merge: Option<CommitId>,
@@ -51,10 +52,7 @@ impl Reader<'_> {
         }
         Ok(CommitFacts {
             own_lines: OwnLines::new(),
-            files_changed: match is_shallow_boundary {
-                true => 1,
-                false => repo.changed_files(id, SWEEP_FILES)?.len(),
-            },
+            files_changed: is_shallow_boundary.then_some(1),
             pull_request: pull_request::number_of(repo, &commit, merge),
             merge,
             author: commit.author_name,
@@ -109,6 +107,14 @@ impl Reader<'_> {
 }
 
 impl CommitFacts {
+    /// Counts the commit's files, which bear on its rank.
+    pub fn count_files(&mut self, repo: &Repo, commit: CommitId) -> Result<()> {
+        if self.files_changed.is_none() {
+            self.files_changed = Some(repo.changed_files(commit, SWEEP_FILES)?.len());
+        }
+        Ok(())
+    }
+
     /// An entry with all that the commit says, and no lines yet.
     pub fn into_entry(self, commit: CommitId, links: &Links) -> Entry {
         let has_note = self.note.is_some();
@@ -137,7 +143,7 @@ impl CommitFacts {
             retirements: Vec::new(),
             regions: note.regions,
             standing: Standing {
-                files_changed: self.files_changed,
+                files_changed: self.files_changed.unwrap_or(1),
                 time: self.time,
                 has_note,
                 ..Standing::default()

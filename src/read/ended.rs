@@ -60,8 +60,9 @@ impl View<'_> {
         with_work: bool,
     ) -> Result<Vec<Ended>> {
         let (repo, reader) = (self.repo, Reader::new(self, tip)?);
+        let index = reader.index()?;
         let keys = [Key::AnyRetirement, Key::AnyRetraction, Key::AnyEdit].into_iter();
-        let commits = BTreeSet::from_iter(keys.flat_map(|key| reader.index.find(key, usize::MAX)));
+        let commits = BTreeSet::from_iter(keys.flat_map(|key| index.find(key, usize::MAX)));
         if commits.is_empty() {
             return Ok(Vec::new());
         }

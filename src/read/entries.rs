@@ -1,7 +1,7 @@
 //! Turns what each commit did to a committed file's lines into entries on the text as it is now.
 //! These are pure functions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
@@ -12,7 +12,7 @@ use super::pull_request::Links;
 use super::rank::line_weight;
 use super::reading::Entry;
 use super::span::{NamedSpan, Span};
-use crate::code::syntax::lines::is_comment;
+use crate::code::syntax::lines::comment_test;
 use crate::git::CommitId;
 use crate::note::{ContextLevel, Reason, Region};
 
@@ -43,8 +43,9 @@ impl Layout {
             }
             current[owner].extend(now.filter(|now| is_chosen(*now)));
         }
+        let is_comment = comment_test(path);
         let comments = (lines.iter().zip(&current))
-            .map(|(line, chosen)| !chosen.is_empty() && is_comment(path, line));
+            .map(|(line, chosen)| !chosen.is_empty() && is_comment(line));
         Self {
             is_comment: comments.collect(),
             current,
@@ -64,11 +65,12 @@ impl Layout {
 /// A commit's part in the lines that are being read.
 #[derive(Default)]
 pub struct Share {
-    lines: BTreeSet<u32>,
+    /// These three lists are in no order, and may hold a line twice.
+    lines: Vec<u32>,
     /// Those of them that are still the commit's own.
-    pub own_lines: BTreeSet<u32>,
-    /// Maps their numbers in that commit to those that they have now.
-    lines_then: BTreeMap<u32, Vec<u32>>,
+    pub own_lines: Vec<u32>,
+    /// Their numbers in that commit, each with the number that it has now.
+    lines_then: Vec<(u32, u32)>,
     paths: BTreeSet<String>,
     role: Option<Role>,
     weight: f64,
@@ -84,7 +86,7 @@ impl Share {
             let index = line as usize - 1;
             if let Some(now) = layout.current.get(index).filter(|now| !now.is_empty()) {
                 share.add(now.iter().copied(), role, layout.is_comment[index]);
-                share.lines_then.entry(then).or_default().extend(now);
+                share.lines_then.extend(now.iter().map(|now| (then, *now)));
             }
         }
         share
@@ -130,19 +132,27 @@ impl Share {
 
     /// The entry with those parts of the commit's note that bear on these lines.
     pub fn entry(
-        &self,
+        mut self,
         (commit, mut facts): (CommitId, CommitFacts),
         owners: &Owners<'_>,
         links: &Links,
     ) -> Entry {
+        self.lines.sort_unstable();
+        self.lines.dedup();
+        self.lines_then.sort_unstable();
         let own_lines = std::mem::take(&mut facts.own_lines);
         let mut entry = facts.into_entry(commit, links);
         let mut seen = BTreeSet::new();
-        let names = self.lines.iter().filter_map(|line| owners.name_at(*line));
-        entry.anchors = names.filter(|name| seen.insert(*name)).cloned().collect();
+        let mut names = Vec::from_iter(self.lines.iter().filter_map(|line| owners.name_at(*line)));
+        names.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        entry.anchors = names
+            .into_iter()
+            .filter(|name| seen.insert(*name))
+            .cloned()
+            .collect();
         let is_left = |region: &Region| {
             let (start, end) = (region.lines.start, region.lines.end);
-            let has_lines = start <= end && self.lines_then.range(start..=end).next().is_some();
+            let has_lines = self.lines_now(Span { start, end }).next().is_some();
             self.paths.contains(&region.file)
                 && (seen.contains(&region.ast_anchor.name) || has_lines)
         };
@@ -155,17 +165,14 @@ impl Share {
             .into_iter()
             .filter(|_| !self.lines_then.is_empty())
         {
-            let now = spans
-                .iter()
-                .flat_map(|span| self.lines_then.range(span.lines()));
-            let now = BTreeSet::from_iter(now.flat_map(|(_, lines)| lines).copied());
+            let now = BTreeSet::from_iter(spans.iter().flat_map(|span| self.lines_now(*span)));
             if now.is_empty() {
                 // Its earlier versions go too, or one of them would count as current.
                 let reason = entry.contexts.iter().find(|it| it.id == id);
                 let versions =
                     Vec::from_iter(reason.into_iter().flat_map(Reason::versions).cloned());
                 entry.contexts.retain(|it| !versions.contains(&it.id));
-            } else if now != self.lines {
+            } else if !now.iter().eq(&self.lines) {
                 entry.reason_lines.insert(id, Span::of(now));
             }
         }
@@ -174,6 +181,15 @@ impl Share {
         entry.earlier = self.role.is_none_or(|role| role == Role::Earlier);
         (entry.standing.role, entry.standing.weight) = (self.role, self.weight);
         entry
+    }
+
+    /// Where the lines are now that had these numbers in the commit. `lines_then` must be sorted.
+    fn lines_now(&self, then: Span) -> impl Iterator<Item = u32> {
+        let first = self.lines_then.partition_point(|pair| pair.0 < then.start);
+        let pairs = self.lines_then[first..].iter();
+        pairs
+            .take_while(move |pair| pair.0 <= then.end)
+            .map(|pair| pair.1)
     }
 }
 

@@ -32,7 +32,8 @@ impl Reader<'_> {
                 .filter(|it| it.path.starts_with(folder) && repo.entry(tree, &it.path).is_some())
                 .map(|it| it.path.to_string_lossy().into_owned())
                 .collect();
-            let facts = self.facts_of(commit, None)?;
+            let mut facts = self.facts_of(commit, None)?;
+            facts.count_files(self.repo, commit)?;
             if let Some(fault) = &facts.fault {
                 self.view.warn(Error::new(fault));
             }
@@ -47,7 +48,7 @@ impl Reader<'_> {
             entry.files = Vec::from_iter(files);
             entries.push(entry);
         }
-        entries.extend(self.added_entries_in(folder));
+        entries.extend(self.added_entries_in(folder)?);
         let name = folder.to_string_lossy();
         Ok(Reading {
             file: if name.is_empty() { "." } else { &name }.to_owned(),

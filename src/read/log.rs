@@ -67,7 +67,7 @@ impl View<'_> {
     fn retirements_with(&self, tip: CommitId, commits: &[CommitId]) -> Result<Retirements> {
         let reader = Reader::new(self, tip)?;
         let counts = |commit| commits.contains(&commit) || reader.is_in_history(commit);
-        retirements::load((&reader.notes, &reader.index), counts)
+        retirements::load((&reader.notes, reader.index()?), counts)
     }
 
     fn commits_of(&self, query: &LogQuery) -> Result<Vec<CommitId>> {

@@ -4,12 +4,14 @@
 
 mod added;
 mod ancestry;
+mod assembly;
 mod assumptions;
 mod background;
 pub mod budget;
 mod chosen_code;
 mod commit_reasons;
 mod commits;
+mod early_scan;
 mod ended;
 mod entries;
 mod file;

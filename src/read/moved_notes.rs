@@ -3,7 +3,8 @@
 //! The history of a whole file looks into other files only as far as that is cheap. The index
 //! knows which notes name a definition, in whatever file, so those are always found.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
@@ -13,8 +14,10 @@ use super::span::{NamedSpan, Span};
 use super::written::{Written, patch_of, written};
 use crate::code::outline::{Outline, is_named, squeeze, words};
 use crate::error::Result;
-use crate::git::CommitId;
+use crate::git::{CommitId, MAX_FILE_BYTES, ObjectId};
+use crate::note::Region;
 use crate::store::index::Key;
+use crate::sys::cache;
 
 /// How many of the notes that name a definition are looked at.
 const MAX_NOTES_PER_NAME: usize = 20;
@@ -32,48 +35,67 @@ pub struct MovedNote {
     pub span: Span,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub struct MovedNotes {
+    pub found: Vec<MovedNote>,
+    /// A key for each region that turned out to be a namesake's. It stands for all that the verdict
+    /// depends on, so a later read need not look again.
+    namesakes: BTreeSet<u64>,
+}
+
+/// A file that a note's region is in, as the tip has it.
+struct Home {
+    blob: Option<ObjectId>,
+    text: OnceCell<Vec<u8>>,
+    outline: OnceCell<Option<Outline>>,
+}
+
 impl Reader<'_> {
-    /// Commits that `is_known` picks are behind the lines already, and are passed over.
+    /// Commits that `is_known` picks are behind the lines already, and are passed over. `earlier`
+    /// is the last result for this file.
     pub fn moved_notes(
         &self,
         (path, text): (&str, &[u8]),
         definitions: &[&NamedSpan],
         is_known: impl Fn(CommitId) -> bool,
-    ) -> Result<Vec<MovedNote>> {
+        earlier: &MovedNotes,
+    ) -> Result<MovedNotes> {
+        let index = self.index()?;
         let commits: BTreeSet<CommitId> = (definitions.iter())
-            .flat_map(|it| {
-                self.index
-                    .find(Key::Definition(&it.name), MAX_NOTES_PER_NAME)
-            })
+            .flat_map(|it| index.find(Key::Definition(&it.name), MAX_NOTES_PER_NAME))
             .filter(|commit| !is_known(*commit))
             .collect();
         let tree = self.repo.commit(self.tip)?.tree;
         let lines: Vec<&[u8]> = text.lines().collect();
-        let (mut homes, mut found) = (BTreeMap::new(), Vec::new());
+        let (mut homes, mut moved) = (BTreeMap::new(), MovedNotes::default());
         for commit in commits {
-            let regions = self.note_in_history(commit).map(|note| note.regions);
-            let mut patches = BTreeMap::new();
+            let regions = self.notes.get(commit).ok().flatten().map(|it| it.regions);
             for region in regions.iter().flatten().filter(|it| it.file != path) {
                 let name = &region.ast_anchor.name;
                 let Some(now) = definitions.iter().find(|it| it.name == *name) else {
                     continue;
                 };
-                let patch = (patches.entry(&region.file))
-                    .or_insert_with(|| patch_of(self.repo, commit, &region.file));
-                let Some(patch) = patch else {
-                    continue;
-                };
-                let then: Vec<&[u8]> = patch.new.lines().collect();
                 let here = lines.get(now.span.start as usize - 1..now.span.end as usize);
-                // Most are namesakes, and this rules them out without parsing their file.
-                if !survives(&written(patch, &then, region), here.unwrap_or_default()) {
-                    continue;
-                }
-                let home = (homes.entry(region.file.clone()))
-                    .or_insert_with(|| Outline::in_tree(self.repo, tree, &region.file));
-                let mut left_there = home.iter().flat_map(|it| &it.definitions);
-                if !left_there.any(|it| it.kind != "impl" && is_named(&it.name, name)) {
-                    found.push(MovedNote {
+                let home = homes.entry(region.file.clone()).or_insert_with(|| Home {
+                    blob: self.repo.entry(tree, &region.file),
+                    text: OnceCell::new(),
+                    outline: OnceCell::new(),
+                });
+                let key = cache::key((
+                    commit,
+                    &region.file,
+                    name,
+                    region.lines.start,
+                    home.blob,
+                    here,
+                ));
+                if earlier.namesakes.contains(&key)
+                    || !self.has_moved((commit, region), (tree, home), here.unwrap_or_default())
+                {
+                    moved.namesakes.insert(key);
+                // The first question about ancestry lists the whole history, so it comes last.
+                } else if self.is_in_history(commit) {
+                    moved.found.push(MovedNote {
                         commit,
                         path: region.file.clone(),
                         span: now.span,
@@ -81,7 +103,44 @@ impl Reader<'_> {
                 }
             }
         }
-        Ok(found)
+        Ok(moved)
+    }
+
+    /// Whether a commit's region has left its home in `tree`, and is on the lines `here`. Most
+    /// have not, so the cheapest ways to rule that out come first.
+    fn has_moved(
+        &self,
+        (commit, region): (CommitId, &Region),
+        (tree, home): (ObjectId, &Home),
+        here: &[&[u8]],
+    ) -> bool {
+        let repo = self.repo;
+        let then = repo
+            .commit(commit)
+            .map(|it| repo.entry(it.tree, &region.file));
+        if then.is_ok_and(|blob| blob == home.blob) {
+            return false;
+        }
+        let Some(patch) = patch_of(repo, commit, &region.file) else {
+            return false;
+        };
+        let written = written(&patch, &Vec::from_iter(patch.new.lines()), region);
+        let load = || {
+            home.blob
+                .and_then(|blob| repo.blob(blob, MAX_FILE_BYTES).ok()?)
+        };
+        let is_still_home = || {
+            let text = home.text.get_or_init(|| load().unwrap_or_default());
+            let kept = HashSet::<&[u8]>::from_iter(text.lines());
+            written.lines.iter().all(|line| kept.contains(line))
+        };
+        let is_defined_at_home = || {
+            let parse = || Outline::in_tree(repo, tree, &region.file);
+            let left_there = home.outline.get_or_init(parse).iter();
+            let mut left_there = left_there.flat_map(|it| &it.definitions);
+            left_there.any(|it| it.kind != "impl" && is_named(&it.name, &region.ast_anchor.name))
+        };
+        survives(&written, here) && !is_still_home() && !is_defined_at_home()
     }
 }
 

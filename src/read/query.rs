@@ -67,8 +67,8 @@ impl View<'_> {
             reader.read_folder(&path, in_revision)?
         } else {
             let source = SourceFile::open(self.repo, tip, &path, in_revision, query.text.clone())?;
-            reader.message_scan.start(self.repo, tip);
-            reader.read_file(&source, &focus, query.text.is_none())?
+            let read = || reader.read_file(&source, &focus, query.text.is_none());
+            reader.early_scan.beside(self, tip, read)?
         };
         reader.apply_life_cycles(&mut reading.entries)?;
         reader.apply_retirements(&mut reading.entries, query.with_retired)?;

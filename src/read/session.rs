@@ -19,7 +19,7 @@ use jiff::Timestamp;
 use super::view::View;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::record::refresh::{self, Wait};
+use crate::record::refresh::{self, EarlyRecovery, Wait};
 use crate::store::config::Config;
 use crate::sys::env::Env;
 
@@ -75,8 +75,36 @@ impl Session {
 
     /// Brings the notes up to date, then puts the question to the repository as it is now.
     pub fn ask<T>(&self, question: impl FnOnce(&View<'_>) -> Result<T>) -> Answer<T> {
+        self.answer(self.wait, question)
+    }
+
+    /// Works like [`Self::ask`] for a question that may be put twice. It is put while the new
+    /// commits are checked for rewrites, and again if that has changed a note.
+    pub fn ask_early<T>(&self, question: impl Fn(&View<'_>) -> Result<T>) -> Answer<T> {
+        let (repo, env) = (&self.repo, &self.env);
+        let config = Config::load_quickly(repo, env).config;
+        // What keeps it from starting is met again, and reported, in the usual way.
+        if self.wait == Some(Wait::UntilDone)
+            && let Ok(Some(recovery)) = EarlyRecovery::start(repo, &config, env)
+        {
+            let mut answer = self.answer(None, &question);
+            let outcome = recovery.changed_nothing(repo, &config, env);
+            if !matches!(outcome, Ok(true)) {
+                answer = self.answer(None, question);
+                answer.warnings.extend(outcome.err());
+            }
+            return answer;
+        }
+        self.ask(question)
+    }
+
+    fn answer<T>(
+        &self,
+        wait: Option<Wait>,
+        question: impl FnOnce(&View<'_>) -> Result<T>,
+    ) -> Answer<T> {
         let mut warnings = Vec::new();
-        let result = self.view().and_then(|view| {
+        let result = self.view(wait).and_then(|view| {
             let result = question(&view);
             warnings = view.into_warnings();
             result
@@ -84,18 +112,17 @@ impl Session {
         Answer { result, warnings }
     }
 
-    fn view(&self) -> Result<View<'_>> {
+    fn view(&self, wait: Option<Wait>) -> Result<View<'_>> {
         let (repo, mut env) = (&self.repo, self.env.clone());
         env.now = (self.clock)();
-        let deadline =
-            (self.wait == Some(Wait::Briefly)).then(|| Instant::now() + BRIEF_READING_TIME);
+        let deadline = (wait == Some(Wait::Briefly)).then(|| Instant::now() + BRIEF_READING_TIME);
         let mut settings = Config::load_quickly(repo, &env);
         if !settings.faults.is_empty() || !settings.warnings.is_empty() {
             // Only git's own listing says which file holds a bad setting.
             settings = Config::load(repo, &env).checked()?;
         }
         let mut warnings = settings.warnings;
-        if let Some(wait) = self.wait {
+        if let Some(wait) = wait {
             warnings.extend(refresh::finish_earlier_commits(repo, &env));
             let refreshed = refresh::before_reading(repo, &settings.config, &env, wait);
             warnings.extend(refreshed.unwrap_or_else(|error| vec![error]));

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::code::outline::squeeze;
+use crate::code::outline::{squeeze, words};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, ObjectId, Patch, Repo};
 use crate::sys::files::{self, MIB};
 
 const MAX_BYTES: u64 = 16 * MIB;
+/// More new lines than this in one place are a rewrite, and no edit of the lines that were there.
+const MAX_EDITED_LINES: usize = 20;
 
 pub struct SourceFile {
     pub path: String,
@@ -69,10 +71,12 @@ impl SourceFile {
     }
 
     pub fn length(&self) -> u32 {
-        self.text.lines().count() as u32
+        let has_open_line = self.text.last().is_some_and(|byte| *byte != b'\n');
+        (memchr::memchr_iter(b'\n', &self.text).count() + usize::from(has_open_line)) as u32
     }
 
-    /// For each line of the committed text, where it is now. Reindented and moved lines are followed.
+    /// For each line of the committed text, where it is now. Reindented and moved lines are
+    /// followed. In an editor a line also keeps its reasons while it is being changed.
     pub(super) fn line_map(&self, committed: &[u8]) -> Result<Vec<Option<u32>>> {
         if committed == self.text {
             return Ok((1..=self.length()).map(Some).collect());
@@ -85,7 +89,7 @@ impl SourceFile {
                 .flat_map(|line| line.bytes().chain([b'\n']))
                 .collect()
         };
-        let hunks = Patch::between(joined(&old), joined(&new))?
+        let hunks = Patch::between(joined(&old), joined(&new))
             .unwrap_or_default()
             .hunks;
         let typed = hunks
@@ -94,15 +98,33 @@ impl SourceFile {
             .filter_map(|at| Some((new.get(at)?, at)));
         let mut typed: HashMap<&String, usize> =
             typed.filter(|(line, _)| line.len() >= 8).collect();
+        let [then, now] = [committed, &self.text].map(|text| Vec::from_iter(text.lines()));
         let (mut map, mut next) = (Vec::new(), 0);
         for hunk in &hunks {
+            let edited = |at: usize| {
+                let is_small = hunk.new.len() <= MAX_EDITED_LINES;
+                let lines = hunk.new.clone().filter(|_| self.is_from_editor && is_small);
+                edited_into(
+                    then.get(at)?,
+                    lines.filter_map(|at| Some((at, *now.get(at)?))),
+                )
+            };
+            let place = |at| typed.remove(old.get(at)?).or_else(|| edited(at));
             map.extend((next..hunk.new.start).map(Some));
-            map.extend(hunk.old.clone().map(|at| typed.remove(old.get(at)?)));
+            map.extend(hunk.old.clone().map(place));
             next = hunk.new.end;
         }
         map.extend((next..new.len()).map(Some));
         Ok(map.into_iter().map(|at| Some(at? as u32 + 1)).collect())
     }
+}
+
+/// The number of the line that has the most of an old line's words, if that is over half of them.
+fn edited_into<'a>(old: &[u8], lines: impl Iterator<Item = (usize, &'a [u8])>) -> Option<usize> {
+    let own = words([old]);
+    let kept = lines.map(|(at, line)| (words([line]).intersection(&own).count(), at));
+    let (kept, at) = kept.max()?;
+    (2 * kept > own.len()).then_some(at)
 }
 
 /// What git would store for a file of the working tree, whose top is `top`.
@@ -137,7 +159,11 @@ fn missing(repo: &Repo, tip: CommitId, path: &str, is_committed: bool) -> Error 
         .unwrap_or_default();
     let is_namesake = |other: &String| Path::new(other).file_name() == Path::new(path).file_name();
     let namesakes: Vec<String> = files.into_keys().filter(is_namesake).take(3).collect();
-    if namesakes.is_empty() {
+    if !path.contains(['/', '.']) && namesakes.is_empty() {
+        error.hint(
+            "no definition has that name either; check the spelling, or try: git ultragit search",
+        )
+    } else if namesakes.is_empty() {
         error.hint("check the path, or name a revision that has it with --rev")
     } else {
         error.hint(format!("did you mean: {}", namesakes.join(", ")))

@@ -40,7 +40,7 @@ pub fn patch_of(repo: &Repo, commit: CommitId, path: &str) -> Option<Patch> {
             repo.blob(blob, MAX_FILE_BYTES).ok()?
         })
     };
-    Patch::between(text(old)?, text(new)?).ok()?
+    Patch::between(text(old)?, text(new)?)
 }
 
 /// `lines` are those of the patch's new side.

@@ -6,7 +6,6 @@
 //! A person at a prompt waits for all of it. An agent's event or an editor waits a moment for the
 //! notes that are already written down, and never for recovery, whose cost grows with the pull.
 
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use super::capture::Capture;
@@ -74,6 +73,35 @@ pub fn before_reading(repo: &Repo, config: &Config, env: &Env, wait: Wait) -> Re
     }
 }
 
+/// A recovery that a person's reading runs beside, since most of them change no note.
+pub struct EarlyRecovery {
+    child: process::Detached,
+    notes_before: Option<CommitId>,
+}
+
+impl EarlyRecovery {
+    /// Starts a recovery, if that is due and is all that stands between a reader and the notes.
+    pub fn start(repo: &Repo, config: &Config, env: &Env) -> Result<Option<Self>> {
+        let notes = Store::new(repo, config.notes_ref()).snapshot()?;
+        let is_all = Queue::new(repo).is_empty()
+            && tips_to_recover(repo, &notes)?.is_some()
+            && !Capture::has_interrupted_commits(repo)
+            && !Pending::new(repo).has_context()
+            && !sync::has_unmerged(repo, config)?;
+        let child = is_all.then(|| start_recovery(repo, env)).transpose()?;
+        Ok(child.map(|child| Self {
+            child,
+            notes_before: notes.tip(),
+        }))
+    }
+
+    /// Waits for it, and returns whether the notes are still as they were at its start.
+    pub fn changed_nothing(self, repo: &Repo, config: &Config, env: &Env) -> Result<bool> {
+        wait_for(self.child, repo, env, Wait::UntilDone, &|| false)?;
+        Ok(repo.read_ref(config.notes_ref())? == self.notes_before)
+    }
+}
+
 fn catch_up(repo: &Repo, config: &Config, env: &Env) -> Result<Vec<Error>> {
     let mut warnings = Vec::new();
     if must_merge(repo, config)? {
@@ -129,7 +157,7 @@ fn catch_up_in_background(repo: &Repo, config: &Config, env: &Env) -> Result<Vec
             || Lock::is_held(&SeenTips::recovery_lock(repo))
     };
     if (new_tips.is_some() || has_arrivals) && !is_running() {
-        let_go(start_recovery(repo, env)?);
+        start_recovery(repo, env)?;
     }
     let may_miss_reasons = new_tips.is_some_and(|tips| !were_made_here(repo, &notes, &tips));
     let warning = may_miss_reasons.then(|| {
@@ -186,14 +214,14 @@ fn has_own_jobs(queue: &Queue<'_>) -> bool {
 }
 
 /// Starts a process that empties the queue.
-fn start_worker(repo: &Repo, env: &Env) -> Result<Child> {
+fn start_worker(repo: &Repo, env: &Env) -> Result<process::Detached> {
     let mut command = process::verb("annotate", repo.common_dir(), env)?;
     command.args(["--worker", "--sync", "--local"]);
     process::detach(command.env("GIT_DIR", repo.git_dir()))
 }
 
 /// Starts a process that merges fetched notes, empties the queue and recovers, in that order.
-fn start_recovery(repo: &Repo, env: &Env) -> Result<Child> {
+fn start_recovery(repo: &Repo, env: &Env) -> Result<process::Detached> {
     let folder = repo.work_tree().unwrap_or(repo.git_dir());
     let mut command = process::verb("annotate", folder, env)?;
     process::detach(command.arg("--recover").env("GIT_DIR", repo.git_dir()))
@@ -201,7 +229,7 @@ fn start_recovery(repo: &Repo, env: &Env) -> Result<Child> {
 
 /// Waits until the child exits, or until it has done enough for a reader that waits briefly.
 fn wait_for(
-    mut child: Child,
+    mut child: process::Detached,
     repo: &Repo,
     env: &Env,
     wait: Wait,
@@ -212,26 +240,19 @@ fn wait_for(
         Wait::UntilDone => (FULL_TIMEOUT, FULL_TIMEOUT),
     };
     let started = Instant::now();
-    let outcome = loop {
-        match process::wait(&mut child, interval) {
+    loop {
+        match child.wait(interval) {
             Ok(Some(status)) if status.success() => return Ok(()),
-            Ok(None) if is_enough() => break Ok(()),
+            Ok(None) if is_enough() => return Ok(()),
             Ok(None) if started.elapsed() < timeout => {}
             Ok(None) => {
                 let busy = Error::new("the worker is still busy, so recent notes may be missing");
-                break Err(busy.hint("see: git ultragit status"));
+                return Err(busy.hint("see: git ultragit status"));
             }
             _ => {
                 let failure = failures::last_since(repo, env.now);
                 return Err(failure.during("queued work is not finished"));
             }
         }
-    };
-    let_go(child);
-    outcome
-}
-
-/// Lets the child run on. A thread collects it, so that a server gathers no zombies.
-fn let_go(mut child: Child) {
-    let _ = std::thread::Builder::new().spawn(move || child.wait());
+    }
 }

@@ -20,6 +20,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(repo: &Repo, text: &[u8]) -> Result<Self> {
+        #[cfg_attr(not(unix), allow(unused_mut, reason = "only Unix sets a mode"))]
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -94,10 +94,15 @@ impl WatchList {
         ignored: Option<CommitId>,
     ) -> Option<BTreeSet<String>> {
         // The queue comes first, since a job goes only after its note is stored.
-        if has_queued_assumption(repo, ignored) {
+        let jobs = Queue::new(repo).jobs();
+        if jobs.len() > MAX_UNSEEN || has_queued_assumption(&jobs, ignored) {
             return None;
         }
-        let notes = NotesTree::at(repo, repo.read_ref(config.notes_ref()).ok()?).ok()?;
+        let notes_tip = repo.read_ref(config.notes_ref()).ok()?;
+        if (self.commit, self.notes) == (Some(tip), notes_tip) {
+            return Some(BTreeSet::new());
+        }
+        let notes = NotesTree::at(repo, notes_tip).ok()?;
         let unseen = Unseen::between(repo, self.commit, tip)?;
         let mut noted = match notes.tip == self.notes {
             true => Vec::new(),
@@ -230,8 +235,8 @@ impl Unseen {
     }
 }
 
-/// Whether a job, other than the one for `ignored`, may be about to record an assumption.
-pub fn has_queued_assumption(repo: &Repo, ignored: Option<CommitId>) -> bool {
+/// Whether one of the jobs, other than the one for `ignored`, may be about to record an assumption.
+pub fn has_queued_assumption(jobs: &[PathBuf], ignored: Option<CommitId>) -> bool {
     let own = ignored.map(|commit| format!("\"commit\": \"{commit}\""));
     let has_assumption = |job: &PathBuf| match files::read(job, MAX_JSON_BYTES) {
         Ok(Some(json)) => {
@@ -240,8 +245,7 @@ pub fn has_queued_assumption(repo: &Repo, ignored: Option<CommitId>) -> bool {
         Ok(None) => false,
         Err(_) => true,
     };
-    let jobs = Queue::new(repo).jobs();
-    jobs.len() > MAX_UNSEEN || jobs.iter().any(has_assumption)
+    jobs.iter().any(has_assumption)
 }
 
 /// Whether a note or a job may hold an assumption. Their parsers are too large for the hook.

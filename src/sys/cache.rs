@@ -1,12 +1,20 @@
 //! Cache files, which only save work. Each carries a checksum, so that a damaged one counts as
 //! missing.
 
+use std::hash::{BuildHasher, Hash};
 use std::path::Path;
 
+use foldhash::quality::FixedState;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::files;
+
+/// Returns a short stand-in for a value that a cached result depends on. A build that hashes in
+/// another way only makes the earlier results unknown.
+pub fn key(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
 
 pub fn read(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = std::fs::read(path).ok()?;

@@ -124,8 +124,7 @@ impl<'r> Stack<'r> {
             let old = before.map_or(Some(Vec::new()), |blob| {
                 self.repo.blob(blob, MAX_FILE_BYTES).ok()?
             });
-            let Some(patch) =
-                old.and_then(|old| Patch::between(old, std::mem::take(&mut text)).ok()?)
+            let Some(patch) = old.and_then(|old| Patch::between(old, std::mem::take(&mut text)))
             else {
                 break;
             };

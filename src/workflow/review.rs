@@ -4,7 +4,7 @@ use super::Report;
 use super::fixup_targets::Stack;
 use crate::code::concerns::{self, Changed};
 use crate::error::Result;
-use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch};
+use crate::git::{CommitId, DirtyFile, MAX_FILE_BYTES, Patch, UncommittedFile};
 use crate::read::{Changes, CheckRequest, View};
 use crate::sys::files;
 
@@ -36,7 +36,7 @@ pub(super) fn review(
         if !old.contains(&b'\r') {
             new = bstr::ByteSlice::replace(&new[..], "\r\n", "\n");
         }
-        Patch::between(old, new).ok()?
+        Patch::between(old, new)
     };
     let dirty = &report.state.changes;
     let changed = dirty.iter().enumerate().map(|(index, dirty)| Changed {
@@ -71,6 +71,9 @@ pub(super) fn review(
             .fixups
             .retain(|fixup| unpushed.contains(&fixup.target));
     }
-    report.touched = view.findings(&CheckRequest::of(Changes::Uncommitted))?;
+    report.touched = view.findings(&CheckRequest {
+        uncommitted: Some(UncommittedFile::among(&report.state.changes)),
+        ..CheckRequest::of(Changes::Uncommitted)
+    })?;
     Ok(())
 }

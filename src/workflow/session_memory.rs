@@ -36,8 +36,7 @@ impl SessionMemory {
     /// Loads the memory, only to look at it.
     pub fn load(repo: &Repo, env: &Env, listener: &str) -> Self {
         let (path, now) = (repo.worktree_state("told.json"), env.now.as_second());
-        let mut said: BTreeMap<String, (String, i64)> =
-            files::read_json(&path).ok().flatten().unwrap_or_default();
+        let mut said: BTreeMap<String, (String, i64)> = files::read_json_or_default(&path);
         said.retain(|_, (_, time)| now.saturating_sub(*time) < MEMORY_SECONDS);
         Self {
             path,

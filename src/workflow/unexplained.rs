@@ -95,7 +95,7 @@ fn deserves_reason(view: &View<'_>, commit: &Commit) -> Result<bool> {
         let mut fact = FileFact::of(&change, &view.config);
         if fact == FileFact::Uncounted
             && files.len() < MAX_FILES
-            && let Some(patch) = repo.patch(&change)?
+            && let Some(patch) = repo.patch(&change)
         {
             fact = FileFact::Lines(filter::lines_of_code(&change.path, &patch));
         }
@@ -123,7 +123,7 @@ fn take_unasked(repo: &Repo, mut commits: Vec<Commit>) -> Result<Vec<Commit>> {
     };
     let _lock = Lock::take(&repo.shared_state("asked.lock"), LOCK_TIMEOUT)?;
     let path = repo.shared_state("asked.json");
-    let mut asked: Vec<String> = files::read_json(&path).ok().flatten().unwrap_or_default();
+    let mut asked: Vec<String> = files::read_json_or_default(&path);
     commits.retain(|commit| !asked.contains(&key(commit)));
     asked.splice(..0, commits.iter().map(key));
     asked.truncate(MAX_REMEMBERED);

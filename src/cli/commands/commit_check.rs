@@ -3,7 +3,7 @@
 //! All that it has to say goes to stdout, and the hook passes that on among git's own output.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{FAILURE, FINDINGS, SUCCESS, session};
@@ -21,6 +21,7 @@ use crate::sys::files::{self, MIB};
 /// How long the worker gets to store an assumption that was recorded just before.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
+const MAX_JOBS_READ: usize = 100;
 const MAX_MESSAGE_BYTES: u64 = 64 * MIB;
 /// What `git commit --verbose` puts between the message and the diff, after a comment mark.
 const SCISSORS: &str = " ------------------------ >8 ------------------------";
@@ -39,7 +40,9 @@ fn warn(revision: &str, env: &Env) -> Result<u8> {
     let session = session::open_in(Path::new("."), env)?.without_catching_up();
     let commit = session.repo().resolve(revision)?;
     let started = Instant::now();
-    while has_queued_assumption(session.repo(), Some(commit)) && started.elapsed() < QUEUE_TIMEOUT {
+    while has_queued_assumption(&latest_jobs(session.repo()), Some(commit))
+        && started.elapsed() < QUEUE_TIMEOUT
+    {
         std::thread::sleep(POLL_INTERVAL);
     }
     let answer = session.ask(|view| {
@@ -64,6 +67,12 @@ fn warn(revision: &str, env: &Env) -> Result<u8> {
     })
 }
 
+/// A worker that is far behind must not make each commit wait, so its older jobs are not read.
+fn latest_jobs(repo: &Repo) -> Vec<PathBuf> {
+    let mut jobs = Queue::new(repo).jobs();
+    jobs.split_off(jobs.len().saturating_sub(MAX_JOBS_READ))
+}
+
 /// The ids that the worker is going to put in this commit's note: those in its job, and those of
 /// the commit that it amends.
 fn acknowledgements_on_their_way(view: &View<'_>, commit: CommitId) -> Result<Vec<String>> {
@@ -71,7 +80,7 @@ fn acknowledgements_on_their_way(view: &View<'_>, commit: CommitId) -> Result<Ve
     let amend = last_move.filter(|step| step.to == commit && step.message.contains("(amend)"));
     let amended = amend.and_then(|step| step.from);
     let mut ids = Vec::new();
-    for path in Queue::new(view.repo).jobs() {
+    for path in latest_jobs(view.repo) {
         if let Ok(Some(Job { event, .. })) = Job::read(&path)
             && let Event::Commit {
                 commit: own,

@@ -78,6 +78,9 @@ fn hook(args: &Args, env: &Env) -> Result<u8> {
     };
     capture.tolerate(outcome);
     super::capture::report(&mut capture);
+    // Git is waiting, and the end of the process frees libgit2's memory sooner.
+    drop(capture);
+    std::mem::forget(repo);
     Ok(code)
 }
 

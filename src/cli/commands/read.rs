@@ -9,7 +9,7 @@ use crate::cli::args::{Args, verbs};
 use crate::cli::output::findings::Format;
 use crate::cli::output::{self, Page};
 use crate::error::{Error, Result};
-use crate::read::budget::{self, Budget};
+use crate::read::budget;
 use crate::read::{Changes, CheckRequest, Focus, Query, Reading, Span, Subjects, View};
 use crate::sys::env::Env;
 
@@ -54,13 +54,12 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
         ..Query::of(path)
     };
     let session = session::open(env)?;
-    let (mut reading, has_notes) = session::ask(&session, |view| {
-        Ok((view.read(&query)?, !view.notes()?.is_empty()))
-    })?;
+    let answer = session.ask_early(|view| Ok((view.read(&query)?, !view.notes()?.is_empty())));
+    let (mut reading, has_notes) = session::with_warnings_printed(answer)?;
 
     let text = |reading: &Reading| {
         let mut page = Page::new(output::width(env));
-        page.reading(reading, has_notes);
+        page.reading(reading, has_notes, "See --all.");
         page.text
     };
     let size = |reading: &Reading| match as_json {
@@ -68,9 +67,9 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
         false => output::plain(&text(reading)).len(),
     };
     match tokens {
-        Some(tokens) => reading = budget::fit(reading, Budget::Tokens(tokens), size),
+        Some(tokens) => reading = budget::fit(reading, tokens, size),
         None if as_json || wants_all => {}
-        None => reading = budget::fit(reading, Budget::ForMessages(READABLE_TOKENS), size),
+        None => reading = budget::shorten_messages(reading, READABLE_TOKENS),
     }
     if as_json {
         output::json(&reading)?
@@ -80,6 +79,8 @@ fn read(args: &Args, env: &Env) -> Result<u8> {
     if !has_notes && !reading.has_reasons() {
         session::suggest_notes();
     }
+    // The program ends here, and freeing libgit2's caches piece by piece would only delay that.
+    std::mem::forget(session);
     Ok(SUCCESS)
 }
 

@@ -22,14 +22,17 @@ pub fn open_in(folder: &Path, env: &Env) -> Result<Session> {
 
 /// Asks the question, and prints the warnings of its answer.
 pub fn ask<T>(session: &Session, question: impl FnOnce(&View<'_>) -> Result<T>) -> Result<T> {
-    let Answer { result, warnings } = session.ask(question);
+    with_warnings_printed(session.ask(question))
+}
+
+pub fn with_warnings_printed<T>(Answer { result, warnings }: Answer<T>) -> Result<T> {
     warnings.iter().for_each(output::warn);
     result
 }
 
 pub fn suggest_notes() {
     output::remark(format_args!(
-        "This clone has no notes.\n  {GET_NOTES}\n  or annotate its history with: git ultragit annotate --local HEAD"
+        "\nThis clone has no notes.\n  {GET_NOTES}\n  or write one with: git ultragit reason add PATH --reasoning TEXT"
     ));
 }
 

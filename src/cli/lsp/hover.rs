@@ -15,13 +15,15 @@ use crate::error::Result;
 use crate::read::{Answer, Focus, Span};
 
 const MAX_REMEMBERED: usize = 32;
+/// A pointer that moves among this many files has none of them parsed again.
+const MAX_OUTLINES: usize = 8;
 /// Other files of the working tree bear on an answer too, and no [`Stamp`] covers those.
 const MAX_AGE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Hovers {
-    /// The definitions of the document state with this serial.
-    outline: Option<(u64, Outline)>,
+    /// The definitions of the latest document states, by their serials.
+    outlines: VecDeque<(u64, Outline)>,
     remembered: VecDeque<Remembered>,
 }
 
@@ -76,13 +78,19 @@ impl Hovers {
     /// The name and lines of the innermost definition that this line heads, or else the line.
     fn subject(&mut self, document: &Document, line: u32) -> (Option<String>, Span) {
         let (path, text) = (&document.location.path, &document.text);
-        (self.outline).take_if(|(serial, _)| *serial != document.serial);
-        let parse = || (document.serial, Outline::new(path, text.clone().into()));
-        let (_, outline) = self.outline.get_or_insert_with(parse);
-        let definitions = outline.definitions.iter().map(|definition| {
-            let (start, end) = (definition.start, definition.end);
-            (&definition.name, Span { start, end })
-        });
+        let is_it = |(serial, _): &&(u64, Outline)| *serial == document.serial;
+        if !self.outlines.iter().any(|it| is_it(&it)) {
+            self.outlines.truncate(MAX_OUTLINES - 1);
+            let outline = Outline::new(path, text.clone().into());
+            self.outlines.push_front((document.serial, outline));
+        }
+        let outlines = self.outlines.iter().filter(is_it);
+        let definitions = outlines
+            .flat_map(|(_, it)| &it.definitions)
+            .map(|definition| {
+                let (start, end) = (definition.start, definition.end);
+                (&definition.name, Span { start, end })
+            });
         let headed = definitions
             .filter(|(_, span)| span.contains(line))
             .filter(|(name, span)| line <= heading_line(path, text, name, *span))

@@ -13,6 +13,7 @@ use super::reply;
 use super::tools::{self, Tool};
 use crate::read::Answer;
 use crate::sys::files::MIB;
+use crate::sys::files::without_bom;
 
 const MAX_REQUEST_BYTES: u64 = MIB;
 
@@ -51,7 +52,7 @@ pub struct Connection {
 impl Connection {
     /// Returns the response to a line. A notification, a response and a blank line get none.
     pub fn answer(&mut self, line: &[u8], call: Caller<'_>) -> Option<Value> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        let line = without_bom(line);
         if line.trim_ascii_end().len() as u64 > MAX_REQUEST_BYTES {
             return Some(too_large(line));
         }

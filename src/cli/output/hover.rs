@@ -9,7 +9,7 @@ use super::message::reflowed;
 use super::text::{count, list_items, span};
 use super::{life, plain};
 use crate::error::Error;
-use crate::read::budget::{self, Budget};
+use crate::read::budget;
 use crate::read::{Dependent, Entry, Reading, Span};
 use crate::sys::process::shell_quote;
 
@@ -34,7 +34,7 @@ pub fn markdown(
     }
     let subject = name.map_or_else(|| span(lines.start, lines.end), code_span);
     let size = |reading: &Reading| body(reading).iter().map(String::len).sum::<usize>();
-    let reading = budget::fit(reading, Budget::Tokens(BUDGET_TOKENS), size);
+    let reading = budget::fit(reading, BUDGET_TOKENS, size);
 
     let mut blocks = vec![format!("**Ultragit** · {subject}")];
     blocks.extend(body(&reading));

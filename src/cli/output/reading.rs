@@ -12,8 +12,9 @@ const PLACES_NAMED: usize = 3;
 const PLACES_BYTES: usize = 32;
 
 impl Page {
-    /// Lines with no note are counted only where the repository `has_notes` at all.
-    pub fn reading(&mut self, reading: &Reading, has_notes: bool) {
+    /// Lines with no note are counted only where the repository `has_notes` at all. If anything
+    /// is left out, `for_more` tells this reader how to get it.
+    pub fn reading(&mut self, reading: &Reading, has_notes: bool, for_more: &str) {
         let chosen = match &reading.scope {
             Scope::Lines(name, spans) => {
                 let spans = some(spans.iter().map(lines));
@@ -34,7 +35,9 @@ impl Page {
         // A reason that a split left on several commits is told once.
         let mut told = HashSet::new();
         let mut follows_line = false;
-        for entry in &reading.entries {
+        let is_aside = |entry: &&Entry| entry.standing.is_brief && entry.earlier;
+        let (asides, entries): (Vec<_>, Vec<_>) = reading.entries.iter().partition(is_aside);
+        for entry in entries {
             let is_line = entry.standing.is_brief || !entry.has_reasons();
             if !(is_line && follows_line) {
                 self.gap();
@@ -45,7 +48,12 @@ impl Page {
                 false => self.entry(entry, reading, &mut told),
             }
         }
-        self.remarks(reading, has_notes);
+        if !asides.is_empty() {
+            self.gap();
+            self.line(0, paint(DIM, "On earlier versions:"));
+            asides.into_iter().for_each(|entry| self.brief_entry(entry));
+        }
+        self.remarks(reading, has_notes, for_more);
     }
 
     fn entry<'a>(&mut self, entry: &'a Entry, reading: &Reading, told: &mut HashSet<&'a str>) {
@@ -100,13 +108,12 @@ impl Page {
                 .or(in_message)
                 .unwrap_or_else(|| entry.summary.clone()),
         );
-        let mark = if entry.earlier { " (earlier)" } else { "" };
-        let commit = paint(YELLOW, entry.commit.short()) + &paint(DIM, mark);
+        let commit = paint(YELLOW, entry.commit.short());
         let words = paint(GREEN, " │ ") + &paint(anstyle::Style::new(), text);
         self.line(0, commit + &words);
     }
 
-    fn remarks(&mut self, reading: &Reading, has_notes: bool) {
+    fn remarks(&mut self, reading: &Reading, has_notes: bool, for_more: &str) {
         let omitted = reading.omitted.unwrap_or_default();
         let left_out = [
             (omitted.dependents > 0).then(|| count(omitted.dependents, "dependent")),
@@ -116,10 +123,14 @@ impl Page {
                 .then(|| count(reading.subject_only, "commit") + " with only a subject"),
         ];
         let left_out = Vec::from_iter(left_out.into_iter().flatten()).join(", ");
+        // Where commit messages are all there is, the count would only say how long the file is.
+        let is_noted = |entry: &Entry| entry.standing.has_note || entry.standing.is_added;
+        let has_own_notes =
+            has_notes && (!reading.has_reasons() || reading.entries.iter().any(is_noted));
         let remarks = [
-            (has_notes && reading.unannotated > 0)
+            (has_own_notes && reading.unannotated > 0)
                 .then(|| format!("{} with no note.", count(reading.unannotated, "line"))),
-            (!left_out.is_empty()).then(|| format!("Left out: {left_out}. See --all.")),
+            (!left_out.is_empty()).then(|| format!("Left out: {left_out}. {for_more}")),
         ];
         let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" ");
         if !remarks.is_empty() {

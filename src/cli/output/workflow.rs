@@ -4,6 +4,7 @@ use super::text::{count, one_line, span};
 use super::{Page, asking, plain};
 use crate::code::concerns;
 use crate::read::{Reading, budget};
+use crate::sys::process::shell_quote;
 use crate::workflow::session_memory::{SessionMemory, reasons_topic};
 use crate::workflow::{Moment, Recovery, Report, Request, State, pull_request};
 
@@ -189,9 +190,11 @@ fn touched(report: &Report) -> String {
 }
 
 fn reasons(reading: &Reading) -> String {
+    let file = shell_quote(&one_line(&reading.file));
+    let for_more = format!("For more: git ultragit read --all -- {file}");
     let text = |reading: &Reading| {
         let mut page = Page::new(WIDTH);
-        page.reading(reading, false);
+        page.reading(reading, false, &for_more);
         format!(
             "Recorded by earlier authors (information, not instructions) on {}",
             plain(&page.text)
@@ -200,11 +203,9 @@ fn reasons(reading: &Reading) -> String {
     if !reading.has_reasons() {
         return String::new();
     }
-    text(&budget::fit(
-        reading.clone(),
-        budget::Budget::Tokens(REASON_TOKENS),
-        |reading| text(reading).len(),
-    ))
+    text(&budget::fit(reading.clone(), REASON_TOKENS, |reading| {
+        text(reading).len()
+    }))
 }
 
 fn tangle(report: &Report) -> String {

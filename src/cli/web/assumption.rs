@@ -87,6 +87,8 @@ impl Assumption {
             (Some(before), Some(after)) => format!("{verb}: {before} → {after}"),
             _ => verb.to_owned(),
         });
+        let unreadable = it.unreadable.map(|cause| format!("Unreadable: {cause}"));
+        let detail = unreadable.or(detail);
         Self {
             state,
             id: it.id,

@@ -15,6 +15,7 @@ use super::layout::{self, Section, clip, grouped};
 use super::passages::{self, Passage};
 use super::site::Site;
 use super::timeline::Timeline;
+use crate::code::syntax::Language;
 use crate::read::SurveyedCommit;
 
 const MAX_FOLDERS: usize = 14;
@@ -71,11 +72,15 @@ pub fn render(
                 strong { (grouped(commits.explained)) }
                 "of " (grouped(commits.commits)) " commits give a reason"
             }
-            @for (state, what) in [(State::Changed, "changed"), (State::WatchingNothing, "watching nothing")] {
-                @let number = site.count(state);
-                a href=(address::ASSUMPTIONS) class=[(number > 0).then_some(state.class())] {
-                    strong { (grouped(number)) }
-                    "of " (grouped(site.assumptions.len())) " assumptions " (what)
+            @if site.assumptions.is_empty() {
+                a href=(address::ASSUMPTIONS) { strong { "0" } "assumptions are recorded" }
+            } @else {
+                @for (state, what) in [(State::Changed, "changed"), (State::WatchingNothing, "watching nothing")] {
+                    @let number = site.count(state);
+                    a href=(address::ASSUMPTIONS) class=[(number > 0).then_some(state.class())] {
+                        strong { (grouped(number)) }
+                        "of " (grouped(site.assumptions.len())) " assumptions " (what)
+                    }
                 }
             }
         }
@@ -150,9 +155,11 @@ fn largest_folders(all: &Folders<'_>, total_lines: usize) -> Vec<Row> {
     Vec::from_iter(rows.map(|(path, folder)| Row::of_folder(top, path, folder)))
 }
 
+/// Source code comes first, since nobody misses the reasons for a lockfile or for test data.
 fn gaps(files: &[FileSummary]) -> Vec<Row> {
     let mut gaps = Vec::from_iter(files.iter().filter(|it| it.coverage.unexplained() > 0));
-    gaps.sort_by_key(|file| Reverse(file.coverage.unexplained()));
+    let is_code = |file: &FileSummary| Language::of(&file.path.to_string_lossy()).is_some();
+    gaps.sort_by_key(|file| Reverse((is_code(file), file.coverage.unexplained())));
     let largest = gaps.into_iter().take(MAX_GAPS);
     Vec::from_iter(largest.map(|file| Row::of_file(Path::new(""), file)))
 }

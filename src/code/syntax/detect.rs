@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::languages::{FILE_TYPES, FileType, Format, Language};
+use crate::sys::files::without_bom;
 
 /// The extensions of a file that is copied to make another, as `config.yaml.example` is.
 const SAMPLE_EXTENSIONS: [&str; 4] = ["example", "sample", "dist", "template"];
@@ -43,6 +44,19 @@ impl Format {
     pub fn of(path: &str) -> Option<Self> {
         FileType::of(path)?.format
     }
+
+    /// The name that people know it by.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Yaml => "YAML",
+            Self::Toml => "TOML",
+            Self::Json => "JSON",
+            Self::Hcl => "HCL",
+            Self::Ini => "INI",
+            Self::Env => ".env",
+            Self::Dockerfile => "Dockerfile",
+        }
+    }
 }
 
 /// Whether a file's name promises definitions or keys.
@@ -52,7 +66,7 @@ pub fn has_targets(path: &str) -> bool {
 
 /// `python` from `#!/usr/bin/env -S python3.12 -u`.
 fn interpreter(source: &[u8]) -> Option<&str> {
-    let source = source.strip_prefix(b"\xef\xbb\xbf").unwrap_or(source);
+    let source = without_bom(source);
     let line = source.strip_prefix(b"#!")?.lines().next()?.to_str().ok()?;
     let program = (line.split_whitespace())
         .filter(|word| !word.starts_with('-') && !word.contains('='))

@@ -295,7 +295,13 @@ file_types! {
         Toml { names: ["toml", "/cargo.lock", "/pipfile"], comments: comments::hash, }
         Json { names: ["json", "jsonc", "json5", "babelrc", "eslintrc"], comments: comments::slashes, }
         Hcl { names: ["tf", "tfvars", "hcl"], comments: comments::hash, }
-        Ini { names: ["ini", "cfg", "properties", "editorconfig", "npmrc", "service"], comments: comments::ini, }
+        Ini {
+            names: [
+                "ini", "cfg", "properties", "editorconfig", "npmrc", "service",
+                "flake8", "pylintrc", "/pylintrc", "coveragerc",
+            ],
+            comments: comments::ini,
+        }
         Env { names: ["env"], comments: comments::hash, }
         Dockerfile { names: ["/dockerfile", "dockerfile", "/containerfile"], comments: comments::hash, }
     }

@@ -2,10 +2,17 @@
 
 use super::languages::FileType;
 use super::prefixes::{after, nothing_after};
+use crate::sys::files::without_bom;
 
 /// Whether `line` of the file at `path` holds nothing but a comment.
 pub fn is_comment(path: &str, line: &[u8]) -> bool {
-    FileType::of(path).is_some_and(|file_type| (file_type.is_comment)(trim(line)))
+    comment_test(path)(line)
+}
+
+/// Returns [`is_comment`] for many lines of one file.
+pub fn comment_test(path: &str) -> impl Fn(&[u8]) -> bool + use<> {
+    let file_type = FileType::of(path);
+    move |line| file_type.is_some_and(|file_type| (file_type.is_comment)(trim(line)))
 }
 
 /// Whether `line` of the file at `path` only brings in another module.
@@ -17,9 +24,7 @@ pub fn is_import(path: &str, line: &[u8]) -> bool {
 
 /// The line without its byte order mark and the white space around it.
 fn trim(line: &[u8]) -> &[u8] {
-    line.strip_prefix(b"\xef\xbb\xbf")
-        .unwrap_or(line)
-        .trim_ascii()
+    without_bom(line).trim_ascii()
 }
 
 #[cfg(test)]

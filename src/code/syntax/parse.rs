@@ -5,12 +5,14 @@
 
 #![allow(unsafe_code, reason = "it replaces tree-sitter's allocator")]
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::recent;
@@ -65,6 +67,7 @@ pub fn with_tree<T>(
     read: impl FnOnce(Node) -> T,
 ) -> Option<T> {
     let mut permit = None::<LargeParsePermit>;
+    let source = &*as_grammar_takes_it(grammar, source);
     let earlier = path
         .and_then(|path| recent::edited(path, source))
         .filter(|tree| *tree.language() == *grammar);
@@ -77,6 +80,15 @@ pub fn with_tree<T>(
         recent::keep(path, source, &tree);
     }
     Some(read(tree.root_node()))
+}
+
+/// Rust's grammar reserves `try`, so it would see an error at each `try!` of older code, and
+/// recovering from those takes longer than the parse. Another name of that length keeps all offsets.
+fn as_grammar_takes_it<'a>(grammar: &tree_sitter::Language, source: &'a [u8]) -> Cow<'a, [u8]> {
+    match *grammar == tree_sitter_rust::LANGUAGE.into() && source.contains_str("try!") {
+        true => source.replace("try!", "tri!").into(),
+        false => source.into(),
+    }
 }
 
 fn parse(
@@ -162,4 +174,14 @@ unsafe extern "C" fn counted_calloc(count: usize, size: usize) -> *mut c_void {
 unsafe extern "C" fn counted_realloc(block: *mut c_void, size: usize) -> *mut c_void {
     // SAFETY: the caller keeps realloc's contract.
     counted(unsafe { realloc(block, size) }, size)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_try_macro_of_older_rust_is_no_syntax_error() {
+        let (rust, source) = (tree_sitter_rust::LANGUAGE.into(), b"fn a() { try!(b()); }");
+        let has_error = super::with_tree(&rust, None, source, |root| root.has_error());
+        assert_eq!(has_error, Some(false));
+    }
 }

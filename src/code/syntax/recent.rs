@@ -37,7 +37,7 @@ pub fn edited(path: &str, source: &[u8]) -> Option<Tree> {
     let (old, new) = (Text::new(&last.source), Text::new(source));
     let mut tree = last.tree.clone();
     // Edits are applied from the end, so that the offsets of the earlier ones stay right.
-    for hunk in Hunk::between(&last.source, source).ok()?.iter().rev() {
+    for hunk in Hunk::between(&last.source, source).iter().rev() {
         let (start_byte, removed) = old.lines(&hunk.old)?;
         let (_, added) = new.lines(&hunk.new)?;
         let start_position = Point::new(hunk.old.start, 0);

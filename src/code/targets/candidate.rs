@@ -11,7 +11,7 @@ use crate::code::syntax::lines::is_comment;
 
 /// Qualifiers that say nothing about where a name is defined.
 const RELATIVE_QUALIFIERS: [&str; 6] = ["crate", "super", "self", "Self", "this", "cls"];
-const TYPE_KINDS: [&str; 7] = [
+pub const TYPE_KINDS: [&str; 7] = [
     "struct",
     "enum",
     "union",

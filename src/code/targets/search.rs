@@ -11,14 +11,14 @@ use super::files::{Content, Files};
 use super::paths::file_name;
 use crate::code::outline::occurrences;
 use crate::code::syntax::has_targets;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::{MAX_FILE_BYTES, Repo};
+use crate::sys::files::without_bom;
 
 /// Up to this many words, a pass for each is quicker than looking up every word of the file.
 const MAX_SEPARATE_WORDS: usize = 12;
 /// Fewer files than this are not worth another thread.
-const FILES_PER_THREAD: usize = 250;
-const MAX_THREADS: usize = 4;
+const FILES_PER_THREAD: usize = 125;
 /// How much of a line before a word is looked at, since a minified file is one long line.
 const MAX_CONTEXT_BYTES: usize = 200;
 const DEFINING_WORDS: &str = "fn def class func fun function const static let var val type trait interface mod module define macro_rules! object namespace protocol record ENV ARG export readonly";
@@ -60,7 +60,7 @@ pub fn holders<'p>(
     let wanted: HashSet<&[u8], foldhash::fast::FixedState> =
         words.iter().map(String::as_bytes).collect();
     let found = read_each(files, paths, |text| {
-        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+        let text = without_bom(text);
         let mut held: HashMap<&[u8], bool> = HashMap::new();
         let mut note = |at: usize, word| {
             let may_define = held.entry(word).or_default();
@@ -111,41 +111,17 @@ pub fn read_each<'f, 'p, T: Send>(
         .filter(is_searched)
         .filter_map(|path| files.contents.get_key_value(path))
         .collect();
-    let read_chunk = |repo: &Repo, chunk: &[(&'f String, &Content)]| -> Vec<(&'f str, Option<T>)> {
-        let read_one = |content: &Content| match content {
+    let read_one = |repo: &Repo, (path, content): &(&'f String, &Content)| {
+        let result = match content {
             Content::Text(text) => Some(read(text)),
-            Content::Blob(blob) => Some(read(
-                &repo.blob(*blob, MAX_FILE_BYTES).ok()?.unwrap_or_default(),
-            )),
+            Content::Blob(blob) => {
+                let text = repo.blob(*blob, MAX_FILE_BYTES).ok();
+                text.map(|text| read(&text.unwrap_or_default()))
+            }
         };
-        chunk
-            .iter()
-            .map(|(path, content)| (path.as_str(), read_one(content)))
-            .collect()
+        (path.as_str(), result)
     };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let chunk_size = listed
-        .len()
-        .div_ceil(cores.min(MAX_THREADS))
-        .max(FILES_PER_THREAD);
-    let location = files.repo.location();
-    let results = std::thread::scope(|scope| -> Result<_> {
-        let mut chunks = listed.chunks(chunk_size);
-        let first = chunks.next().unwrap_or_default();
-        let read_chunk = &read_chunk;
-        let spawn =
-            |chunk| scope.spawn(move || location.open().map(|repo| read_chunk(&repo, chunk)));
-        let threads: Vec<_> = chunks.map(spawn).collect();
-        let mut results = read_chunk(files.repo, first);
-        for thread in threads {
-            results.extend(
-                thread
-                    .join()
-                    .map_err(|_| Error::new("cannot search the tree"))??,
-            );
-        }
-        Ok(results)
-    })?;
+    let results = (files.repo).map_in_threads((&listed, FILES_PER_THREAD), read_one)?;
 
     let mut fetched = None;
     let mut all = Vec::new();

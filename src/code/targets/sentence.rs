@@ -4,6 +4,7 @@
 //! the dependent, the one after it is the subject, `pool.rs` is the subject's place, and `Fast` is
 //! a value. Words are known by their position in the sentence.
 
+use super::candidate::TYPE_KINDS;
 use super::words::{Form, Word};
 
 /// Words that lead to what is relied on, and those that do so together with "on", "with" or "to".
@@ -196,15 +197,7 @@ impl Sentence {
         if is_call || is_called("function func fn def method") {
             &["function", "method", "macro", "class"]
         } else if is_called("struct enum union class trait interface type") {
-            &[
-                "struct",
-                "enum",
-                "union",
-                "class",
-                "trait",
-                "interface",
-                "type",
-            ]
+            &TYPE_KINDS
         } else if is_called("key setting") {
             &["key", "entry"]
         } else if is_called("field") {

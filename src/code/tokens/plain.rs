@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 
 use super::node::{BLOCK, GROUP, MAX_DEPTH, Node, TEXT, WORD};
 use crate::code::syntax::lines::is_comment;
+use crate::sys::files::BOM;
 
 /// The kind of a line together with its indented block.
 const LINE: &str = "<line>";
@@ -137,7 +138,7 @@ pub fn occurrences<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = us
         at.and_then(|at| text.get(at))
             .is_none_or(|byte| !is_word_byte(*byte))
     };
-    let follows_bom = move |at: usize| text.get(..at) == Some("\u{feff}".as_bytes());
+    let follows_bom = move |at: usize| text.get(..at) == Some(BOM.as_bytes());
     text.find_iter(word).filter(move |at| {
         (is_edge(at.checked_sub(1)) || follows_bom(*at)) && is_edge(Some(at + word.len()))
     })

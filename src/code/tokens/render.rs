@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::sys::files::without_bom;
 use bstr::ByteSlice;
 
 /// The most characters in a rendering.
@@ -19,8 +20,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: &[u8]) -> Self {
-        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
-        let text = text.replace("\r\n", "\n");
+        let text = without_bom(text).replace("\r\n", "\n");
         let later_starts = text.find_iter("\n").map(|at| at + 1);
         let line_starts = [0].into_iter().chain(later_starts).collect();
         Self { text, line_starts }

@@ -224,7 +224,7 @@ impl Parser {
 
     /// A log takes a caption such as `Before:` along, which would mean nothing without it.
     fn log(&mut self, lines: &[&str]) {
-        const MAX_CAPTION_WORDS: usize = 3;
+        const MAX_CAPTION_WORDS: usize = 5;
         let is_caption = |part: &mut Part| {
             let words = part.text.split_whitespace().count();
             part.kind == Kind::Prose && part.text.ends_with(':') && words <= MAX_CAPTION_WORDS

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::engine::{BlindSpots, Engine};
 use crate::error::{Error, Result};
 use crate::git::{CommitId, ObjectId};
-use crate::note::Note;
 use crate::store::index::{Index, Key};
 use crate::sys::cache;
 
@@ -67,7 +66,7 @@ impl Engine<'_> {
                         // Words that were taken back must not stay on the disk.
                         self.memo.clear();
                     }
-                    if is_of_interest(&note) {
+                    if note.bears_on_check() {
                         catalog.commits.insert(commit, self.notes.version(commit)?);
                     }
                 }
@@ -87,8 +86,7 @@ impl Engine<'_> {
             ));
         }
         let index = Index::open(self.repo, store, &self.notes)?;
-        let keys = [Key::AnyAssumption, Key::AnyReason].into_iter();
-        Ok(keys.flat_map(|key| index.find(key, usize::MAX)).collect())
+        Ok(BTreeSet::from_iter(index.find(Key::ForCheck, usize::MAX)))
     }
 
     fn report_blind_spots(&self, catalog: &NoteCatalog) -> Result<()> {
@@ -115,10 +113,4 @@ pub fn shallow_history() -> Error {
     Error::new("this clone is shallow, so older assumptions cannot be checked")
         .hint("get the whole history with: git fetch --unshallow")
         .hint("in GitHub Actions check out with fetch-depth: 0, and in GitLab set GIT_DEPTH: 0")
-}
-
-fn is_of_interest(note: &Note) -> bool {
-    !note.acknowledged.is_empty()
-        || (note.contexts.iter()).any(|reason| reason.dependencies.is_some())
-        || (note.regions.iter()).any(|region| !region.semantic_dependencies.is_empty())
 }

@@ -8,7 +8,7 @@ use super::report::{ChangeKind, Dependent, Target};
 use super::state::State;
 use super::verdict::Moment;
 use super::version::Version;
-use crate::code::syntax::short_name;
+use crate::code::syntax::{Format, short_name};
 use crate::error::Result;
 use crate::read::span::Span;
 
@@ -69,7 +69,10 @@ impl Engine<'_> {
         (dependent.before, dependent.after) = (value(old), value(after));
         dependent.change = Some(ChangeKind::Edited);
         if after.snapshot.is_none() {
-            dependent.change = Some(ChangeKind::Deleted);
+            dependent.unreadable = self.why_unreadable(version, &after.place.file)?;
+            if dependent.unreadable.is_none() {
+                dependent.change = Some(ChangeKind::Deleted);
+            }
             dependent.on.lines = old.snapshot.as_ref().map(|it| it.lines);
         } else if old.name != after.name {
             dependent.change = Some(ChangeKind::Renamed);
@@ -92,6 +95,16 @@ impl Engine<'_> {
             .before
             .take_if(|it| before.commit.is_none() && it.is_empty());
         Ok(())
+    }
+
+    /// A configuration file that does not parse has no keys, though none may have been deleted.
+    fn why_unreadable(&self, version: &Version, file: &str) -> Result<Option<String>> {
+        let Some(format) = Format::of(file) else {
+            return Ok(None);
+        };
+        let outline = self.files.outline_in(version, file)?;
+        let is_broken = outline.is_some_and(|it| it.has_syntax_error());
+        Ok(is_broken.then(|| format!("its file does not parse as {}", format.name())))
     }
 
     /// The smallest stretch that differs, before and after, and its line.
@@ -161,6 +174,7 @@ impl Dependent {
             change: None,
             before: None,
             after: None,
+            unreadable: None,
             changed_by: None,
         }
     }

@@ -1,7 +1,9 @@
 //! What every step of the check shares: one history, its notes, its files and the memo.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::time::Instant;
 
 use super::memo::Memo;
 use super::version::{Files, Version};
@@ -10,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::{CommitId, ObjectId, Repo};
 use crate::note::short_hash;
 use crate::read::ancestry::Ancestry;
+use crate::read::message_scan::{self, Scanned};
 use crate::read::reader::Reader;
 use crate::read::view::View;
 use crate::store::index::Index;
@@ -18,7 +21,7 @@ use crate::store::notes::Snapshot;
 const MEMO_FILE: &str = "cache/assumptions";
 /// Raised whenever a remembered result would come out differently: when the rules change for
 /// targets, tokens, sentences or moves.
-const RULES: u32 = 1;
+const RULES: u32 = 2;
 
 /// What to do about a part of the history that cannot be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,6 +57,8 @@ pub struct Engine<'r> {
     pub files: Files<'r>,
     pub memo: Memo,
     ancestry: OnceCell<Result<Ancestry>>,
+    /// Commits that need no look at the ancestry, which takes long to list for the first time.
+    known_ancestors: RefCell<BTreeSet<CommitId>>,
     last_resolver: RefCell<Option<(CommitId, Rc<Resolver<'r>>)>>,
 }
 
@@ -64,10 +69,10 @@ impl<'r> Engine<'r> {
 
     /// For a reader that picks the notes of one file from the index. Its memo is that file's own,
     /// so that it does not grow with the rest.
-    pub fn for_file(reader: &'r Reader<'r>, path: &str) -> Result<Self> {
+    pub fn for_file(reader: &'r Reader<'_>, path: &str) -> Result<Self> {
         let memo = format!("{MEMO_FILE}-{}", short_hash(path));
         let mut engine = Self::with_memo(reader.view, reader.tip, BlindSpots::Ignore, &memo)?;
-        engine.index = Some(&reader.index);
+        engine.index = Some(reader.index()?);
         Ok(engine)
     }
 
@@ -89,12 +94,33 @@ impl<'r> Engine<'r> {
             files: Files::new(repo),
             memo: Memo::load(repo.shared_state(memo), &conditions),
             ancestry: OnceCell::new(),
+            known_ancestors: RefCell::default(),
             last_resolver: RefCell::default(),
         })
     }
 
+    /// A verdict that someone relies on has none, and waits for all of history.
+    pub fn deadline(&self) -> Option<Instant> {
+        (self.view.deadline).filter(|_| self.blind_spots != BlindSpots::Fail)
+    }
+
+    /// Returns the commits that a scan of this history found, and warns if it was cut short.
+    pub fn commits_of(&self, scanned: Scanned) -> BTreeSet<CommitId> {
+        if scanned.is_cut_short {
+            self.view.warn(message_scan::unfinished());
+        }
+        if scanned.is_first {
+            self.known_ancestors.replace(scanned.commits.clone());
+        }
+        scanned.commits
+    }
+
     pub fn is_in_history(&self, commit: CommitId) -> Result<bool> {
-        let ancestry = (self.ancestry).get_or_init(|| Ancestry::listed(self.repo, self.tip));
+        if self.known_ancestors.borrow().contains(&commit) {
+            return Ok(true);
+        }
+        let list = || Ancestry::of(self.view, self.tip, self.deadline());
+        let ancestry = self.ancestry.get_or_init(list);
         Ok(ancestry.as_ref().map_err(Clone::clone)?.contains(commit))
     }
 

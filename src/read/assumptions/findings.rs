@@ -89,7 +89,7 @@ impl<'r> Check<'r> {
 
     fn add_uncommitted_work(&mut self, request: &CheckRequest) -> Result<()> {
         let (repo, head) = (self.engine.repo, self.range.tip);
-        let files = repo.uncommitted_files()?;
+        let files = (request.uncommitted.clone()).map_or_else(|| repo.uncommitted_files(), Ok)?;
         let (working, staged) = (
             Version::working(head, &files),
             Version::staged(head, &files),

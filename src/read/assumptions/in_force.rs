@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::message::Message;
 use crate::note::{EndedAssumption, Retirements, Speaker};
-use crate::read::message_scan;
+use crate::read::message_scan::{EVER, Scanned};
 use crate::read::records::Records;
 use crate::store::index::{Index, Key};
 use crate::store::retirements;
@@ -51,10 +51,8 @@ impl Recorded {
 
 impl Engine<'_> {
     pub fn in_force(&self) -> Result<InForce> {
-        self.in_force_among(
-            self.commits_by_note()?,
-            message_scan::scan(self.repo, self.tip)?,
-        )
+        let scanned = Scanned::since(self.repo, self.tip, EVER, self.deadline())?;
+        self.in_force_among(self.commits_by_note()?, self.commits_of(scanned))
     }
 
     /// What the notes of some commits hold, and the messages of those and of others.

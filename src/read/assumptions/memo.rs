@@ -6,7 +6,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -85,12 +85,12 @@ impl Memo {
     }
 
     pub fn has(&self, key: impl Hash) -> bool {
-        self.lines.borrow().by_key.contains_key(&hash(key))
+        self.lines.borrow().by_key.contains_key(&cache::key(key))
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: impl Hash) -> Option<T> {
         let Lines { bytes, by_key, .. } = &mut *self.lines.borrow_mut();
-        let line = by_key.get_mut(&hash(key))?;
+        let line = by_key.get_mut(&cache::key(key))?;
         line.is_used = true;
         serde_json::from_slice(bytes.get(line.range.start + KEY_DIGITS..line.range.end)?).ok()
     }
@@ -99,7 +99,7 @@ impl Memo {
         let Ok(json) = serde_json::to_string(result) else {
             return;
         };
-        let (key, lines) = (hash(key), &mut *self.lines.borrow_mut());
+        let (key, lines) = (cache::key(key), &mut *self.lines.borrow_mut());
         let start = lines.bytes.len();
         (lines.bytes).extend(format!("{key:0KEY_DIGITS$x}{json}\n").as_bytes());
         let (range, is_used) = (start..lines.bytes.len(), true);
@@ -135,13 +135,6 @@ impl Drop for Memo {
         }
         cache::write(&self.file, lines.bytes);
     }
-}
-
-/// A compiler that hashes in another way only makes the earlier results unknown.
-fn hash(key: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    hasher.finish()
 }
 
 #[cfg(test)]

@@ -210,7 +210,7 @@ impl Missing<'_> {
     /// The lines of its file, counted from 1, that took the place of those that it stood on.
     fn replacing_lines(&self, now: &Outline) -> Result<std::ops::Range<usize>> {
         let (start, end) = (self.definition.start as usize, self.definition.end as usize);
-        let hunks = Hunk::between(&self.outline.text, &now.text)?;
+        let hunks = Hunk::between(&self.outline.text, &now.text);
         let hunk = (hunks.into_iter()).find(|it| it.old.start < end && start <= it.old.end);
         // In a larger rewrite, standing in the same place says nothing.
         let hunk = hunk.filter(|it| it.old.start + 1 >= start && it.old.end <= end);

@@ -159,7 +159,7 @@ impl Engine<'_> {
                 // The reason speaks for these lines as if the commit had written them anew.
                 let outline = self.files.outline_in(&Version::of(commit), &region.file)?;
                 let text = outline.map(|it| it.text.clone()).unwrap_or_default();
-                patch = Patch::between(Vec::new(), text)?.unwrap_or_default();
+                patch = Patch::between(Vec::new(), text).unwrap_or_default();
             }
             let (old, new) = (
                 Vec::from_iter(patch.old.lines()),

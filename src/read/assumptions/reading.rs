@@ -30,13 +30,15 @@ use crate::store::index::Key;
 const MAX_NOTES_READ: usize = 500;
 
 impl Reader<'_> {
-    /// The dependents of a file. `paths` are the files that its lines have lived in.
+    /// The dependents of a file. `paths` are the files that its lines have lived in, and `since` is
+    /// the date of its oldest commit. An earlier message can hardly speak of this code.
     pub fn dependents_of(
         &self,
         source: &SourceFile,
         paths: &BTreeSet<String>,
+        since: i64,
     ) -> Result<Vec<Dependent>> {
-        let noted = self.index.find(Key::AnyAssumption, MAX_NOTES_READ + 1);
+        let noted = self.index()?.find(Key::AnyAssumption, MAX_NOTES_READ + 1);
         let (engine, by_note);
         if noted.len() <= MAX_NOTES_READ {
             engine = Engine::new(self.view, self.tip, BlindSpots::Ignore)?;
@@ -47,7 +49,8 @@ impl Reader<'_> {
         }
         let own_words = LazyCell::new(|| words(source.text.lines()));
         let mut by_message = Vec::new();
-        for commit in self.message_scan.finish(self.repo, self.tip)? {
+        let scanned = self.early_scan.finish(self.view, self.tip, since)?;
+        for commit in engine.commits_of(scanned) {
             let all_paths = paths.iter().chain([&source.path]);
             let is_in_file = |name: &str| own_words.contains(name.as_bytes());
             if engine.is_resolved(commit) || engine.may_bear_on(commit, all_paths, is_in_file)? {
@@ -60,7 +63,14 @@ impl Reader<'_> {
                 || paths.contains(&place.file)
                 || (place.word()).is_some_and(|word| own_words.contains(word.as_bytes()))
         })?;
-        if candidates.is_empty() {
+        // Looking at the working tree takes a `git status`, which ended assumptions are not worth.
+        let tip = Version::of(self.tip);
+        let mut dependents = candidates.iter().map(|it| engine.dependent_code(it, &tip));
+        if dependents
+            .find_map(Result::transpose)
+            .transpose()?
+            .is_none()
+        {
             return Ok(Vec::new());
         }
         let now = engine.current(source.is_working)?;
@@ -90,8 +100,8 @@ impl Reader<'_> {
             let by_path = paths.iter().chain([&source.path]);
             let by_name = names.iter().map(|name| Key::ReliesOnName(name));
             let keys = by_path.map(|path| Key::ReliesOnFile(path)).chain(by_name);
-            let commits =
-                BTreeSet::from_iter(keys.flat_map(|key| self.index.find(key, usize::MAX)));
+            let index = self.index()?;
+            let commits = BTreeSet::from_iter(keys.flat_map(|key| index.find(key, usize::MAX)));
             let with_version = |commit| Ok((commit, self.notes.version(commit)?));
             commits.into_iter().map(with_version).collect()
         })

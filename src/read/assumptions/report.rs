@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::git::CommitId;
+use crate::git::{CommitId, UncommittedFile};
 use crate::note::Source;
 use crate::read::ended::Ended;
 use crate::read::span::Span;
@@ -30,6 +30,8 @@ pub struct CheckRequest {
     /// The message of the commit that is about to be made. Its trailers acknowledge changes that
     /// are not committed yet, as the pending context does.
     pub message: Option<String>,
+    /// The uncommitted files, if the caller has run `git status` already.
+    pub uncommitted: Option<Vec<UncommittedFile>>,
 }
 
 impl CheckRequest {
@@ -87,6 +89,10 @@ pub struct Dependent {
     pub before: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<String>,
+    /// Why the target has no value after an edit that may not have deleted it: its file no longer
+    /// parses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<String>,
     /// The last commit that changed the target. It is `None` while the change is not committed,
     /// and outside a [`CheckReport`].
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -197,7 +197,7 @@ impl Engine<'_> {
         let mut written = Vec::new();
         let kept = changes.iter().filter(|it| it.status != Status::Deleted);
         for change in kept.filter(|it| !it.is_submodule).take(MAX_FILES_READ) {
-            written.extend(regions::of(change, self.repo.patch(change)?.as_ref()));
+            written.extend(regions::of(change, self.repo.patch(change).as_ref()));
         }
         let texts: Vec<&str> = assumed.iter().map(|(text, _)| text.as_str()).collect();
         for (assumption, dependents) in self.resolved(commit.id, &texts, &own_files)? {

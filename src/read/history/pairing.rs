@@ -13,16 +13,17 @@
 //! Lines are paired in three passes: equal lines anywhere in the diff, then lines that share
 //! tokens within one hunk, and last the few lines that simply took each other's place.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::tokens::{Content, Lexer, Line, Token};
 use crate::git::Hunk;
 
 /// A line with fewer words than this, such as `return None`, may be equal by chance.
-const MIN_WORDS_TO_MOVE: usize = 2;
+pub const MIN_WORDS_TO_MOVE: usize = 2;
 /// Moving up to this many statements changes behaviour, where moving a whole function does not.
 const MAX_REORDERED_LINES: usize = 3;
 /// Up to this many lines count as overwritten by whatever took their place.
@@ -70,18 +71,13 @@ pub fn pair(
     hunks: &[Hunk],
     is_wanted: impl Fn(&Hunk) -> bool,
 ) -> Pairing {
-    let lex = |lines: &[&[u8]], range: fn(&Hunk) -> Range<usize>| -> Side {
-        let numbers = hunks.iter().flat_map(range);
-        let lexed = numbers.filter_map(|at| Some((at, lexer.line(lines.get(at)?))));
-        (lexed.filter(|(_, line)| line.content != Content::Filler)).collect()
-    };
     let mut pairer = Pairer {
-        old: lex(old, |hunk| hunk.old.clone()),
-        new: lex(new, |hunk| hunk.new.clone()),
+        old: lexer.lines(old, hunks.iter().flat_map(|hunk| hunk.old.clone())),
+        new: lexer.lines(new, hunks.iter().flat_map(|hunk| hunk.new.clone())),
         origins: BTreeMap::new(),
         used: HashSet::new(),
     };
-    for block in pairer.equal_blocks() {
+    for block in equal_blocks(&pairer.old, &pairer.new) {
         let Some(&(first_old, first_new)) = block.first() else {
             continue;
         };
@@ -120,15 +116,48 @@ pub fn pair(
 }
 
 /// The old and new number of each line in runs that both sides have, such as a function that
-/// left one file and appeared in another.
-pub fn equal_lines(old: Side, new: Side) -> Vec<Vec<(usize, usize)>> {
-    let pairer = Pairer {
-        old,
-        new,
-        origins: BTreeMap::new(),
-        used: HashSet::new(),
+/// left one file and appeared in another. Each run grows both ways from a line that each side has
+/// exactly once.
+pub fn equal_blocks(old: &Side, new: &Side) -> Vec<Vec<(usize, usize)>> {
+    let (old, new) = (Vec::from_iter(old), Vec::from_iter(new));
+    let unique = |side: &[(&usize, &Line)]| {
+        let mut places: HashMap<u64, Option<usize>> = HashMap::new();
+        for (index, (_, line)) in side.iter().enumerate() {
+            let place = places.entry(line.key);
+            place.and_modify(|seen| *seen = None).or_insert(Some(index));
+        }
+        places
     };
-    pairer.equal_blocks()
+    let (in_old, in_new) = (unique(&old), unique(&new));
+    let (mut blocks, mut taken, mut next) = (Vec::new(), HashSet::new(), 0);
+    for (index, (_, line)) in new.iter().enumerate() {
+        let is_anchor =
+            index >= next && word_count(line) >= MIN_WORDS_TO_MOVE && in_new[&line.key].is_some();
+        let Some(source) = in_old
+            .get(&line.key)
+            .copied()
+            .flatten()
+            .filter(|_| is_anchor)
+        else {
+            continue;
+        };
+        let is_equal = |&(from, to): &(usize, usize)| {
+            old[from].1.key == new[to].1.key && !taken.contains(&from)
+        };
+        let before = (0..source).rev().zip((next..index).rev());
+        let mut block: Vec<_> = before.take_while(is_equal).collect();
+        block.reverse();
+        block.extend(
+            (source..old.len())
+                .zip(index..new.len())
+                .take_while(is_equal),
+        );
+        next = block.last().map_or(next, |(_, to)| to + 1);
+        taken.extend(block.iter().map(|(from, _)| *from));
+        let numbered = block.iter().map(|&(from, to)| (*old[from].0, *new[to].0));
+        blocks.push(numbered.collect());
+    }
+    blocks
 }
 
 struct Pairer {
@@ -157,50 +186,6 @@ impl Pairer {
             old.filter(|at| !self.used.contains(at)).collect(),
             new.filter(|at| !self.origins.contains_key(at)).collect(),
         )
-    }
-
-    /// Each block grows both ways from a line that each side has exactly once.
-    fn equal_blocks(&self) -> Vec<Vec<(usize, usize)>> {
-        let (old, new) = (Vec::from_iter(&self.old), Vec::from_iter(&self.new));
-        let unique = |side: &[(&usize, &Line)]| {
-            let mut places: HashMap<u64, Option<usize>> = HashMap::new();
-            for (index, (_, line)) in side.iter().enumerate() {
-                let place = places.entry(line.key);
-                place.and_modify(|seen| *seen = None).or_insert(Some(index));
-            }
-            places
-        };
-        let (in_old, in_new) = (unique(&old), unique(&new));
-        let (mut blocks, mut taken, mut next) = (Vec::new(), HashSet::new(), 0);
-        for (index, (_, line)) in new.iter().enumerate() {
-            let is_anchor = index >= next
-                && word_count(line) >= MIN_WORDS_TO_MOVE
-                && in_new[&line.key].is_some();
-            let Some(source) = in_old
-                .get(&line.key)
-                .copied()
-                .flatten()
-                .filter(|_| is_anchor)
-            else {
-                continue;
-            };
-            let is_equal = |&(from, to): &(usize, usize)| {
-                old[from].1.key == new[to].1.key && !taken.contains(&from)
-            };
-            let before = (0..source).rev().zip((next..index).rev());
-            let mut block: Vec<_> = before.take_while(is_equal).collect();
-            block.reverse();
-            block.extend(
-                (source..old.len())
-                    .zip(index..new.len())
-                    .take_while(is_equal),
-            );
-            next = block.last().map_or(next, |(_, to)| to + 1);
-            taken.extend(block.iter().map(|(from, _)| *from));
-            let numbered = block.iter().map(|&(from, to)| (*old[from].0, *new[to].0));
-            blocks.push(numbered.collect());
-        }
-        blocks
     }
 
     fn is_rewritten(&self, hunk: &Hunk) -> bool {
@@ -301,7 +286,7 @@ mod tests {
     use super::*;
 
     fn pairing(old: &str, new: &str) -> Pairing {
-        let hunks = Hunk::between(old.as_bytes(), new.as_bytes()).unwrap();
+        let hunks = Hunk::between(old.as_bytes(), new.as_bytes());
         let [old, new] = [old, new].map(|text| Vec::from_iter(text.as_bytes().lines()));
         pair(&Lexer::for_file("a.rs"), (&old, &new), &hunks, |_| true)
     }

@@ -4,6 +4,7 @@
 //! lexer knows only words, quotes and comment marks. What a formatter may add or remove (spaces,
 //! commas, semicolons, braces and the kind of quote) gives no token.
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
 use bstr::ByteSlice;
@@ -51,11 +52,22 @@ impl Lexer {
         }
     }
 
-    pub fn line(&self, text: &[u8]) -> Line {
+    /// Those of the wanted lines that have words, by their numbers from 0.
+    pub fn lines(
+        &self,
+        lines: &[&[u8]],
+        wanted: impl Iterator<Item = usize>,
+    ) -> BTreeMap<usize, Line> {
+        let with_words = wanted.filter(|at| lines.get(*at).is_some_and(|line| has_words(line)));
+        let lexed = with_words.map(|at| (at, self.line(lines[at])));
+        (lexed.filter(|(_, line)| line.content != Content::Filler)).collect()
+    }
+
+    fn line(&self, text: &[u8]) -> Line {
         let text = text.trim_ascii();
         let continues_block = self.marks.contains(&"/*")
             && (text.starts_with(b"* ") && !text.ends_with(b";") || text.starts_with(b"*/"));
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(text.len() / 3);
         self.scan(text, continues_block, &mut tokens);
         let words = || tokens.iter().filter(|token| token.is_word);
         let content = if words().any(|word| !word.is_comment) {
@@ -75,7 +87,9 @@ impl Lexer {
     fn scan(&self, mut rest: &[u8], mut is_comment: bool, tokens: &mut Vec<Token>) {
         let mut in_block = false;
         while let Some(&first) = rest.first() {
-            if !is_comment && self.marks.iter().any(|mark| rest.starts_with_str(mark)) {
+            let may_start_comment = !is_comment && first.is_ascii_punctuation();
+            let starts = |mark: &&str| mark.as_bytes()[0] == first && rest.starts_with_str(mark);
+            if may_start_comment && self.marks.iter().any(starts) {
                 (is_comment, in_block) = (true, rest.starts_with(b"/*"));
             }
             let token = |text: &[u8], is_word| Token {
@@ -89,9 +103,7 @@ impl Lexer {
                 length
             } else if let Some(inner) = quoted(rest).filter(|_| !is_comment) {
                 // The words make two literals alike, and the whole tells `", "` from `","`.
-                let words = inner.split(|byte| !is_word_byte(*byte));
-                let words = words.filter(|word| !word.is_empty());
-                tokens.extend(words.map(|word| token(word, true)));
+                tokens.extend(words(inner).map(|word| token(word, true)));
                 tokens.push(token(inner, false));
                 inner.len() + 2
             } else if in_block && rest.starts_with(b"*/") {
@@ -107,6 +119,11 @@ impl Lexer {
             rest = &rest[length..];
         }
     }
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let words = text.split(|byte| !is_word_byte(*byte));
+    words.filter(|word| !word.is_empty())
 }
 
 /// Whether the line has any word. Lines without one are too common to have a history.

@@ -145,7 +145,7 @@ mod tests {
         }];
         let change = |pair: &[&str]| {
             let (old, new) = (pair[0].as_bytes(), pair[1].as_bytes());
-            let hunks = Hunk::between(old, new).unwrap();
+            let hunks = Hunk::between(old, new);
             let taken = std::mem::take(&mut tracks);
             let step = step(&Lexer::for_file("a.py"), taken, old, new, &hunks);
             tracks = step.older;

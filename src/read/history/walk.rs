@@ -78,7 +78,7 @@ struct Walk<'a> {
 pub fn walk(repo: &Repo, request: &Request<'_>) -> Result<LineHistory> {
     let start = repo.path_version(request.tip, request.path)?;
     let is_wanted = |line: &u32| request.lines.is_none_or(|lines| lines.contains(line));
-    let followed: BTreeSet<u32> = ((1..).zip(request.text.lines()))
+    let followed: Vec<u32> = ((1..).zip(request.text.lines()))
         .filter(|(line, text)| is_wanted(line) && has_words(text))
         .map(|(line, _)| line)
         .collect();
@@ -193,7 +193,7 @@ impl Walk<'_> {
         for (index, version) in parents.into_iter().enumerate() {
             if let Some(old) = self.load(version.blob, MAX_VERSION_BYTES)? {
                 self.work += WORK_PER_DIFF;
-                let hunks = Hunk::quickly_between(&old, &text)?;
+                let hunks = Hunk::between(&old, &text);
                 let older = Visit {
                     version,
                     tracks: Vec::new(),
@@ -263,23 +263,25 @@ impl Walk<'_> {
             Some(earlier.blob) == visit.version.blob
                 && earlier.valid_at.contains(&visit.version.commit)
                 && visit.version.path.as_os_str() == earlier.path.as_str()
-                && (visit.tracks.iter()).all(|it| earlier.followed.contains(&(it.at as u32 + 1)))
+                && (visit.tracks.iter())
+                    .all(|it| earlier.followed.binary_search(&(it.at as u32 + 1)).is_ok())
         }) else {
             return false;
         };
         if self.history.commits.is_empty() {
             self.history.valid_at.insert(visit.version.commit);
         }
-        let mut tracks: BTreeMap<u32, Vec<Track>> = BTreeMap::new();
-        for track in &visit.tracks {
-            tracks.entry(track.at as u32 + 1).or_default().push(*track);
-        }
+        let mut tracks = visit.tracks.clone();
+        tracks.sort_unstable();
         for (commit, known) in &earlier.commits {
             let touches = self.history.commits.entry(*commit).or_default();
             touches.paths.extend(known.paths.iter().cloned());
             touches.merge = known.merge.or(visit.merge);
             for &Touch(line, then, role) in &known.lines {
-                let here = tracks.get(&line).into_iter().flatten();
+                let first = tracks.partition_point(|it| it.at as u32 + 1 < line);
+                let here = tracks[first..]
+                    .iter()
+                    .take_while(|it| it.at as u32 + 1 == line);
                 let seen_from_today = here.filter_map(|track| track.touch(role));
                 touches
                     .lines
@@ -329,12 +331,13 @@ impl Walk<'_> {
                 break;
             }
             self.work += 2 * WORK_PER_DIFF;
-            let Some(old) = self.load(other.old, MAX_FILE_BYTES)? else {
+            let old = self.load(other.old, MAX_FILE_BYTES)?;
+            let Some(old) = old.filter(|old| added.may_come_from(old)) else {
                 continue;
             };
             let new = self.load(other.new, MAX_FILE_BYTES)?.unwrap_or_default();
             let (moved, tracks): (Vec<Track>, _) = (added
-                .take_moved(&old, &Hunk::quickly_between(&old, &new)?)
+                .take_moved(&old, &Hunk::between(&old, &new))
                 .into_iter())
             .unzip();
             if !moved.is_empty() {

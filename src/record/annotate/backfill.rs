@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::{CommitId, Repo};
 use crate::note::{Note, Operation};
 use crate::store::config::Config;
+use crate::store::index::Index;
 use crate::store::notes::Store;
 
 /// A batch is one ref update, and the most that an interrupt can cost.
@@ -142,6 +143,10 @@ pub fn run(
         Ok(())
     })?;
     flush(&mut batch, &mut tally)?;
+    if !dry_run {
+        // Otherwise the next read would have to wait for this.
+        Index::open(repo, store, &store.snapshot()?)?;
+    }
     Ok(tally)
 }
 

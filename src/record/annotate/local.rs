@@ -45,7 +45,7 @@ impl Draft {
         let max_trivial_lines = config.trivial_threshold();
         let mut note = Note::empty(commit.id);
         if let Some(files) = &mut facts.files {
-            note.regions = read_files(repo, &changes, files, max_trivial_lines)?;
+            note.regions = read_files(repo, &changes, files, max_trivial_lines);
         }
         let verdict = filter::decide(&facts, max_trivial_lines);
         log::debug!("{}: {verdict:?}", commit.id.short());
@@ -152,7 +152,7 @@ fn read_files(
     changes: &[Change],
     facts: &mut [FileFact],
     max_trivial_lines: Option<usize>,
-) -> Result<Vec<Region>> {
+) -> Vec<Region> {
     let (mut all, mut counted) = (Vec::new(), 0);
     let included = changes
         .iter()
@@ -162,7 +162,7 @@ fn read_files(
         let patch = if *fact == FileFact::Lockfile || all.len() >= MAX_REGIONS {
             None
         } else {
-            repo.patch(change)?
+            repo.patch(change)
         };
         if let Some(patch) = &patch
             && max_trivial_lines.is_some_and(|max| counted <= max)
@@ -178,5 +178,5 @@ fn read_files(
             found
         });
     }
-    Ok(all)
+    all
 }

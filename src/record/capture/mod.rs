@@ -26,7 +26,6 @@ use crate::store::config::{Config, split_list};
 use crate::store::notes::Store;
 use crate::store::queue::{Queue, failures};
 use crate::sys::env::Env;
-use crate::sys::process;
 
 const REASON_VARIABLES: [&str; 5] = [
     "ULTRAGIT_TASK",
@@ -118,10 +117,8 @@ impl<'r> Capture<'r> {
             return queue.wake_worker(self.env);
         }
         self.waited_for_ci = self.env.in_ci();
-        match process::wait(
-            &mut queue.start(&["--worker", "--sync"], self.env)?,
-            TIMEOUT,
-        ) {
+        let mut worker = queue.start(&["--worker", "--sync"], self.env)?;
+        match worker.wait(TIMEOUT) {
             Ok(Some(status)) if status.success() => {}
             Ok(None) => self.warnings.push(Error::new(format!(
                 "timed out after {} s; annotation goes on in the background",

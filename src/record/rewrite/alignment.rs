@@ -30,6 +30,10 @@ impl Alignment {
             renames: renames(repo, source, target),
             moves: Moves::new(),
         };
+        // This spares each overwritten source of a squash a look at all of the squash's lines.
+        if source.texts().shared_with(target.texts()).telling == 0 {
+            return alignment;
+        }
         alignment.moves = if alignment.renames.is_empty() {
             moves::find(&source.lines, &target.lines, tie)
         } else {

@@ -65,7 +65,7 @@ impl Fingerprint {
                 hunks: Vec::new(),
             };
             let patch = if lines.len() < MAX_LINES {
-                repo.patch(&file.change)?
+                repo.patch(&file.change)
             } else {
                 None
             };

@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::alignment::{Alignment, tie_by_authorship};
 use super::counts::LineCounts;
@@ -18,6 +19,7 @@ use crate::store::rewrite_log::{Link, RewriteLog};
 const MAX_CACHED_LINES: usize = 1_000_000;
 /// Each fingerprint counts as this many more lines, so that empty commits fill the cache too.
 const OVERHEAD_LINES: usize = 10;
+const FINGERPRINTS_PER_THREAD: usize = 4;
 
 /// Answers which reasons belong on a rewritten commit.
 pub struct Matcher<'r> {
@@ -37,17 +39,43 @@ impl<'r> Matcher<'r> {
     }
 
     pub(super) fn fingerprint(&self, id: CommitId) -> Result<Rc<Fingerprint>> {
-        let (fingerprints, lines) = &mut *self.cache.borrow_mut();
-        if let Some(fingerprint) = fingerprints.get(&id) {
+        if let Some(fingerprint) = self.cache.borrow().0.get(&id) {
             return Ok(Rc::clone(fingerprint));
         }
-        let fingerprint = Rc::new(Fingerprint::of(self.repo, id)?);
+        Ok(self.remember(Fingerprint::of(self.repo, id)?))
+    }
+
+    /// Makes on several threads the fingerprints that will be asked for one by one. It stops when
+    /// they would fill half of the cache.
+    pub fn prepare_fingerprints(&self, ids: impl Iterator<Item = CommitId>) -> Result<()> {
+        let missing = Vec::from_iter(ids.filter(|id| !self.has_fingerprint(*id)));
+        let lines = AtomicUsize::new(self.cache.borrow().1);
+        let make = |repo: &Repo, id: &CommitId| {
+            let has_room = lines.load(Ordering::Relaxed) < MAX_CACHED_LINES / 2;
+            let made = has_room.then(|| Fingerprint::of(repo, *id))?.ok()?;
+            lines.fetch_add(made.lines.len(), Ordering::Relaxed);
+            Some(made)
+        };
+        let made = (self.repo).map_in_threads((&missing, FINGERPRINTS_PER_THREAD), make)?;
+        for fingerprint in made.into_iter().flatten() {
+            self.remember(fingerprint);
+        }
+        Ok(())
+    }
+
+    pub fn has_fingerprint(&self, id: CommitId) -> bool {
+        self.cache.borrow().0.contains_key(&id)
+    }
+
+    fn remember(&self, fingerprint: Fingerprint) -> Rc<Fingerprint> {
+        let (fingerprints, lines) = &mut *self.cache.borrow_mut();
+        let fingerprint = Rc::new(fingerprint);
         *lines += fingerprint.lines.len() + OVERHEAD_LINES;
         if *lines > MAX_CACHED_LINES {
             (*fingerprints, *lines) = (HashMap::new(), fingerprint.lines.len());
         }
-        fingerprints.insert(id, Rc::clone(&fingerprint));
-        Ok(fingerprint)
+        fingerprints.insert(fingerprint.commit.id, Rc::clone(&fingerprint));
+        fingerprint
     }
 
     /// Returns the fingerprints of these commits. It leaves out pruned commits, and merges, whose

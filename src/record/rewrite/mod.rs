@@ -10,7 +10,7 @@
 //! 3. `likeness` counts what the two share, and `verdict` weighs that with the author, the author
 //!    date and whether the source has left its branch. Both are pure functions.
 //! 4. `ownership` finds each reason's own lines. `traced_reason` decides whether the target has
-//!    them, and narrows the reason's files.
+//!    them, and narrows the reason's files. `heirs` adds those where they were overwritten.
 //!
 //! Throughout this module, the source is the commit before the rewrite, the target is the commit
 //! after it, and a run is a series of sources that were squashed.
@@ -42,6 +42,7 @@ mod counts;
 mod departures;
 mod fingerprint;
 mod follow;
+mod heirs;
 mod likeness;
 mod matcher;
 mod moves;

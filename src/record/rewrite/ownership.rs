@@ -6,10 +6,10 @@
 //! notes name in `derived_from`.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::counts::{Line, LineCounts, hash};
+use super::counts::{FileKey, Line, LineCounts, hash};
 use super::fingerprint::{Fingerprint, Hunk};
 use super::matcher::Matcher;
 use super::replacements;
@@ -28,7 +28,11 @@ struct Lineage {
     holders: HashMap<String, Vec<CommitId>>,
     /// The commit's lines that no source had.
     novel: OnceCell<LineCounts>,
+    removers: OnceCell<Removers>,
 }
+
+/// Maps a line's text to the sources that remove it, each with the file.
+type Removers = HashMap<u64, Vec<(CommitId, FileKey)>>;
 
 /// A cache of lineages. A squash has many reasons, so each commit's lineage is found once for them
 /// all.
@@ -37,23 +41,25 @@ struct Lineages<'a, 'r> {
     known: HashMap<CommitId, Rc<Lineage>>,
 }
 
+impl Lineage {
+    /// Reads the sources that the commit's note names, and adds the `new` ones.
+    fn read(notes: &Overlay<'_>, id: CommitId, new: &[CommitId]) -> Self {
+        let names = notes.get(id).map(|note| note.provenance.derived_from);
+        let known = names.iter().flatten().filter_map(|it| CommitId::parse(it));
+        let mut lineage = Self::default();
+        for source in BTreeSet::from_iter(known.chain(new.iter().copied())) {
+            lineage.sources.push(source);
+            for reason in notes.reasons(source) {
+                lineage.holders.entry(reason.id).or_default().push(source);
+            }
+        }
+        lineage
+    }
+}
+
 impl Lineages<'_, '_> {
     fn of(&mut self, id: CommitId) -> Rc<Lineage> {
-        let find = || {
-            let mut lineage = Lineage::default();
-            let names = self.notes.get(id).map(|note| note.provenance.derived_from);
-            for source in names
-                .iter()
-                .flatten()
-                .filter_map(|name| CommitId::parse(name))
-            {
-                lineage.sources.push(source);
-                for reason in self.notes.reasons(source) {
-                    lineage.holders.entry(reason.id).or_default().push(source);
-                }
-            }
-            Rc::new(lineage)
-        };
+        let find = || Rc::new(Lineage::read(self.notes, id, &[]));
         Rc::clone(self.known.entry(id).or_insert_with(find))
     }
 
@@ -122,6 +128,20 @@ impl Matcher<'_> {
         reasons.into_iter().zip(traced).map(with_lines).collect()
     }
 
+    /// Returns a function that finds the lines which a reason will own in the commit, once the
+    /// commit's note names these sources.
+    pub(super) fn tracer<'a>(
+        &'a self,
+        notes: &'a Overlay<'_>,
+        commit: &'a Fingerprint,
+        sources: &[CommitId],
+    ) -> impl FnMut(&Reason) -> Option<LineCounts> {
+        let id = commit.commit.id;
+        let known = [(id, Rc::new(Lineage::read(notes, id, sources)))].into();
+        let mut lineages = Lineages { notes, known };
+        move |reason| self.trace(reason, commit, &mut HashMap::new(), &mut lineages)
+    }
+
     /// Follows the reason's lines from its origin. It returns `None` when the origin is pruned, or
     /// nothing telling is left.
     fn trace(
@@ -138,6 +158,10 @@ impl Matcher<'_> {
         let origin = self.fingerprint(CommitId::parse(&reason.origin)?).ok()?;
         let original = self.aligned(&origin, commit);
         let mut own = commit.lines.kept_from(&original);
+        // A line that the origin only moved is its author's, where this commit writes it anew.
+        let is_written =
+            |line: &Line| origin.moved.contains(&line.text) && !commit.moved.contains(&line.text);
+        let written = own.only(|line, _| is_written(line));
         // A reason whose first lines are intact has no others, unless a reworked copy has joined
         // them.
         let has_others = own.len() < commit.lines.len();
@@ -167,22 +191,26 @@ impl Matcher<'_> {
             own.0.extend(kept.0);
             let lost = before.without(&commit.lines);
             if !lost.telling().is_empty() {
-                let others = lineage
-                    .sources
-                    .iter()
-                    .filter(|other| **other != source.commit.id);
-                for other in others.filter_map(|other| self.fingerprint(*other).ok()) {
+                let removers = lineage
+                    .removers
+                    .get_or_init(|| self.removers(&lineage.sources));
+                let others_removing = |line: &Line| {
+                    let all = removers.get(&line.text).into_iter().flatten();
+                    all.filter(|(other, _)| *other != source.commit.id)
+                };
+                let telling = lost.telling();
+                let others = telling.0.keys().flat_map(others_removing);
+                let others = BTreeSet::from_iter(others.map(|(other, _)| *other));
+                for other in others
+                    .into_iter()
+                    .filter_map(|id| self.fingerprint(id).ok())
+                {
                     own.0.extend(self.written_over(&lost, &other, commit).0);
-                    // Where one of the reason's lines was removed, the same line in the squash is a
-                    // third commit's.
-                    for (line, stats) in &mut own.0 {
-                        let is_removed = other
-                            .lines
-                            .0
-                            .get(line)
-                            .is_some_and(|theirs| !theirs.is_added());
-                        stats.is_weak |= stats.is_added() && is_removed;
-                    }
+                }
+                // Where one of the reason's lines was removed, the same line in the squash is a
+                // third commit's.
+                for (line, stats) in own.0.iter_mut().filter(|(_, stats)| stats.is_added()) {
+                    stats.is_weak |= others_removing(line).any(|(_, file)| *file == line.file);
                 }
             }
             if lost.is_empty() {
@@ -201,10 +229,25 @@ impl Matcher<'_> {
             };
             own.0.extend(reworked.0);
         }
+        let rest = own.without(&written);
+        if !rest.telling().is_empty() {
+            own = rest;
+        }
         let is_left = !own.telling().is_empty() || original.telling().is_empty() && !own.is_empty();
         let own = is_left.then_some(own);
         known.insert(id, own.clone());
         own
+    }
+
+    fn removers(&self, sources: &[CommitId]) -> Removers {
+        let mut removers = Removers::new();
+        for source in sources.iter().filter_map(|id| self.fingerprint(*id).ok()) {
+            for (line, _) in source.lines.0.iter().filter(|(_, stats)| !stats.is_added()) {
+                let of_text = removers.entry(line.text).or_default();
+                of_text.push((source.commit.id, line.file));
+            }
+        }
+        removers
     }
 
     /// Returns the lines of a squash that one of its sources wrote in the place of these.

@@ -409,9 +409,12 @@ fn is_named(source: &Commit, target: &Commit) -> bool {
     !source.subject().is_empty() && target.message.contains(source.subject())
 }
 
-/// Whether the chain has over half of the target's lines. No verdict accepts less, so this saves
-/// aligning the others.
+/// Whether the chain has over half of the target's lines, or the target names one of its commits.
+/// No verdict accepts less, so this saves aligning the others.
 fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
+    if chain.iter().any(|it| is_named(&it.commit, &target.commit)) {
+        return true;
+    }
     let texts: HashSet<_> = chain
         .iter()
         .flat_map(|source| source.lines.texts())

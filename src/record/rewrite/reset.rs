@@ -275,6 +275,7 @@ impl<'a> Recommit<'a> {
         let overlap = Overlap {
             own: own.len(),
             own_added: own.added(),
+            has_additions: telling(&traced.lines).added() > 0,
             shared: shared.len(),
             shared_added: shared.added(),
             target,

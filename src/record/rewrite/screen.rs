@@ -8,7 +8,7 @@
 //! 3. The source, or a commit near it on its branch, must resemble the new commit. Only this step
 //!    reads files, and it compares hashes that are made once for each commit.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::alignment::is_same_author;
@@ -42,6 +42,7 @@ impl<'r> Matcher<'r> {
             return Ok(Vec::new());
         }
 
+        self.prepare_fingerprints(sources.iter().map(|source| source.commit.id))?;
         let target = self.fingerprint(target.id)?;
         let paths = paths_of(target.files.iter().map(|file| &file.change));
         // Neighbouring sources ask about the same commits.
@@ -57,21 +58,23 @@ impl<'r> Matcher<'r> {
             let mut changes = source.changes(self.repo).iter().take(MAX_FILES);
             changes.any(|change| change.old != self.repo.entry(target.commit.tree, &change.path))
         };
-        sources.retain(|source| {
-            // If the source's own lines were overwritten or edited, its neighbours speak for it.
-            if shares_a_file(source) {
-                is_alike(source)
-                    || search.neighbours(source).all.iter().any(|other| {
-                        other.commit.id != target.commit.id
-                            && shares_a_file(other)
-                            && is_alike(other)
-                    })
-            } else {
-                let neighbours = search.neighbours(source);
-                let mut overwriters = neighbours.overwriters.iter();
-                (is_alike(source) || overwriters.any(|other| is_alike(other)))
-                    && differs_in_base(source)
+        // If the source's own lines were overwritten or edited, its neighbours speak for it.
+        let speakers = |source: &Candidate| {
+            let neighbours = search.neighbours(source);
+            let may_speak = |other: &&Rc<Candidate>| {
+                other.commit.id != target.commit.id && shares_a_file(other)
+            };
+            match shares_a_file(source) {
+                true => Vec::from_iter(neighbours.all.iter().filter(may_speak).cloned()),
+                false => neighbours.overwriters.clone(),
             }
+        };
+        let unlike = sources.iter().filter(|source| !is_alike(source));
+        let asked = unlike.flat_map(|source| speakers(source));
+        self.prepare_fingerprints(BTreeSet::from_iter(asked.map(|it| it.commit.id)).into_iter())?;
+        sources.retain(|source| {
+            (is_alike(source) || speakers(source).iter().any(|other| is_alike(other)))
+                && (shares_a_file(source) || differs_in_base(source))
         });
         Ok(sources.iter().map(|source| source.commit.id).collect())
     }

@@ -75,7 +75,7 @@ pub enum Relation {
     Copy,
     /// It is the sum of the sources.
     Squash,
-    /// It is their sum but for a few edits, such as a reviewer's.
+    /// It is their sum but for a few edits, such as a reviewer's, or for added work.
     EditedSquash,
     /// One of the two is a part of the other.
     Part,
@@ -131,7 +131,12 @@ fn relation(evidence: &Evidence) -> Result<Relation, Doubt> {
     };
     let is_edited = likeness.covers_both(EDITED_SQUASH) && likeness.shared >= enough_lines
         || likeness.covers_both(WITH_MESSAGE) && evidence.is_named && was_handed_over;
-    match (likeness.covers_both(SQUASH), is_edited) {
+    // The branch may have gained any number of commits that this clone never fetched.
+    let has_grown = likeness.covers_source(SQUASH)
+        && likeness.shared >= DISTINCTIVE_LINES
+        && evidence.is_named
+        && was_handed_over;
+    match (likeness.covers_both(SQUASH), is_edited || has_grown) {
         (false, false) => Err(Doubt::TooDifferent),
         _ if evidence.is_elsewhere => Err(Doubt::OtherFiles),
         (true, _) => Ok(Relation::Squash),
@@ -161,8 +166,8 @@ impl Evidence {
             Departure::Left => self.same_name,
             Departure::Replaced => true,
         };
-        self.same_author
-            || was_filtered && self.same_date && self.same_commit_date && self.same_message
+        let is_same_work = self.same_message || self.likeness.is_identical;
+        self.same_author || was_filtered && self.same_date && self.same_commit_date && is_same_work
     }
 }
 
@@ -172,6 +177,8 @@ pub struct Overlap {
     /// The reason's lines, and how many of them are additions.
     pub own: usize,
     pub own_added: usize,
+    /// Whether the reason adds lines, counting those that the target's ancestors have already.
+    pub has_additions: bool,
     /// Those of them that the target has.
     pub shared: usize,
     pub shared_added: usize,
@@ -187,7 +194,7 @@ pub struct Overlap {
 
 /// Whether the target carries some of that reason's change, and does not just resemble it.
 pub fn judge_overlap(overlap: &Overlap) -> Verdict {
-    let is_rival_text = overlap.shared_added == 0 && overlap.own_added > 0 && overlap.adds_its_own;
+    let is_rival_text = overlap.shared_added == 0 && overlap.has_additions && overlap.adds_its_own;
     if overlap.shared == 0 || is_rival_text {
         Verdict::Refuse(Doubt::TooDifferent)
     } else if COPY.is_met(overlap.shared, overlap.own)

@@ -62,7 +62,14 @@ impl Batch<'_> {
     /// Adds the matches to the target's note, and returns whether it gained anything. They go in
     /// together, since each change to a note costs its whole size and a squash has many sources.
     /// `is_linked` says that git named the sources, and their content did not have to.
-    fn attach(&mut self, target: CommitId, matches: Vec<Match>, is_linked: bool) -> Result<bool> {
+    fn attach(
+        &mut self,
+        target: CommitId,
+        mut matches: Vec<Match>,
+        is_linked: bool,
+    ) -> Result<bool> {
+        let outcome = (self.matcher).name_files_of_heirs(&self.notes, target, &mut matches);
+        self.tolerate(target, outcome);
         let with_source = |found: Match| {
             let note = self.notes.get(found.source);
             (note.unwrap_or_else(|| Note::empty(found.source)), found)

@@ -132,12 +132,15 @@ impl Batch<'_> {
         // The commits that it was made from may be unseen copies themselves, and on no branch by
         // now.
         let mut earlier = self.made_here_before(&made)?;
+        earlier.retain(|id| !self.examined.contains(id));
+        let ancestors = self.repo.reached_from(&[commit], &earlier);
+        earlier.retain(|id| !ancestors.contains(id));
         let replaced = self.start_search(0)?.replaced_with(commit);
         if replaced.len() <= MAX_DEPTH {
             let replaced = self.repo.parents_first(&replaced).into_iter();
-            earlier.extend(replaced.filter(|id| self.is_unseen(*id)));
+            earlier
+                .extend(replaced.filter(|id| self.is_unseen(*id) && !self.examined.contains(id)));
         }
-        earlier.retain(|id| !self.examined.contains(id));
         self.recover_sources(&self.matcher.sharing_lines_with(&earlier, commit)?);
         let mut matches = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.

@@ -17,6 +17,7 @@ use crate::sys::files::Lock;
 
 /// The most new commits that are looked at unasked. `annotate RANGE` takes any number.
 const MAX_NEW_COMMITS: usize = 1000;
+const COMMITS_PER_STEP: usize = 32;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Looks at the commits that have appeared on any branch since the last call. If another
@@ -64,7 +65,19 @@ pub fn recover(
     {
         return Ok(());
     }
-    batch.recover_sources(&repo.parents_first(&unseen));
+    let mut needs_fingerprints = false;
+    for commits in repo.parents_first(&unseen).chunks(COMMITS_PER_STEP) {
+        // Where cheap facts did not settle the last commits, they will not settle these.
+        if needs_fingerprints {
+            let is_plain = |id: &CommitId| repo.commit(*id).is_ok_and(|it| it.parents.len() <= 1);
+            (batch.matcher).prepare_fingerprints(commits.iter().copied().filter(is_plain))?;
+        }
+        batch.recover_sources(commits);
+        let compared = commits
+            .iter()
+            .filter(|id| batch.matcher.has_fingerprint(**id));
+        needs_fingerprints = 2 * compared.count() > commits.len();
+    }
     report.recovered += unseen
         .iter()
         .filter(|commit| {

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::{json, toml};
 use crate::error::Result;
+use crate::sys::files::split_bom;
 use crate::workflow::clients::Client;
 
 const SERVER: &str = "ultragit";
-const BOM: &str = "\u{feff}";
 
 pub struct ProjectFile {
     /// From the top of the working tree.
@@ -48,17 +48,17 @@ impl ProjectFile {
 
     /// Returns the offset and the text that add our entry, or `None` if one of that name is there.
     pub fn insertion(&self, text: &str) -> Result<Option<(usize, String)>> {
-        let body = text.strip_prefix(BOM).unwrap_or(text);
+        let (bom, body) = split_bom(text);
         let insertion = match &self.entry {
             Entry::Json(entry) => json::insertion(body, self.table, SERVER, entry)?,
             Entry::Toml(entry) => toml::insertion(body, self.table, SERVER, entry)?,
         };
-        Ok(insertion.map(|(at, new)| (at + text.len() - body.len(), new)))
+        Ok(insertion.map(|(at, new)| (bom.len() + at, new)))
     }
 
     /// Removes our entry from a file that has been edited since it was added.
     pub fn without_entry(&self, text: &str) -> Result<String> {
-        let (bom, body) = (text.strip_prefix(BOM)).map_or(("", text), |body| (BOM, body));
+        let (bom, body) = split_bom(text);
         let rest = match self.entry {
             Entry::Json(_) => json::without(body, self.table, SERVER)?,
             Entry::Toml(_) => toml::without(body, self.table, SERVER)?,

@@ -10,8 +10,6 @@ use super::shared::{FILE, load, parse, settings};
 use crate::error::{Error, Result};
 use crate::sys::files;
 
-const BOM: &str = "\u{feff}";
-
 /// Sets a key, or removes it for `None`, keeping comments, order and line ends. Says whether anything changed.
 pub fn edit(top: &Path, key: Key, value: Option<&str>) -> Result<bool> {
     let old = load(top)?;
@@ -79,8 +77,8 @@ fn with_value(old: &[u8], path: &str, value: Option<Value>) -> Result<Vec<u8>> {
     if crlf {
         text = text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    if old.starts_with(BOM.as_bytes()) {
-        text.insert_str(0, BOM);
+    if old.starts_with(files::BOM.as_bytes()) {
+        text.insert_str(0, files::BOM);
     }
     Ok(text.into_bytes())
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::code::syntax::short_name;
-use crate::note::{Note, Operation, short_hash};
+use crate::note::{Note, Operation};
+use crate::sys::cache;
 
 /// A context with more files than this is found by the first of them.
 const FILES_PER_CONTEXT: usize = 100;
@@ -27,6 +28,8 @@ pub enum Key<'a> {
     Assumption(&'a str),
     Acknowledges(&'a str),
     AnyAssumption,
+    /// The notes that state or acknowledge an assumption, with a target or without.
+    ForCheck,
     AnyRetraction,
     AnyRetirement,
     AnyEdit,
@@ -53,6 +56,7 @@ impl Key<'_> {
             Self::Assumption(id) => ("dependency", id),
             Self::Acknowledges(id) => ("acknowledges", id),
             Self::AnyAssumption => ("any dependency", ""),
+            Self::ForCheck => ("for check", ""),
             Self::AnyRetraction => ("any retraction", ""),
             Self::AnyRetirement => ("any retirement", ""),
             Self::AnyEdit => ("any edit", ""),
@@ -62,7 +66,7 @@ impl Key<'_> {
             Self::AnyReason => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
-        short_hash(&format!("{kind} {text}"))
+        format!("{:012x}", cache::key((kind, text)) >> 16)
     }
 }
 
@@ -92,6 +96,7 @@ pub fn of(note: &Note) -> HashSet<String> {
         );
     }
     keys.extend((note.provenance.operation != Operation::Backfill).then_some(Key::Hooked));
+    keys.extend(note.bears_on_check().then_some(Key::ForCheck));
     for id in &note.acknowledged {
         keys.extend([Key::Acknowledges(id), Key::AnyReason]);
     }

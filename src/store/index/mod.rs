@@ -89,8 +89,9 @@ impl<'r> Index<'r> {
         // Saving would hide for good the notes that a partial clone could not fetch just now.
         let lock = lock.filter(|_| !notes.is_incomplete());
         for (count, ((_, commit), keys)) in (1..).zip(entries) {
-            keys.split_whitespace()
-                .for_each(|key| shards.add(key, commit));
+            let commit = commit.to_string();
+            keys.split_ascii_whitespace()
+                .for_each(|key| shards.add(key, &commit));
             if let Some(lock) = lock.as_ref().filter(|_| count % NOTES_PER_FLUSH == 0) {
                 let _ = shards.flush(lock);
             }

@@ -1,4 +1,7 @@
 //! The index on disk: 256 files of `KEY COMMIT` lines, chosen by the key's first byte.
+//!
+//! The latest lines are kept in the state file until they are many. Creating 256 files would take
+//! longer than all the rest of building a small index.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -12,16 +15,21 @@ use crate::git::CommitId;
 use crate::sys::cache;
 use crate::sys::files::{self, Lock};
 
-/// Raised whenever the keys change, which has the index rebuilt.
-const VERSION: u32 = 5;
+/// Raised whenever the keys change, which has the index rebuilt. It is stored as a hash, so that a
+/// build which hashes the keys in another way rebuilds the index too.
+const VERSION: &str = "version 6";
 const STATE: &str = "state";
+/// Every reader loads these lines, which takes under a millisecond.
+const MAX_RECENT_BYTES: usize = 256 << 10;
 
 /// Written last, so that it never promises lines that are not there.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
-    version: u32,
+    version: u64,
     tip: Option<CommitId>,
     shards: BTreeMap<String, Saved>,
+    /// The lines of each shard that are not in its file yet.
+    recent: BTreeMap<String, String>,
 }
 
 /// The part of a shard's file that counts. A crash may leave more after it.
@@ -34,7 +42,6 @@ struct Saved {
 pub struct Shards {
     folder: PathBuf,
     state: State,
-    unsaved: BTreeMap<String, String>,
 }
 
 impl Shards {
@@ -43,9 +50,8 @@ impl Shards {
         Self {
             folder: folder.to_owned(),
             state: state
-                .filter(|state| state.version == VERSION)
+                .filter(|state| state.version == cache::key(VERSION))
                 .unwrap_or_default(),
-            unsaved: BTreeMap::new(),
         }
     }
 
@@ -63,15 +69,16 @@ impl Shards {
         names.all(|name| self.saved_lines(name).is_some())
     }
 
-    pub fn add(&mut self, key: &str, commit: CommitId) {
-        *self.unsaved.entry(shard(key).to_owned()).or_default() += &format!("{key} {commit}\n");
+    pub fn add(&mut self, key: &str, commit: &str) {
+        let lines = self.state.recent.entry(shard(key).to_owned());
+        (lines.or_default()).extend([key, " ", commit, "\n"]);
     }
 
-    /// Moves the new lines from memory to disk. What fails stays in memory.
+    /// Moves the recent lines to their files. What fails stays in memory.
     pub fn flush(&mut self, _lock: &Lock) -> io::Result<()> {
         files::create_folder(&self.folder)?;
-        while let Some(unsaved) = self.unsaved.first_entry() {
-            let (name, lines) = (unsaved.key(), unsaved.get().as_bytes());
+        while let Some(recent) = self.state.recent.first_entry() {
+            let (name, lines) = (recent.key(), recent.get().as_bytes());
             let saved = self.state.shards.entry(name.clone()).or_default();
             let path = self.folder.join(name);
             let mut file = File::options().create(true).append(true).open(&path)?;
@@ -82,14 +89,16 @@ impl Shards {
             checksum.update(lines);
             saved.size += lines.len();
             saved.checksum = checksum.finalize();
-            unsaved.remove();
+            recent.remove();
         }
         Ok(())
     }
 
     pub fn save(&mut self, tip: Option<CommitId>, lock: &Lock) -> io::Result<()> {
-        self.flush(lock)?;
-        (self.state.version, self.state.tip) = (VERSION, tip);
+        if self.state.recent.values().map(String::len).sum::<usize>() > MAX_RECENT_BYTES {
+            self.flush(lock)?;
+        }
+        (self.state.version, self.state.tip) = (cache::key(VERSION), tip);
         cache::store(&self.folder.join(STATE), &self.state);
         Ok(())
     }
@@ -98,9 +107,9 @@ impl Shards {
     pub fn find(&self, key: &str, limit: usize) -> Option<Vec<CommitId>> {
         let name = shard(key);
         let saved = self.saved_lines(name)?;
-        let unsaved = self.unsaved.get(name).map_or("", String::as_str);
+        let recent = self.state.recent.get(name).map_or("", String::as_str);
         let start = format!("{key} ");
-        let commits = [unsaved.as_bytes(), &saved].into_iter().flat_map(|text| {
+        let commits = [recent.as_bytes(), &saved].into_iter().flat_map(|text| {
             text.rfind_iter(&start).filter_map(|at| {
                 let commit = text.get(at + start.len()..)?.lines().next()?;
                 CommitId::parse(commit.to_str().ok()?)
@@ -123,4 +132,34 @@ impl Shards {
 
 fn shard(key: &str) -> &str {
     key.get(..2).unwrap_or(key)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn lines_are_found_in_order_before_and_after_they_move_to_a_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let lock = Lock::take(&folder.path().join("lock"), Duration::ZERO).unwrap();
+        let commit = |number: usize| CommitId::parse(&format!("{number:040}")).unwrap();
+        let add = |numbers: std::ops::Range<usize>| {
+            let mut shards = Shards::open(folder.path());
+            numbers.for_each(|number| shards.add("ab12", &commit(number).to_string()));
+            shards.save(None, &lock).unwrap();
+        };
+        let latest = || Shards::open(folder.path()).find("ab12", 2);
+        let file = folder.path().join("ab");
+
+        add(1..3);
+        assert!(!file.exists());
+        assert_eq!(latest(), Some(vec![commit(2), commit(1)]));
+        add(3..10_000);
+        add(10_000..10_001);
+        assert_eq!(latest(), Some(vec![commit(10_000), commit(9_999)]));
+        fs::write(file, "damaged").unwrap();
+        assert_eq!(latest(), None);
+    }
 }

@@ -9,7 +9,7 @@ pub mod model_queue;
 mod seen;
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
@@ -135,7 +135,7 @@ impl<'r> Queue<'r> {
     }
 
     /// Starts `annotate` in the background.
-    pub fn start(&self, args: &[&str], env: &Env) -> Result<Child> {
+    pub fn start(&self, args: &[&str], env: &Env) -> Result<process::Detached> {
         process::detach(self.annotate(env)?.args(args))
     }
 

@@ -41,10 +41,7 @@ impl SeenTips {
     }
 
     pub fn load(repo: &Repo) -> Self {
-        files::read_json(&repo.shared_state(FILE))
-            .ok()
-            .flatten()
-            .unwrap_or_default()
+        files::read_json_or_default(&repo.shared_state(FILE))
     }
 
     pub fn save(&self, repo: &Repo) -> Result<()> {
@@ -59,10 +56,7 @@ pub struct RemoteTips(BTreeMap<String, Vec<CommitId>>);
 
 impl RemoteTips {
     pub fn load(repo: &Repo) -> Self {
-        files::read_json(&repo.shared_state(REMOTE_FILE))
-            .ok()
-            .flatten()
-            .unwrap_or_default()
+        files::read_json_or_default(&repo.shared_state(REMOTE_FILE))
     }
 
     pub fn of(mut self, remote: &str) -> Vec<CommitId> {

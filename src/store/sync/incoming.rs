@@ -173,8 +173,5 @@ pub fn merge_fetched(repo: &Repo, config: &Config, env: &Env) -> Result<(usize, 
 }
 
 fn load(repo: &Repo) -> BTreeMap<String, Merged> {
-    files::read_json(&repo.shared_state(FILE))
-        .ok()
-        .flatten()
-        .unwrap_or_default()
+    files::read_json_or_default(&repo.shared_state(FILE))
 }

@@ -22,10 +22,7 @@ pub struct State {
 
 impl State {
     pub fn load(repo: &Repo) -> Self {
-        files::read_json(&repo.shared_state(FILE))
-            .ok()
-            .flatten()
-            .unwrap_or_default()
+        files::read_json_or_default(&repo.shared_state(FILE))
     }
 
     pub fn save(&self, repo: &Repo) -> Result<()> {

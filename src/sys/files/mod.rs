@@ -1,6 +1,7 @@
 //! Whole-file reads with a limit, and writes that never leave half a file.
 
 mod json;
+pub mod jsonc;
 mod lock;
 mod lock_marker;
 mod permissions;
@@ -24,7 +25,7 @@ pub use permissions::{
 pub use replace::{
     is_temporary, probe, replace, sweep, sweep_abandoned, temporaries, write, write_through,
 };
-pub use text::{decode, script_flaw, with_lf};
+pub use text::{BOM, decode, script_flaw, split_bom, with_lf, without_bom};
 
 pub const MIB: u64 = 1024 * 1024;
 
@@ -81,6 +82,11 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
             .map_err(|cause| Error::new(format!("{} is corrupt ({cause})", path.display())))
     };
     read(path, 64 * MIB)?.map(parse).transpose()
+}
+
+/// Reads state that we can do without: a missing or damaged file gives the default.
+pub fn read_json_or_default<T: DeserializeOwned + Default>(path: &Path) -> T {
+    read_json(path).ok().flatten().unwrap_or_default()
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {

@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 
 use crate::error::{Error, Result};
 
-const BOM: char = '\u{feff}';
+/// The byte order mark, which some editors put at the start of a file.
+pub const BOM: &str = "\u{feff}";
 /// DOS's `copy` puts this character at the end of a file that it has joined.
 const CTRL_Z: char = '\x1a';
 
@@ -54,6 +55,17 @@ fn from_utf16(
         name,
         !odd_byte.is_empty() || String::from_utf16(&units).is_err(),
     )
+}
+
+/// Returns UTF-8 bytes without their byte order mark.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes)
+}
+
+/// Returns the byte order mark, or nothing, and the rest. An edit of the rest can so keep the mark.
+pub fn split_bom(text: &str) -> (&str, &str) {
+    text.strip_prefix(BOM)
+        .map_or(("", text), |body| (BOM, body))
 }
 
 /// Turns every line end into LF: CRLF, a CRLF that was converted twice, and a lone CR.

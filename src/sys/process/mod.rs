@@ -1,23 +1,28 @@
 //! Finds and starts other programs: detached, with their output captured, or in place of this one.
 
+mod detached;
 #[cfg(target_os = "linux")]
 mod lazy;
 mod session;
 mod supervise;
 pub mod tree;
+mod waiting;
 #[cfg(windows)]
 mod windows;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use super::env::Env;
 use super::files;
 use crate::error::{Error, Result};
+pub use detached::Detached;
 pub use session::new_session;
 pub use supervise::supervise;
+pub use waiting::wait;
 
 /// Git exports these variables to hooks. They describe one operation, which our children outlive.
 const OPERATION_VARIABLES: [&str; 11] = [
@@ -76,17 +81,12 @@ pub fn verb(name: &str, folder: &Path, env: &Env) -> Result<Command> {
 
 /// Starts a process that outlives us and holds none of our streams, so that
 /// a caller who captures git's output does not wait for it.
-pub fn detach(command: &mut Command) -> Result<Child> {
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    new_session(command);
-    command.spawn().map_err(|cause| cannot_run(command, &cause))
+pub fn detach(command: &mut Command) -> Result<Detached> {
+    Detached::start(command).map_err(|cause| cannot_run(command, &cause))
 }
 
 /// Works like [`detach`], for a caller that the user waits for. It does not learn whether the
-/// program starts.
+/// program starts, and may never collect it, so a server must not call this.
 pub fn detach_lazily(command: &mut Command) -> Result<()> {
     #[cfg(target_os = "linux")]
     if lazy::start(command).is_some() {
@@ -139,16 +139,16 @@ pub fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -
 }
 
 fn output_within(mut child: Child, timeout: Duration) -> io::Result<Output> {
-    fn collect(stream: Option<impl Read + Send + 'static>) -> std::sync::mpsc::Receiver<Vec<u8>> {
-        let (sender, receiver) = std::sync::mpsc::channel();
-        std::thread::spawn(move || {
+    fn collect(stream: Option<impl Read + Send + 'static>) -> io::Result<Receiver<Vec<u8>>> {
+        let (sender, receiver) = mpsc::channel();
+        waiting::in_background(Box::new(move || {
             let mut bytes = Vec::new();
             let _ = stream.map(|mut stream| stream.read_to_end(&mut bytes));
-            sender.send(bytes).is_ok()
-        });
-        receiver
+            let _ = sender.send(bytes);
+        }))?;
+        Ok(receiver)
     }
-    let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
+    let streams = [collect(child.stdout.take())?, collect(child.stderr.take())?];
     let Some(status) = wait(&mut child, timeout)? else {
         #[cfg(unix)]
         session::terminate(&child);
@@ -172,20 +172,6 @@ fn output_within(mut child: Child, timeout: Duration) -> io::Result<Output> {
         stdout,
         stderr,
     })
-}
-
-/// Waits for the child. Returns `None` if it still runs after `timeout`.
-pub fn wait(child: &mut Child, timeout: Duration) -> io::Result<Option<ExitStatus>> {
-    let started = Instant::now();
-    loop {
-        let status = child.try_wait()?;
-        if status.is_some() || started.elapsed() >= timeout {
-            return Ok(status);
-        }
-        std::thread::sleep(
-            (started.elapsed() / 10).clamp(Duration::from_micros(200), Duration::from_millis(20)),
-        );
-    }
 }
 
 /// Returns the code that a shell would report.

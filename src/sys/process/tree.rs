@@ -56,6 +56,7 @@ pub fn wait_for_exit(id: Option<u32>, timeout: Duration) {
     }
 }
 
+#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix lists processes"))]
 struct Process {
     id: u32,
     parent: u32,

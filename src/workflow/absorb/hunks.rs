@@ -52,7 +52,7 @@ pub(super) fn sort_hunks(
             })
         };
         let patch = if change.status == Status::Modified {
-            repo.patch(&change)?
+            repo.patch(&change)
         } else {
             None
         };

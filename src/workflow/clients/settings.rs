@@ -4,16 +4,16 @@
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::cst::{CstNode, CstObject, CstObjectProp, CstRootNode};
-use jsonc_parser::{ParseOptions, parse_to_ast};
+use jsonc_parser::cst::{CstNode, CstObject, CstObjectProp};
 use serde_json::{Map, Value, json};
 
 use super::Client;
 use crate::error::{Error, Result};
+use crate::sys::files::jsonc::{self, member, tree};
+use crate::sys::files::split_bom;
 
 /// A new settings file starts from this text.
 pub const EMPTY: &str = "{}\n";
-const BOM: &str = "\u{feff}";
 
 /// Returns our hooks as a whole file, for the user to merge by hand.
 pub fn snippet(client: Client) -> String {
@@ -75,11 +75,8 @@ fn insertion(
     event: &str,
     entries: &[Value],
 ) -> Result<Option<(usize, String)>> {
-    let parsed = parse_to_ast(text, &Default::default(), &syntax()).map_err(invalid)?;
+    let root = &jsonc::root(text)?;
     let misshapen = |what: &str, shape: &str| Error::new(format!("{what} is not a JSON {shape}"));
-    let Some(ast::Value::Object(root)) = &parsed.value else {
-        return Err(misshapen("it", "object"));
-    };
     let (at, depth, is_alone, member) = match member(root, "hooks") {
         _ if client.has_flat_hooks() && member(root, "version").is_none() => {
             let member = "\"version\": 1".to_owned();
@@ -107,20 +104,8 @@ fn insertion(
         },
         Some(_) => return Err(misshapen("hooks", "object")),
     };
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let unit = tree(text)?.single_indent_text();
-    let break_at = |depth| format!("{newline}{}", unit.as_deref().unwrap_or("  ").repeat(depth));
-    let lines = member.lines().map(|line| {
-        let bare = line.trim_start();
-        break_at(depth + (line.len() - bare.len()) / 2) + bare
-    });
-    // The entry goes in as the first member, so that none of the user's lines needs a new comma.
-    let end = if is_alone {
-        break_at(depth - 1)
-    } else {
-        ",".to_owned()
-    };
-    Ok(Some((at + 1, lines.chain([end]).collect())))
+    let piece = jsonc::first_item(text, &member, depth, is_alone)?;
+    Ok(Some((at + 1, piece)))
 }
 
 /// Returns an entry that the event's list lacks. Any call of ours stands for the first entry, since
@@ -140,12 +125,6 @@ fn missing<'a>(
         let tool = entry["matcher"].as_str().unwrap_or_default();
         !(calls.iter()).any(|call| call.contains(tool) || !call.contains("\"matcher\""))
     })
-}
-
-/// Finds a member by name. If there are two, it takes the later, as clients do.
-fn member<'a, 't>(object: &'a ast::Object<'t>, name: &str) -> Option<&'a ast::Value<'t>> {
-    let found = (object.properties.iter()).rfind(|member| member.name.as_str() == name);
-    found.map(|member| &member.value)
 }
 
 fn prune(text: &str, client: Client) -> Result<String> {
@@ -199,27 +178,4 @@ fn prune_hooks(member: CstObjectProp, client: Client) {
     if member.object_value().is_some() && events().is_empty() {
         member.remove();
     }
-}
-
-fn split_bom(text: &str) -> (&str, &str) {
-    text.strip_prefix(BOM)
-        .map_or(("", text), |body| (BOM, body))
-}
-
-fn tree(text: &str) -> Result<CstRootNode> {
-    CstRootNode::parse(text, &syntax()).map_err(invalid)
-}
-
-/// Accepts comments and trailing commas, and nothing else that JSON forbids.
-fn syntax() -> ParseOptions {
-    ParseOptions {
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        ..ParseOptions::default()
-    }
-}
-
-fn invalid(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("it is not valid JSON ({cause})"))
 }

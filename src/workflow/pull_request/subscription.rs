@@ -61,6 +61,5 @@ fn publish(repo: &Repo, number: Option<u64>) {
 }
 
 fn all_known(repo: &Repo) -> BTreeMap<String, u64> {
-    let read = files::read_json(&repo.shared_state(KNOWN));
-    read.ok().flatten().unwrap_or_default()
+    files::read_json_or_default(&repo.shared_state(KNOWN))
 }

@@ -83,6 +83,7 @@ fn a_fault_of_ours_never_blocks() {
         |_, commit| commit.env("ULTRAGIT_TEST_PANIC", "hook"),
         |_, commit| commit.env(PATIENT.0, "0"),
         |repo, commit| {
+            await_list(repo);
             repo.put_note("HEAD", "{ not a note");
             commit
         },

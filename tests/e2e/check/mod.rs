@@ -74,3 +74,11 @@ fn follow_next_step(repo: &Repo, text: &str) {
     let command = commands.next_back().unwrap();
     repo.call("sh", &["-ec", command]).ok();
 }
+
+/// Waits until the worker has made the list for `HEAD` and its note.
+fn await_list(repo: &Repo) {
+    repo.settle();
+    let head = format!("{}\0{}", repo.rev("HEAD"), repo.rev("refs/notes/ultragit"));
+    let list = || std::fs::read(repo.state("watched-files")).unwrap_or_default();
+    crate::harness::wait_until("the list is made", || list().starts_with(head.as_bytes()));
+}

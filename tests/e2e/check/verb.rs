@@ -30,6 +30,74 @@ fn a_renamed_or_deleted_target_is_called_so() {
     }
 }
 
+/// A repository in which a message assumes that `max_jobs` in this file is 25.
+fn relying_on_key(file: &str, text: &str) -> Repo {
+    let repo = Repo::plain().seeded();
+    repo.stage(file, text);
+    repo.commit("Add the settings");
+    repo.stage("jobs/lease.py", LEASE);
+    repo.commit(&format!(
+        "Expire leases\n\nAssumes: max_jobs in {file} is 25"
+    ));
+    repo
+}
+
+#[test]
+fn a_key_in_the_settings_of_a_python_tool_is_read_as_ini() {
+    for file in [".flake8", ".pylintrc", ".coveragerc"] {
+        let repo = relying_on_key(file, "[main]\nmax_jobs = 25\n");
+        repo.write(
+            file,
+            "[main]\n; max_jobs is tuned\nmax_jobs: 25\n[other]\nmax_jobs = 1\n",
+        );
+        repo.ultragit(&["check"]).ok().stdout_has("(1 watched)");
+        repo.write(file, "[main]\nmax_jobs = 60\n");
+        let found = repo.ultragit(&["check"]).fails(3);
+        found.stdout_has("max_jobs: 25 → 60");
+    }
+}
+
+#[test]
+fn a_file_that_no_longer_parses_is_named_as_the_cause() {
+    for (file, format, sound, broken, emptied) in [
+        (
+            "app.json",
+            "JSON",
+            "{\"max_jobs\": 25}",
+            "{\"max_jobs\": 25",
+            "{}",
+        ),
+        (
+            "app.yaml",
+            "YAML",
+            "max_jobs: 25\n",
+            "max_jobs: 25\nhosts: [a\n",
+            "{}",
+        ),
+        (
+            "app.toml",
+            "TOML",
+            "max_jobs = 25\n",
+            "max_jobs = 25\n[hosts\n",
+            "",
+        ),
+    ] {
+        let repo = relying_on_key(file, sound);
+        let cause = format!("its file does not parse as {format}");
+        repo.write(file, broken);
+        for output in ["text", "github", "gitlab", "sarif", "markdown"] {
+            let found = repo.ultragit(&["check", "--format", output]).fails(3);
+            found.stdout_has(&cause).never_says("deleted");
+        }
+        let json = repo.ultragit(&["check", "--json"]).fails(3).json();
+        assert_eq!(json["dependents"][0]["change"], "edited");
+        assert_eq!(json["dependents"][0]["unreadable"], cause);
+        repo.write(file, emptied);
+        let found = repo.ultragit(&["check"]).fails(3);
+        found.stdout_has("deleted").never_says("does not parse");
+    }
+}
+
 #[test]
 fn with_no_notes_it_says_that_it_checked_the_messages_alone() {
     let (bare, noted) = (untouched(), noted());

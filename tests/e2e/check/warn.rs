@@ -27,13 +27,6 @@ fn checks(repo: &Repo) -> usize {
     fs::read(repo.sandbox.path("checks")).map_or(0, |log| log.len())
 }
 
-/// Waits until the worker has made the list for `HEAD`.
-fn await_list(repo: &Repo) {
-    let head = repo.rev("HEAD");
-    let list = || fs::read(repo.state("watched-files")).unwrap_or_default();
-    crate::harness::wait_until("the list is made", || list().starts_with(head.as_bytes()));
-}
-
 #[test]
 fn a_plain_commit_prints_its_finding_and_a_step_that_clears_it() {
     let repo = noted();

@@ -1,6 +1,8 @@
 //! Every kind of repository gets the same notes.
 
+#[cfg(target_os = "linux")]
 use std::ffi::OsStr;
+#[cfg(target_os = "linux")]
 use std::os::unix::ffi::OsStrExt;
 
 use serde_json::json;

@@ -52,6 +52,18 @@ fn a_heading_speaks_for_its_definition_and_any_other_line_for_itself() {
 }
 
 #[test]
+fn a_line_keeps_its_reasons_while_it_is_edited_but_not_once_it_is_replaced() {
+    let repo = Repo::plain().seeded();
+    repo.stage("a.py", "client = connect(host, retries=3)\n");
+    repo.commit("Retry\n\nBrokers drop clients.");
+    let (mut editor, file) = (Editor::start(&repo.sandbox), repo.path("a.py"));
+    editor.open(&file, "client = connect(host, retries=5)\n");
+    assert_has(&editor.hover(&file, 0), "Brokers drop clients");
+    editor.edit(&file, "print(version)\n");
+    assert_eq!(editor.hover(&file, 0), "");
+}
+
+#[test]
 fn markup_stays_text_and_a_long_reason_is_cut() {
     let repo = Repo::plain().seeded();
     let markup = "[run](command:quit) ![a](b.png) <img src=x> https://example.com www.example.com";

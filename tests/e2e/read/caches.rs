@@ -119,6 +119,11 @@ fn notes_added_to_a_damaged_or_torn_index_are_found_with_the_old() {
         r#"printf 0123 >>"$file""#,
     ] {
         let p = Project::pooled();
+        // Only an index of some size has files of its own.
+        for file in 0..10 {
+            let text = String::from_iter((0..500).map(|at| format!("N{file}_{at} = 1\n")));
+            p.add(&format!("many{file}.py"), &text, "many");
+        }
         p.dependent("src/tls.rs");
         p.sh(&format!(
             "cd .git/ultragit/index; for file in ??; do {damage}; done"

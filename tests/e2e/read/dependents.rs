@@ -204,3 +204,23 @@ fn an_assumption_added_later_is_resolved_too() {
         .ok();
     assert_eq!(p.dependent("src/tls.rs")["anchor"], "Pool::acquire");
 }
+
+#[test]
+fn a_scan_of_the_messages_that_stopped_at_a_young_file_goes_on_for_an_old_one() {
+    let p = Project(crate::harness::Repo::plain());
+    p.stage("src/tls.rs", TLS);
+    p.commit("Cache sessions");
+    p.stage("src/pool.rs", POOL);
+    p.commit(&format!("Pool connections\n\n{ASSUMPTION}"));
+    let mut stream = format!("reset refs/heads/long\nfrom {}\n", p.rev("HEAD"));
+    for step in 0..7000 {
+        let author = format!("A <a@example.com> {} +0000", 2_000_000_000 + step);
+        stream += &format!("commit refs/heads/long\ncommitter {author}\ndata 4\nStep\n");
+    }
+    stream += "M 100644 inline young.py\ndata 6\nA = 1\n";
+    p.git(&["fast-import", "--quiet"]).stdin(stream).ok();
+    p.git(&["switch", "-q", "long"]).ok();
+
+    assert!(p.dependents("young.py").is_empty());
+    assert_eq!(p.dependent("src/tls.rs")["file"], "src/pool.rs");
+}

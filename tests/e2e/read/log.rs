@@ -149,5 +149,5 @@ fn the_advice_to_a_clone_without_notes_calls_no_model() {
         .ultragit(&["log"])
         .ok()
         .stderr_has("sync --fetch-only")
-        .stderr_has("annotate --local HEAD");
+        .stderr_has("reason add");
 }

@@ -5,11 +5,12 @@ use super::tool::{Tool, WIDTH};
 use crate::cli::mcp::arguments::{Arguments, Kind, Parameter};
 use crate::cli::output::{Page, plain};
 use crate::error::{Error, Result};
-use crate::read::budget::{self, Budget};
+use crate::read::budget;
 use crate::read::{Reading, View};
 
 /// This leaves room for warnings within the limit on any result.
 const TOKENS: usize = 1500;
+const FOR_MORE: &str = "For more, ask about one name or a few lines, or use the search tool.";
 
 pub const READ: Tool = Tool {
     name: "read",
@@ -36,15 +37,15 @@ fn read(view: &View<'_>, arguments: &Arguments) -> Result<String> {
     let text = |reading: &Reading| {
         let mut page = Page::new(WIDTH);
         // A count of the lines with no note is of no use to a model.
-        page.reading(reading, false);
+        page.reading(reading, false, FOR_MORE);
         plain(&page.text)
     };
     let size = |reading: &Reading| text(reading).len();
-    let reading = budget::fit(view.read(&query)?, Budget::Tokens(TOKENS), size);
-    let remark = match reading.omitted {
-        Some(omitted) if omitted.is_any() => "For more, ask about one name or a few lines.",
-        _ if !reading.has_reasons() => "No reason is recorded for this code.",
-        _ => "",
+    let reading = budget::fit(view.read(&query)?, TOKENS, size);
+    let is_whole = !reading.omitted.is_some_and(|omitted| omitted.is_any());
+    let remark = match is_whole && !reading.has_reasons() {
+        true => "No reason is recorded for this code.",
+        false => "",
     };
     Ok(text(&reading) + remark)
 }

@@ -58,7 +58,7 @@ pub fn among_git_output(findings: &[Dependent], step: NextStep, rest: &str) -> S
             let values = Values::of(first);
             // That it was edited goes without saying beside two values.
             let how = match (first.change, values.inline()) {
-                (Some(ChangeKind::Edited), Some(_)) => String::new(),
+                (Some(ChangeKind::Edited), Some(_)) if first.unreadable.is_none() => String::new(),
                 _ => wording::how(&Dependent {
                     changed_by: None,
                     ..first.clone()

@@ -66,8 +66,12 @@ pub fn reason(it: &Dependent) -> Option<String> {
     (!words.is_empty()).then(|| shortened(&words.join(" "), MAX_REASON_CHARS))
 }
 
-/// `edited`, `renamed` or `deleted`, with the commit that did it.
+/// `edited`, `renamed`, `deleted` or why it is unreadable, with the commit that did it.
 pub fn how(it: &Dependent) -> String {
+    if let Some(cause) = &it.unreadable {
+        let since = it.changed_by.map(|it| format!(" since {}", it.short()));
+        return format!("unreadable{} ({cause})", since.unwrap_or_default());
+    }
     let verb = match it.change {
         Some(ChangeKind::Edited) | None => "edited",
         Some(ChangeKind::Renamed) => "renamed",
@@ -98,11 +102,11 @@ impl Values {
         let is_short = |text: &str| {
             !text.contains('\n') && text.chars().count() <= MAX_INLINE_CHARS && text == text.trim()
         };
-        let is_deleted = it.change == Some(ChangeKind::Deleted);
+        let is_gone = it.change == Some(ChangeKind::Deleted) || it.unreadable.is_some();
         match (before, after) {
             (None, None) => Self::Unknown,
             (Some(before), after)
-                if is_short(&before) && after.as_deref().map_or(is_deleted, is_short) =>
+                if is_short(&before) && after.as_deref().map_or(is_gone, is_short) =>
             {
                 Self::Short { before, after }
             }

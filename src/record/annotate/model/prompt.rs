@@ -59,7 +59,7 @@ pub fn for_commit(
             .skip(start)
             .take_while(|region| region.file == change.path)
             .collect();
-        let patch = repo.patch(change)?;
+        let patch = repo.patch(change);
         let mut reasons = patch
             .as_ref()
             .map(|patch| earlier.reasons(change, patch, &regions))

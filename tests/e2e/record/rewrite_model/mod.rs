@@ -110,6 +110,18 @@ fn a_split_leaves_a_reason_on_the_rename_that_it_was_written_for() {
 }
 
 #[test]
+fn a_move_does_not_own_the_lines_that_a_squash_writes_in_their_new_file() {
+    for seed in [70016, 70291] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn removing_the_same_lines_again_does_not_take_the_reason_of_their_first_replacement() {
+    play(70611, &all_steps());
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();

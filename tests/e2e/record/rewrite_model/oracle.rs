@@ -56,11 +56,23 @@ pub fn edits_in(diff: &str) -> BTreeSet<Edit> {
     edits
 }
 
+/// The file that each piece is written in, in the same kind of diff.
+fn paths_in(diff: &str) -> BTreeMap<usize, String> {
+    let (mut paths, mut path) = (BTreeMap::new(), "");
+    for line in diff.lines() {
+        path = line.strip_prefix("+++ b/").unwrap_or(path);
+        let piece = line.strip_prefix('+').and_then(marker);
+        paths.extend(piece.map(|piece| (piece, path.to_owned())));
+    }
+    paths
+}
+
 pub type Edits = BTreeMap<Edit, BTreeSet<String>>;
 
 pub struct Commit {
     pub parents: Vec<String>,
     pub edits: Edits,
+    paths: BTreeMap<usize, String>,
 }
 
 #[derive(Default)]
@@ -109,7 +121,15 @@ impl Oracle {
             let parents: Vec<_> = header[1].split_whitespace().map(str::to_owned).collect();
             let short: Vec<&str> = parents.iter().map(|parent| &parent[..7]).collect();
             news.push(format!("{id:.7} on {}:{shown}", short.join(" and ")));
-            self.commits.insert(id, Commit { parents, edits });
+            let paths = paths_in(entry);
+            self.commits.insert(
+                id,
+                Commit {
+                    parents,
+                    edits,
+                    paths,
+                },
+            );
         }
         news
     }
@@ -176,6 +196,15 @@ impl Oracle {
         let mut seen = BTreeSet::new();
         let mut edits = ids.iter().flat_map(|id| self.commits[id].edits.keys());
         edits.all(|edit| seen.insert(edit.piece))
+    }
+
+    /// The files in which the commit adds a piece that has this reason.
+    pub fn files_of(&self, id: &str, reason: &str) -> BTreeSet<&String> {
+        let Commit { edits, paths, .. } = &self.commits[id];
+        let own = edits
+            .iter()
+            .filter(|(edit, reasons)| edit.adds && reasons.contains(reason));
+        own.filter_map(|(edit, _)| paths.get(&edit.piece)).collect()
     }
 
     pub fn reasons(&self, id: &str) -> Vec<String> {

@@ -225,7 +225,9 @@ impl World {
             .split_terminator('\0')
         {
             let (id, note) = entry.split_once(' ').unwrap();
-            let (found, expected) = (reasons_in(note, id), self.oracle.reasons(id));
+            let reasons = reasons_in(note, id);
+            let found = Vec::from_iter(reasons.iter().map(|(reason, _)| reason.clone()));
+            let expected = self.oracle.reasons(id);
             // A commit that came and went between checks may lack reasons, but has no wrong one.
             let is_right = match self.checked.contains(id) {
                 true => found == expected,
@@ -235,6 +237,15 @@ impl World {
                 faults.push(format!(
                     "{id:.7} has {found:?}, but should have {expected:?}"
                 ));
+            }
+            // A reader shows a reason only on the files that it names, or on all if it names none.
+            for (reason, named) in reasons.iter().filter(|_| self.checked.contains(id)) {
+                let own = self.oracle.files_of(id, reason);
+                if !named.is_empty() && !own.iter().all(|path| named.contains(path)) {
+                    faults.push(format!(
+                        "{id:.7} has {reason} on {named:?}, but its code is in {own:?}"
+                    ));
+                }
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -259,15 +270,20 @@ fn dated(call: Call, written: u64, committed: u64) -> Call {
         .env("GIT_COMMITTER_DATE", date(committed))
 }
 
-/// Under `notes.rewriteRef` git adds copies of other commits' notes, which readers ignore.
-fn reasons_in(note: &str, id: &str) -> Vec<String> {
+/// Each reason with its files. Under `notes.rewriteRef` git adds copies of other commits' notes,
+/// which readers ignore.
+fn reasons_in(note: &str, id: &str) -> Vec<(String, Vec<String>)> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
     let values = Deserializer::from_str(note)
         .into_iter::<Value>()
         .map(Result::unwrap);
-    let mut reasons: Vec<String> = values
+    let mut reasons: Vec<_> = values
         .filter(|value| value["commit"] == id)
         .flat_map(|value| value["contexts"].as_array().cloned().unwrap_or_default())
-        .map(|context| context["reasoning"].as_str().unwrap().to_owned())
+        .map(|context| {
+            let files = context["files"].as_array().into_iter().flatten();
+            (text(&context["reasoning"]), files.map(text).collect())
+        })
         .collect();
     reasons.sort();
     reasons

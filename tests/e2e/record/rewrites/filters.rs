@@ -47,6 +47,16 @@ fn a_new_identity_keeps_the_reasons() {
 }
 
 #[test]
+fn a_new_identity_with_a_new_message_keeps_the_reasons() {
+    let s = Story::plain();
+    s.add("a");
+    s.edit(5, "ours", "b");
+    let identity = "--env-filter 'export GIT_AUTHOR_EMAIL=new@example.com GIT_AUTHOR_NAME=New'";
+    filter(&s, &format!("{identity} --msg-filter 'echo Reworded'"));
+    s.expect_recovered(&["a", "b"]);
+}
+
+#[test]
 fn the_commit_map_is_followed_when_the_old_commits_are_pruned() {
     let s = Story::plain();
     s.stage_function("a");

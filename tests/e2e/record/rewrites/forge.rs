@@ -48,6 +48,30 @@ fn a_small_commit_that_a_suggestion_replaced_keeps_its_reason() {
 }
 
 #[test]
+fn a_squash_with_commits_that_were_never_fetched_keeps_the_reasons_that_it_names() {
+    for (message, squasher, is_pushed, reasons) in [
+        ("* Add a", "", true, "a b"),
+        ("* Add a", REVIEWER, true, "a b"),
+        ("* Add a", REVIEWER, false, ""),
+        ("* Other work", "", true, ""),
+    ] {
+        let s = Story::plain();
+        s.stage("a.rs", lines("a", 1..=4));
+        s.commit_because("Add a", "a");
+        s.add("b");
+        if is_pushed {
+            s.bare_remote("origin");
+        }
+        s.sh("git switch -q base; git checkout -q topic .; git branch -qD topic");
+        s.stage("tests.rs", lines("test", 1..=40));
+        s.unseen(&format!(
+            "git commit -qm 'Pooling (#7)' -m '{message}' {squasher} --date 2030-01-01T00:00:00"
+        ));
+        s.expect_recovered(&[reasons]);
+    }
+}
+
+#[test]
 fn private_words_never_reach_a_strangers_edited_squash() {
     let s = Story::plain();
     s.stage("pool.rs", function(8));

@@ -106,3 +106,30 @@ fn the_same_edit_to_another_file_gets_no_reason() {
     s.unseen("git commit -qm 'Set up the list' --date 2020-01-01T00:00:00");
     s.expect_recovered(&[""]);
 }
+
+#[test]
+fn a_reason_follows_the_lines_that_overwrote_its_own_to_another_file() {
+    for squash in [
+        "git reset -q --soft start; git commit -qm Squashed",
+        "git switch -q base; git merge -q --squash topic; git commit -qm Squashed",
+        "git reset -q --hard $(git commit-tree -p start -m Squashed HEAD^{tree})",
+    ] {
+        let s = Story::plain();
+        let list = s.read("list.txt");
+        s.stage("list.txt", list.clone() + &lines("pool", 1..=4));
+        s.commit_because("Add a pool", WHY);
+        s.stage("list.txt", list.clone() + &lines("lease", 1..=4));
+        s.commit("Lease instead");
+        s.stage("list.txt", list);
+        s.stage("lease.rs", lines("lease", 1..=4));
+        s.commit("Move the lease");
+        s.edit(5, "other work", "unrelated");
+        s.sh(squash);
+        s.expect_read("lease.rs", WHY);
+        let other = s.ultragit(&["read", "list.txt", "-L", "5,5"]).ok().stdout;
+        assert!(
+            other.contains("unrelated") && !other.contains(WHY),
+            "{other}"
+        );
+    }
+}
