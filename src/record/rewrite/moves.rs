@@ -119,9 +119,16 @@ impl UnmatchedLines {
         let enough = if is_vacated { HALF } else { OVER_HALF };
         let is_most = enough.is_met(found, deciding().count())
             && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
+        // Code that copies its neighbour may have one telling line, which is enough if all moved.
+        let has_all = |file: &FileKey| {
+            let is_there =
+                |(line, stats): &(Line, LineStats)| self.files_with(line, stats).contains(file);
+            missing.len() >= DISTINCTIVE_LINES && missing.iter().all(is_there)
+        };
         votes.retain(|file, count| {
             let fills_the_file = adds && self.additions.get(file) == Some(count);
             is_most
+                || has_all(file)
                 || are_related && *count >= DISTINCTIVE_LINES
                 || fills_the_file && *count >= MIN_MOVED_LINES
         });

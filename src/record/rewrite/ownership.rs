@@ -221,8 +221,7 @@ impl Matcher<'_> {
             let novel = lineage.novel.get_or_init(|| self.novel(commit, sources));
             let links = self.links.leaving(source.commit.id);
             let reworked = if links.iter().any(|link| link.target == id) {
-                let files = lost.files();
-                novel.only(|line, _| files.contains(&line.file))
+                replacements::in_known_rewrite(&source, &before, commit, novel)
             } else {
                 // With no hook's word for it, a new line in the same file may be another commit's.
                 replacements::find(&source, &before, commit, novel)

@@ -8,7 +8,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::counts::{Line, LineCounts};
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{ChangedFile, Fingerprint, Hunk};
 
 /// Returns those of the target's `novel` lines that replace some of `own`, which are lines of the
 /// source that have been aligned to the target.
@@ -42,6 +42,56 @@ pub fn find(
         }
     }
     novel.only(|line, stats| stats.is_added() && found.contains(line))
+}
+
+/// Works like [`find`] where git vouches that the target was made from the source. Any line that
+/// is new in a file then replaces those that it lost, unless the two are known to be apart.
+pub fn in_known_rewrite(
+    source: &Fingerprint,
+    own: &LineCounts,
+    target: &Fingerprint,
+    novel: &LineCounts,
+) -> LineCounts {
+    // A line that one hunk removes and another adds is missing only from the counts.
+    let mut lost = own.without(&target.lines);
+    for line in hunks(target, false).flatten() {
+        if !target.lines.0.contains_key(&line) {
+            lost.0.remove(&line);
+        }
+    }
+    let files = lost.files();
+    let apart: HashSet<Line> = (files.iter())
+        .filter_map(|key| source.file(*key).zip(target.file(*key)))
+        .flat_map(|(before, after)| lines_apart_from(&lost, before, after))
+        .collect();
+    // If the code around them moved too, the lines that the source removed mark their place.
+    let mut moved_along = HashSet::new();
+    if lost.telling().added() > 0 {
+        moved_along = across_move(target, &own.telling().only(|_, stats| !stats.is_added()));
+    }
+    novel.only(|line, _| {
+        (files.contains(&line.file) && !apart.contains(line) || moved_along.contains(line))
+            && !target.moved.contains(&line.text)
+    })
+}
+
+/// Returns the lines of those hunks of `after` that touch no hunk of `before` with a `lost` line.
+/// Places can be compared only where both start from the same version of the file.
+fn lines_apart_from(lost: &LineCounts, before: &ChangedFile, after: &ChangedFile) -> HashSet<Line> {
+    let lines = |hunk: &Hunk| {
+        let file = after.key;
+        Vec::from_iter(hunk.texts.iter().map(|&text| Line { file, text }))
+    };
+    let has_lost = |hunk: &&Hunk| lines(hunk).iter().any(|line| lost.0.contains_key(line));
+    let places = Vec::from_iter(before.hunks.iter().filter(has_lost));
+    if before.change.old != after.change.old || places.is_empty() {
+        return HashSet::new();
+    }
+    let (near, far): (Vec<&Hunk>, Vec<&Hunk>) =
+        (after.hunks.iter()).partition(|hunk| places.iter().any(|place| place.touches(hunk)));
+    let [near, far]: [HashSet<Line>; 2] =
+        [near, far].map(|hunks| HashSet::from_iter(hunks.into_iter().flat_map(lines)));
+    &far - &near
 }
 
 /// Returns the lines that stand in the place of the `removed` ones, where the commit also moves the

@@ -185,7 +185,7 @@ impl Matcher<'_> {
             self.fingerprints(&carriers)
                 .iter()
                 .flat_map(|carrier| self.aligned(carrier, target).0)
-                .chain(traced.merely_moved_by(target).0)
+                .chain(traced.merely_moved_by(target).within(&target.lines).0)
                 .collect(),
         )
     }

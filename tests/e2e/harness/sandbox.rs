@@ -55,7 +55,7 @@ pub struct Sandbox(Arc<Folders>);
 struct Folders {
     root: PathBuf,
     bin: PathBuf,
-    _temporary: [TempDir; 2],
+    temporary: [TempDir; 2],
 }
 
 impl Sandbox {
@@ -84,7 +84,7 @@ impl Sandbox {
         Self(Arc::new(Folders {
             root,
             bin,
-            _temporary: [work, prefix],
+            temporary: [work, prefix],
         }))
     }
 
@@ -188,6 +188,11 @@ impl Drop for Folders {
     fn drop(&mut self) {
         if !poll(Duration::from_secs(20), || self.processes().is_empty()) {
             self.kill_processes();
+        }
+        if std::thread::panicking() && env::var_os("ULTRAGIT_TEST_KEEP").is_some() {
+            let [work, _] = &mut self.temporary;
+            work.disable_cleanup(true);
+            println!("kept {}", self.root.display());
         }
     }
 }

@@ -122,6 +122,28 @@ fn removing_the_same_lines_again_does_not_take_the_reason_of_their_first_replace
 }
 
 #[test]
+fn a_line_that_an_amend_adds_elsewhere_does_not_undo_its_removal() {
+    play(70046, &all_steps());
+}
+
+#[test]
+fn a_stock_line_that_a_squash_moves_does_not_cost_an_overwritten_reason() {
+    play(70305, &all_steps());
+}
+
+#[test]
+fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
+    for seed in [70481, 70577, 70710] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn a_piece_with_one_telling_line_is_followed_to_another_file() {
+    play(70576, &all_steps());
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
