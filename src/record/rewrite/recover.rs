@@ -84,6 +84,14 @@ impl<'r> Matcher<'r> {
         if !recovery.is_settled() {
             recovery.consider_runs(&squashable)?;
         }
+        // What the commit replaced may have no reason, and so be no candidate, yet fit it better.
+        if recovery
+            .best
+            .as_ref()
+            .is_some_and(|(rank, _)| !rank.is_identical)
+        {
+            recovery.consider_chain(&self.fingerprints(&search.replaced_with(id)));
+        }
         Ok(recovery.into_matches())
     }
 
@@ -171,19 +179,24 @@ impl Recovery<'_, '_> {
                 if !tried.insert(branch.clone()) {
                     continue;
                 }
-                let chain = matcher.fingerprints(&branch);
-                if !has_enough_lines(&chain, &target) {
-                    continue;
-                }
-                for chain in autosquashed(&chain).iter().chain([&chain]) {
-                    if let Some((run, _)) = matcher.best_run(chain, &target, true) {
-                        let run = matcher.with_edited_neighbours(chain, run, &target);
-                        self.consider(chain.get(run).unwrap_or_default());
-                    }
-                }
+                self.consider_chain(&matcher.fingerprints(&branch));
             }
         }
         Ok(())
+    }
+
+    /// Considers the likeliest run among these commits, which are oldest first.
+    fn consider_chain(&mut self, chain: &[Rc<Fingerprint>]) {
+        let (matcher, target) = (self.matcher, Rc::clone(&self.target));
+        if !has_enough_lines(chain, &target) {
+            return;
+        }
+        for chain in autosquashed(chain).as_deref().into_iter().chain([chain]) {
+            if let Some((run, _)) = matcher.best_run(chain, &target, true) {
+                let run = matcher.with_edited_neighbours(chain, run, &target);
+                self.consider(chain.get(run).unwrap_or_default());
+            }
+        }
     }
 
     /// Judges one source or run, and keeps its reasons if it is the best so far.
@@ -239,13 +252,13 @@ impl Recovery<'_, '_> {
             is_identical: evidence.likeness.is_identical,
             reason_count: reasons.len(),
         };
-        // A copy of a commit that has no reason must not take one from a commit that is less alike.
-        let is_plain_copy = evidence.same_date
-            && evidence.same_message
-            && rank.is_identical
-            && run
-                .iter()
-                .all(|source| self.has_no_reason(source.commit.id));
+        // A copy of commits that have no reason must not take one from a commit that is less alike.
+        let has_no_reason = |source: &Rc<Fingerprint>| self.has_no_reason(source.commit.id);
+        // The worker examines the commits that the target replaced first, so theirs are known too.
+        let was_examined = || !self.search.replaced_with(target.id).is_empty();
+        let is_plain_copy = rank.is_identical
+            && (evidence.same_date && evidence.same_message && run.iter().all(has_no_reason)
+                || reasons.is_empty() && rank.was_replaced && was_examined());
         let can_win = !reasons.is_empty() || is_plain_copy;
         if can_win && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
             let (target, operation) = (&self.target, Operation::Recovered);

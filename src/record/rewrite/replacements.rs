@@ -52,12 +52,10 @@ pub fn in_known_rewrite(
     target: &Fingerprint,
     novel: &LineCounts,
 ) -> LineCounts {
-    // A line that one hunk removes and another adds is missing only from the counts.
     let mut lost = own.without(&target.lines);
-    for line in hunks(target, false).flatten() {
-        if !target.lines.0.contains_key(&line) {
-            lost.0.remove(&line);
-        }
+    // Other work can cancel a removal or a closing brace. That is no rework if the rest is there.
+    if !own.telling().within(&target.lines).is_empty() {
+        lost = lost.only(|_, stats| stats.is_added() && !stats.is_weak);
     }
     let files = lost.files();
     let apart: HashSet<Line> = (files.iter())

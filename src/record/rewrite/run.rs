@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::alignment::Alignment;
 use super::counts::LineCounts;
 use super::fingerprint::Fingerprint;
-use super::likeness::Likeness;
+use super::likeness::{HALF, Likeness};
 use super::matcher::Matcher;
 use super::traced_reason::{Match, TracedReason, matches};
 use crate::error::Result;
@@ -93,7 +93,8 @@ impl Matcher<'_> {
     ///
     /// Such a commit adds lines to a file in which the run leaves some of the target's unexplained.
     /// It also accounts for a difference between the two, by having a line that only the target has
-    /// or by removing one that only the run has; or else the target's message names it.
+    /// and half of its own lines there, or by removing one that only the run has; or else the
+    /// target's message names it.
     pub(super) fn with_edited_neighbours(
         &self,
         chain: &[Rc<Fingerprint>],
@@ -114,8 +115,10 @@ impl Matcher<'_> {
                 .0
                 .iter()
                 .any(|(line, stats)| !stats.is_added() && surplus.0.contains_key(line));
+            let explains_some = !lines.within(&rest).is_empty()
+                && HALF.is_met(lines.telling().within(&target.lines).len(), added.len());
             !added.files().is_disjoint(&edited_files)
-                && (is_named || removes_surplus || !lines.within(&rest).is_empty())
+                && (is_named || removes_surplus || explains_some)
         };
         if !edited_files.is_empty() {
             let before = chain.iter().take(run.start).rev();

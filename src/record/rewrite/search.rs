@@ -31,6 +31,8 @@ const MAX_BRANCHES: usize = 20;
 const MAX_BRANCH_COMMITS: usize = 2 * MAX_RUN_COMMITS;
 /// How many commits on either side of a candidate may speak for it once its own lines are gone.
 const MAX_NEIGHBOURS: usize = 10;
+/// How many commits one step may replace, and still have each of them examined.
+const MAX_REPLACED: usize = 50;
 /// A copy is not committed before its source was written, give or take a wrong clock.
 const CLOCK_SLACK_SECONDS: i64 = 2 * 24 * 3600;
 
@@ -102,12 +104,14 @@ impl<'r> Search<'r> {
         self.commit_map.get_or_init(|| commit_map::load(self.repo))
     }
 
-    /// Returns the commits that left a branch in the step that brought this one.
+    /// Returns the commits that left a branch in the step that brought this one, oldest first. If
+    /// they are too many to look at each, it returns none.
     pub fn replaced_with(&self, commit: CommitId) -> Vec<CommitId> {
         let change = self.departures().arrival(commit);
+        let change = change.filter(|change| change.gone.len() <= MAX_REPLACED);
         let mut gone = Vec::from_iter(change.into_iter().flat_map(|change| &change.gone).copied());
         gone.sort();
-        gone
+        self.repo.parents_first(&gone)
     }
 
     pub(super) fn departures(&self) -> &Departures {

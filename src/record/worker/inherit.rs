@@ -135,12 +135,8 @@ impl Batch<'_> {
         earlier.retain(|id| !self.examined.contains(id));
         let ancestors = self.repo.reached_from(&[commit], &earlier);
         earlier.retain(|id| !ancestors.contains(id));
-        let replaced = self.start_search(0)?.replaced_with(commit);
-        if replaced.len() <= MAX_DEPTH {
-            let replaced = self.repo.parents_first(&replaced).into_iter();
-            earlier
-                .extend(replaced.filter(|id| self.is_unseen(*id) && !self.examined.contains(id)));
-        }
+        let replaced = self.start_search(0)?.replaced_with(commit).into_iter();
+        earlier.extend(replaced.filter(|id| self.is_unseen(*id) && !self.examined.contains(id)));
         self.recover_sources(&self.matcher.sharing_lines_with(&earlier, commit)?);
         let mut matches = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.

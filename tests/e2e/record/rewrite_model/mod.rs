@@ -123,7 +123,9 @@ fn removing_the_same_lines_again_does_not_take_the_reason_of_their_first_replace
 
 #[test]
 fn a_line_that_an_amend_adds_elsewhere_does_not_undo_its_removal() {
-    play(70046, &all_steps());
+    for seed in [70046, 80325] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
@@ -141,6 +143,13 @@ fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
 #[test]
 fn a_piece_with_one_telling_line_is_followed_to_another_file() {
     play(70576, &all_steps());
+}
+
+#[test]
+fn a_squash_of_commits_without_reasons_takes_none_from_their_neighbours() {
+    for seed in [80464, 80495] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
