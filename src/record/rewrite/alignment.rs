@@ -30,15 +30,17 @@ impl Alignment {
             renames: renames(repo, source, target),
             moves: Moves::new(),
         };
-        // This spares each overwritten source of a squash a look at all of the squash's lines.
-        if source.texts().shared_with(target.texts()).telling == 0 {
+        // These two tests spare each source of a squash a look at all of the squash's lines.
+        if tie != Tie::Amend && source.texts().shared_with(target.texts()).telling == 0 {
             return alignment;
         }
-        alignment.moves = if alignment.renames.is_empty() {
-            moves::find(&source.lines, &target.lines, tie)
-        } else {
-            moves::find(&alignment.apply(&source.lines), &target.lines, tie)
+        let is_elsewhere = |(line, stats): (&Line, &LineStats)| {
+            !target.lines.agrees(&alignment.renamed(line), stats)
+                && target.texts().contains(line.text, stats.is_added())
         };
+        if source.lines.0.iter().any(is_elsewhere) {
+            alignment.moves = moves::find(&alignment.apply(&source.lines), &target.lines, tie);
+        }
         alignment
     }
 

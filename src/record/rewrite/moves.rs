@@ -38,10 +38,42 @@ pub fn find(source: &LineCounts, target: &LineCounts, tie: Tie) -> Moves {
         return Moves::new();
     }
     let unmatched = UnmatchedLines::new(source, target, tie);
-    let files = missing.iter();
-    files
-        .flat_map(|(file, lines)| unmatched.moves_of(*file, lines, tie))
-        .collect()
+    let moves_of = |(file, lines): (&FileKey, &Vec<_>)| match unmatched.moves_of(*file, lines, tie)
+    {
+        moves if moves.is_empty() && tie == Tie::Amend => moves_along(*file, lines, target),
+        moves => moves,
+    };
+    missing.iter().flat_map(moves_of).collect()
+}
+
+/// Follows missing lines to the file where the target takes the code around them. An amend may edit
+/// their only telling line on the way, so here weak lines count too.
+fn moves_along(old_file: FileKey, missing: &[(Line, LineStats)], target: &LineCounts) -> Moves {
+    let telling = target.telling();
+    let left = telling.only(|line, _| line.file == old_file);
+    if left.is_empty() || left.added() > 0 {
+        return Moves::new();
+    }
+    let left = left.texts();
+    let takes_code = |(line, stats): &(&Line, &LineStats)| {
+        stats.is_added() && left.contains(&(line.text, false))
+    };
+    let count = |file: FileKey| {
+        let is_there = |(line, stats): &&(Line, LineStats)| {
+            stats.is_added() && target.agrees(&Line { file, ..*line }, stats)
+        };
+        (missing.iter().filter(is_there).count(), file)
+    };
+    let files: HashSet<FileKey> = telling
+        .0
+        .iter()
+        .filter(takes_code)
+        .map(|(line, _)| line.file)
+        .collect();
+    let best = files.into_iter().map(count).max();
+    let best = best.filter(|(count, _)| OVER_HALF.is_met(*count, missing.len()));
+    let moves = |(_, file)| missing.iter().map(move |(line, _)| (*line, file));
+    best.into_iter().flat_map(moves).collect()
 }
 
 /// The target's lines that the source lacks in the same file.

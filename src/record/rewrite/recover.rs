@@ -396,13 +396,18 @@ impl Recovery<'_, '_> {
         {
             return false;
         }
+        // As in a rebase that a hook saw, it does not matter if the new base once had the lines.
+        let telling = traced.lines.telling();
+        if relation == Relation::Successor && OVER_HALF.is_met(shared.len(), telling.len()) {
+            return true;
+        }
         let carried = self.matcher.carried_before(self.notes, traced, target);
         // A successor that reworked all of the lines shares none, so no ancestor can have them.
         carried.is_empty()
             || !shared.without(&carried).is_empty()
             || relation == Relation::Successor
                 && shared.is_empty()
-                && traced.lines.telling().within(&carried).is_empty()
+                && telling.within(&carried).is_empty()
     }
 
     fn into_matches(mut self) -> Vec<Match> {

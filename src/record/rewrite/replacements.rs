@@ -95,6 +95,9 @@ fn lines_apart_from(lost: &LineCounts, before: &ChangedFile, after: &ChangedFile
 /// Returns the lines that stand in the place of the `removed` ones, where the commit also moves the
 /// code around them to another file. Here the neighbours are the telling lines that it moves.
 pub fn across_move(commit: &Fingerprint, removed: &LineCounts) -> HashSet<Line> {
+    if commit.moved.is_empty() {
+        return HashSet::new();
+    }
     let telling = commit.lines.telling().0.into_keys().map(|line| line.text);
     let moved: HashSet<u64> = telling.filter(|text| commit.moved.contains(text)).collect();
     let gap = |after: &[Line]| -> Vec<Line> {

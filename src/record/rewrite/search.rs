@@ -53,9 +53,18 @@ pub struct Search<'r> {
     neighbours: RefCell<HashMap<CommitId, Rc<Neighbours>>>,
     pushed: RefCell<HashMap<CommitId, bool>>,
     graph: RefCell<Graph>,
-    children: OnceCell<HashMap<CommitId, Vec<CommitId>>>,
+    children: OnceCell<Children>,
     departures: OnceCell<Departures>,
     commit_map: OnceCell<CommitMap>,
+}
+
+/// Maps commits to their children.
+#[derive(Default)]
+struct Children {
+    /// Those that have the commit as their first parent.
+    direct: HashMap<CommitId, Vec<CommitId>>,
+    /// The merges that bring the commit in.
+    merges: HashMap<CommitId, Vec<CommitId>>,
 }
 
 /// A commit that may be a source.
@@ -166,7 +175,7 @@ impl<'r> Search<'r> {
             let children = self.children.get_or_init(|| self.find_children());
             let (mut later, mut generation) = (Vec::new(), vec![source.commit.id]);
             for _ in 0..MAX_NEIGHBOURS {
-                let next = generation.iter().filter_map(|id| children.get(id));
+                let next = generation.iter().filter_map(|id| children.direct.get(id));
                 generation = next.flatten().copied().take(MAX_BRANCHES).collect();
                 later.extend(generation.iter().filter_map(|id| self.candidate(*id)));
             }
@@ -235,7 +244,10 @@ impl<'r> Search<'r> {
         let mut open = vec![self.repo.parents_first(&start)];
         let mut branches = Vec::new();
         while let Some(branch) = open.pop().filter(|_| branches.len() < MAX_BRANCHES) {
-            let next = branch.last().and_then(|last| children.get(last));
+            // A side branch goes on in the one that merged it.
+            let last = branch.last();
+            let next =
+                last.and_then(|last| children.direct.get(last).or(children.merges.get(last)));
             match next.filter(|_| branch.len() < MAX_BRANCH_COMMITS) {
                 Some(next) => {
                     open.extend(next.iter().map(|child| [&branch[..], &[*child]].concat()))
@@ -298,9 +310,9 @@ impl<'r> Search<'r> {
             .clone()
     }
 
-    /// Maps commits to their children. Git keeps no such map, and the branch may be deleted, so
-    /// this walks back from every known tip.
-    fn find_children(&self) -> HashMap<CommitId, Vec<CommitId>> {
+    /// Git keeps no map of children, and the branch may be deleted, so this walks back from every
+    /// known tip.
+    fn find_children(&self) -> Children {
         let repo = self.repo;
         let tips = repo.branch_tips().unwrap_or_default();
         let mut ends = [&tips[..], &self.old_tips, &self.pushed_tips].concat();
@@ -310,15 +322,18 @@ impl<'r> Search<'r> {
         ends.truncate(MAX_TIPS);
         ends.extend(self.moves.iter().flatten().map(|step| step.to));
         ends.extend(self.index.find(Key::Hooked, MAX_TIPS));
-        let (mut children, mut seen) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        let (mut children, mut seen) = (Children::default(), HashSet::new());
         for mut commit in ends {
             for _ in 0..MAX_RUN_COMMITS {
-                let parent = seen
-                    .insert(commit)
-                    .then(|| repo.commit(commit).ok()?.parents.first().copied())
-                    .flatten();
-                let Some(parent) = parent else { break };
-                children.entry(parent).or_default().push(commit);
+                let found = seen.insert(commit).then(|| repo.commit(commit).ok());
+                let parents = found.flatten().map(|it| it.parents).unwrap_or_default();
+                let Some((&parent, merged)) = parents.split_first() else {
+                    break;
+                };
+                children.direct.entry(parent).or_default().push(commit);
+                for side in merged {
+                    children.merges.entry(*side).or_default().push(commit);
+                }
                 commit = parent;
             }
         }

@@ -41,6 +41,14 @@ impl Texts {
         self.telling
     }
 
+    /// Whether the commit adds this text to some file, or removes it from one.
+    pub fn contains(&self, text: u64, is_added: bool) -> bool {
+        let found = self
+            .sorted
+            .binary_search_by_key(&(text, is_added), |(text, _)| *text);
+        found.is_ok()
+    }
+
     pub fn shared_with(&self, other: &Self) -> Shared {
         if self.sorted.len() > other.sorted.len() {
             return other.shared_with(self);

@@ -135,9 +135,10 @@ impl Batch<'_> {
         earlier.retain(|id| !self.examined.contains(id));
         let ancestors = self.repo.reached_from(&[commit], &earlier);
         earlier.retain(|id| !ancestors.contains(id));
-        let replaced = self.start_search(0)?.replaced_with(commit).into_iter();
-        earlier.extend(replaced.filter(|id| self.is_unseen(*id) && !self.examined.contains(id)));
-        self.recover_sources(&self.matcher.sharing_lines_with(&earlier, commit)?);
+        let mut earlier = self.matcher.sharing_lines_with(&earlier, commit)?;
+        // One that it replaced may have been overwritten, and so share no line.
+        earlier.extend(self.start_search(0)?.replaced_with(commit));
+        self.recover_sources(&earlier);
         let mut matches = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.
         let sources: Vec<_> = matches.iter().map(|found| found.source).collect();

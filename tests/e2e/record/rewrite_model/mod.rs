@@ -142,7 +142,9 @@ fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
 
 #[test]
 fn a_piece_with_one_telling_line_is_followed_to_another_file() {
-    play(70576, &all_steps());
+    for seed in [70576, 80537] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
@@ -150,6 +152,21 @@ fn a_squash_of_commits_without_reasons_takes_none_from_their_neighbours() {
     for seed in [80464, 80495] {
         play(seed, &all_steps());
     }
+}
+
+#[test]
+fn an_unseen_squash_overwrites_all_of_another() {
+    play(80663, &all_steps());
+}
+
+#[test]
+fn an_unseen_squash_holds_a_side_branch_that_was_merged() {
+    play(80711, &all_steps());
+}
+
+#[test]
+fn an_unseen_rebase_brings_lines_back_that_the_new_base_had_overwritten() {
+    play(80877, &all_steps());
 }
 
 #[test]
