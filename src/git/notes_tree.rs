@@ -3,7 +3,8 @@
 //! libgit2's own notes code never fans out and misses entries in a tree of mixed
 //! depth. We read every depth, write at `aa/rest`, and remove the other depths.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 
 use git2::{ObjectType, Tree};
 
@@ -16,6 +17,8 @@ use crate::sys::env::Env;
 const FAN_OUT: usize = 1;
 /// Git itself would need billions of notes to fan out further.
 const MAX_DEPTH: usize = 4;
+/// How many entries the folders that are kept open may have together. Each takes about 130 bytes.
+const MAX_OPEN_ENTRIES: usize = 200_000;
 const BLOB: i32 = 0o100644;
 const TREE: i32 = 0o040000;
 
@@ -56,6 +59,9 @@ pub struct NotesTree<'r> {
     /// The notes commit, or `None` before the first.
     pub tip: Option<CommitId>,
     root: Option<Tree<'r>>,
+    /// The folders that look-ups have opened, and how many entries they have. libgit2's own cache
+    /// drops them when a long walk fills it with commits.
+    open: RefCell<(HashMap<git2::Oid, Tree<'r>>, usize)>,
 }
 
 impl<'r> NotesTree<'r> {
@@ -63,7 +69,12 @@ impl<'r> NotesTree<'r> {
         let root = tip
             .map(|tip| repo.raw.find_commit(tip.0)?.tree())
             .transpose()?;
-        Ok(Self { repo, tip, root })
+        Ok(Self {
+            repo,
+            tip,
+            root,
+            open: RefCell::default(),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -87,16 +98,29 @@ impl<'r> NotesTree<'r> {
                 break;
             };
             tree = find(folder, ObjectType::Tree)
-                .map(|id| self.repo.raw.find_tree(id))
+                .map(|id| self.folder(id))
                 .transpose()?;
             rest = tail;
         }
         Ok(blobs)
     }
 
+    fn folder(&self, id: git2::Oid) -> Result<Tree<'r>> {
+        let (folders, entries) = &mut *self.open.borrow_mut();
+        if let Some(folder) = folders.get(&id) {
+            return Ok(folder.clone());
+        }
+        let folder = self.repo.raw.find_tree(id)?;
+        if *entries < MAX_OPEN_ENTRIES {
+            *entries += folder.len();
+            folders.insert(id, folder.clone());
+        }
+        Ok(folder)
+    }
+
     /// Returns the commits whose entries differ between the two trees, at the cost of the folders
     /// that differ.
-    pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
+    pub fn differences(&self, other: &NotesTree<'_>) -> Result<Vec<CommitId>> {
         let mut commits = Vec::new();
         let mut waiting = vec![(
             String::new(),

@@ -24,7 +24,9 @@ impl Repo {
         let list: String = (objects.iter())
             .map(|(id, name)| format!("{id} {name}\n"))
             .collect();
+        // Notes are so alike that a wider search takes twice as long and saves only a seventh.
         self.git(["pack-objects", "--quiet", "--delta-base-offset"])
+            .args(["--window=2", "--threads=1"])
             .arg(self.common_dir().join("objects/pack/pack"))
             .input(list)
             .run()?;

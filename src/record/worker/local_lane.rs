@@ -10,10 +10,12 @@ use crate::git::Repo;
 use crate::store::queue::{Job, Queue, failures};
 use crate::sys::files::{self, Lock};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// The most jobs that go into one ref update.
-const MAX_BATCH_JOBS: usize = 200;
+/// The most jobs that go into one ref update. Each update writes most folders of the notes anew.
+const MAX_BATCH_JOBS: usize = 1000;
+/// A batch takes no further job after this long, so the notes of large commits do not pile up.
+const MAX_BATCH_TIME: Duration = Duration::from_secs(1);
 const LOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Empties the queue. If another worker is running, this waits for it if `wait` is set, and
@@ -31,22 +33,21 @@ pub fn run_local_lane(repo: &Repo, wait: bool) -> Result<Report> {
         };
         let Some(_lock) = lock else { break };
         loop {
-            let jobs = queue.jobs();
+            let mut jobs = queue.jobs();
             if jobs.is_empty() {
                 break;
             }
-            for jobs in jobs.chunks(MAX_BATCH_JOBS) {
-                run_jobs(repo, jobs, &mut report)
-                    .inspect_err(|error| failures::record(repo, error))?;
-            }
+            jobs.truncate(MAX_BATCH_JOBS);
+            run_batch(repo, &jobs, &mut report)
+                .inspect_err(|error| failures::record(repo, error))?;
         }
     }
     Ok(report)
 }
 
-/// Does the jobs in these files. An error that is returned is the store's, and leaves the jobs
-/// queued. A job's own fault parks only that job.
-fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
+/// Does as many of the first jobs in these files as fit in one batch. An error that is returned is
+/// the store's, and leaves the jobs queued. A job's own fault parks only that job.
+fn run_batch(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
     let queue = Queue::new(repo);
     let mut park = |path: &PathBuf, error: Error| {
         let error = error.hint("the job is kept; try it again with: git ultragit annotate --drain");
@@ -65,18 +66,22 @@ fn run_jobs(repo: &Repo, paths: &[PathBuf], report: &mut Report) -> Result<()> {
         }
     }
     let mut done = 0;
-    for run in jobs.chunk_by(|a, b| a.1.config.notes_ref() == b.1.config.notes_ref()) {
-        let Some((_, first)) = run.first() else {
-            continue;
-        };
-        let mut batch = Batch::new(repo, &first.config)?;
-        let outcomes: Vec<_> = run.iter().map(|(_, job)| batch.apply(job)).collect();
+    if let Some((_, first)) = jobs.first() {
+        let (mut batch, started) = (Batch::new(repo, &first.config)?, Instant::now());
+        let mut outcomes = Vec::new();
+        for (_, job) in &jobs {
+            let is_full = !outcomes.is_empty() && started.elapsed() > MAX_BATCH_TIME;
+            if is_full || job.config.notes_ref() != first.config.notes_ref() {
+                break;
+            }
+            outcomes.push(batch.apply(job));
+        }
         let (refused, faults) = batch.store()?;
         for fault in &faults {
             failures::record(repo, fault);
         }
         passed_over.extend(faults);
-        for ((path, _), outcome) in run.iter().zip(outcomes) {
+        for ((path, _), outcome) in jobs.iter().zip(outcomes) {
             let stored = outcome.and_then(|commits| {
                 commits
                     .iter()

@@ -177,7 +177,7 @@ impl Snapshot<'_> {
     }
 
     /// Returns the commits whose notes may differ between the two.
-    pub fn differences(&self, other: &Self) -> Result<Vec<CommitId>> {
+    pub fn differences(&self, other: &Snapshot<'_>) -> Result<Vec<CommitId>> {
         self.tree.differences(&other.tree)
     }
 

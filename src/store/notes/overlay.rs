@@ -13,6 +13,8 @@ pub struct Overlay<'r> {
     pub stored: Snapshot<'r>,
     pub new: BTreeMap<CommitId, Note>,
     unreadable: RefCell<BTreeMap<CommitId, Error>>,
+    /// The stored note that was read last. Following one rewrite asks for its source's many times.
+    last_read: RefCell<Option<(CommitId, Note)>>,
 }
 
 impl<'r> Overlay<'r> {
@@ -30,20 +32,27 @@ impl<'r> Overlay<'r> {
             stored,
             new: BTreeMap::new(),
             unreadable: RefCell::default(),
+            last_read: RefCell::default(),
         })
     }
 
     /// Returns the commit's note. An unreadable one counts as none, and is reported by
     /// [`Self::store`].
     pub fn get(&self, id: CommitId) -> Option<Note> {
-        let stored = self.stored.get(id).unwrap_or_else(|error| {
-            self.unreadable.borrow_mut().insert(id, error);
-            None
-        });
-        stored
-            .into_iter()
-            .chain(self.new.get(&id).cloned())
-            .reduce(Note::merge)
+        let notes = self.stored_note(id).into_iter();
+        notes.chain(self.new.get(&id).cloned()).reduce(Note::merge)
+    }
+
+    fn stored_note(&self, id: CommitId) -> Option<Note> {
+        let last_read = &mut *self.last_read.borrow_mut();
+        if last_read.as_ref().is_none_or(|(last, _)| *last != id) {
+            let note = self.stored.get(id).unwrap_or_else(|error| {
+                self.unreadable.borrow_mut().insert(id, error);
+                None
+            });
+            *last_read = Some((id, note?));
+        }
+        last_read.as_ref().map(|(_, note)| note.clone())
     }
 
     pub fn reasons(&self, id: CommitId) -> Vec<Reason> {
