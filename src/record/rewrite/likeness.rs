@@ -55,10 +55,21 @@ impl Likeness {
                 && target.0.get(line).is_some_and(|stats| !stats.is_weak)
         });
         let (only_source, only_target) = (source.without(target), target.without(source));
+        // What a move takes along depends on the base, so two copies of one move may differ in it.
+        let moves = shared.moved_texts();
+        let move_files = shared.only(|line, _| moves.contains(&line.text)).files();
+        let count = |alone: &LineCounts| {
+            let along = alone
+                .only(|line, _| move_files.contains(&line.file))
+                .moved_texts();
+            alone
+                .only(|line, stats| !stats.is_weak && !along.contains(&line.text))
+                .len()
+        };
         Self {
             shared: shared.len(),
-            only_source: only_source.telling().len(),
-            only_target: only_target.telling().len(),
+            only_source: count(&only_source),
+            only_target: count(&only_target),
             moved: shared.0.values().filter(|stats| stats.is_moved).count(),
             is_identical: !source.is_empty() && only_source.is_empty() && only_target.is_empty(),
             shares_only_removals: shared.added() == 0 && only_source.telling().added() > 0,

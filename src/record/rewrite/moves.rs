@@ -85,6 +85,8 @@ struct UnmatchedLines {
     additions: HashMap<FileKey, usize>,
     /// The texts, and whether they are added, that are telling in one of those files.
     telling: HashSet<(u64, bool)>,
+    /// The texts that the source takes from one file to another.
+    source_moves: HashSet<u64>,
 }
 
 impl UnmatchedLines {
@@ -94,7 +96,10 @@ impl UnmatchedLines {
         for (line, stats) in &source.0 {
             *texts.entry(line.text).or_insert(true) &= stats.is_weak;
         }
-        let mut unmatched = Self::default();
+        let mut unmatched = Self {
+            source_moves: source.moved_texts(),
+            ..Self::default()
+        };
         for (line, stats) in &target.0 {
             // An amend that adds a line more often may have brought it from another file.
             let has_grown = || {
@@ -149,7 +154,10 @@ impl UnmatchedLines {
         // their place, the other half is likelier to have been edited on the way.
         let is_vacated = tie == Tie::Amend && adds && !self.additions.contains_key(&old_file);
         let enough = if is_vacated { HALF } else { OVER_HALF };
-        let is_most = enough.is_met(found, deciding().count())
+        // If the source itself moved code here, the target may have its edits without that move.
+        let written = || deciding().filter(|(line, _)| !self.source_moves.contains(&line.text));
+        let is_most = (enough.is_met(found, deciding().count())
+            || enough.is_met(written().filter(is_found).count(), written().count()))
             && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
         // Code that copies its neighbour may have one telling line, which is enough if all moved.
         let has_all = |file: &FileKey| {

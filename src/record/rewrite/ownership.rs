@@ -165,7 +165,11 @@ impl Matcher<'_> {
         // A reason whose first lines are intact has no others, unless a reworked copy has joined
         // them.
         let has_others = own.len() < commit.lines.len();
+        // Lines that the commit only takes to another file are there from an earlier copy.
+        let is_only_moved =
+            |line: &Line| commit.moved.contains(&line.text) && !origin.moved.contains(&line.text);
         if original.is_within(&commit.lines)
+            && !own.0.keys().any(is_only_moved)
             && !(has_others && lineages.has_merged_copies(reason, id))
         {
             return Some(own);

@@ -170,6 +170,21 @@ fn an_unseen_rebase_brings_lines_back_that_the_new_base_had_overwritten() {
 }
 
 #[test]
+fn an_unseen_split_parts_an_edit_from_the_move_of_its_code() {
+    play(81098, &all_steps());
+}
+
+#[test]
+fn a_commit_moves_a_reasons_first_lines_beside_their_reworked_copy() {
+    play(81308, &all_steps());
+}
+
+#[test]
+fn a_move_is_copied_to_a_base_that_has_less_code_to_move() {
+    play(81400, &all_steps());
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
