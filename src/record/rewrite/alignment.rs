@@ -26,8 +26,9 @@ pub struct Alignment {
 
 impl Alignment {
     pub fn between(repo: &Repo, source: &Fingerprint, target: &Fingerprint, tie: Tie) -> Self {
+        let gone = unknown_to(repo, source, target);
         let mut alignment = Self {
-            renames: renames(repo, source, target),
+            renames: renames(repo, &gone, source, target),
             moves: Moves::new(),
         };
         // These two tests spare each source of a squash a look at all of the squash's lines.
@@ -39,6 +40,15 @@ impl Alignment {
                 && target.texts().contains(line.text, stats.is_added())
         };
         if source.lines.0.iter().any(is_elsewhere) {
+            let is_lost = |file: &&ChangedFile| {
+                file.change.old.is_some()
+                    && file.change.new.is_some()
+                    && !alignment.renames.contains_key(&file.key)
+            };
+            let tie = match tie {
+                Tie::Unrelated if gone.iter().any(is_lost) => Tie::FileIsGone,
+                tie => tie,
+            };
             alignment.moves = moves::find(&alignment.apply(&source.lines), &target.lines, tie);
         }
         alignment
@@ -47,7 +57,7 @@ impl Alignment {
     /// Aligns each commit of a run, such that the results still add up.
     ///
     /// A line moves in all of the commits or in none, and never to a file that the run itself took
-    /// it to.
+    /// it to. A removal may go to the file in which the run wrote the line.
     pub fn of_run(repo: &Repo, run: &[Rc<Fingerprint>], target: &Fingerprint) -> Vec<LineCounts> {
         let (mut renamed, mut moves) = (Vec::new(), Moves::new());
         for source in run {
@@ -58,8 +68,14 @@ impl Alignment {
         }
         moves.retain(|line, &mut file| {
             let there = Line { file, ..*line };
-            !target.lines.0.contains_key(line)
-                && !renamed.iter().any(|lines| lines.0.contains_key(&there))
+            let counts = |line: Line| {
+                renamed
+                    .iter()
+                    .filter_map(move |it| Some(it.0.get(&line)?.count))
+            };
+            let cancels =
+                || counts(*line).sum::<i32>().signum() * counts(there).sum::<i32>().signum() < 0;
+            !target.lines.0.contains_key(line) && (counts(there).next().is_none() || cancels())
         });
         if moves.is_empty() {
             return renamed;
@@ -130,13 +146,17 @@ pub fn tie_by_authorship(a: &Fingerprint, b: &Fingerprint) -> Tie {
 
 /// A file counts as renamed when the target's tree lacks it, and the target changes a file that
 /// the source's tree lacks: one that was much the same, or in much the same way.
-fn renames(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> HashMap<FileKey, FileKey> {
-    let gone = unknown_to(repo, source, target);
+fn renames(
+    repo: &Repo,
+    gone: &[&ChangedFile],
+    source: &Fingerprint,
+    target: &Fingerprint,
+) -> HashMap<FileKey, FileKey> {
     if gone.is_empty() {
         return HashMap::new();
     }
     let arrived = unknown_to(repo, target, source);
-    let new_name = |file: &ChangedFile| {
+    let new_name = |file: &&ChangedFile| {
         let own = source
             .lines
             .only(|line, stats| line.file == file.key && !stats.is_weak);
@@ -161,7 +181,7 @@ fn renames(repo: &Repo, source: &Fingerprint, target: &Fingerprint) -> HashMap<F
         let (_, _, key) = arrived.iter().filter_map(score).max()?;
         Some((file.key, key))
     };
-    gone.into_iter().filter_map(new_name).collect()
+    gone.iter().filter_map(new_name).collect()
 }
 
 /// The files of one commit that the other neither changes nor has.

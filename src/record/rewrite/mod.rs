@@ -59,5 +59,6 @@ mod traced_reason;
 mod verdict;
 
 pub use matcher::Matcher;
+pub use recover::Recovered;
 pub use search::Search;
 pub use traced_reason::Match;

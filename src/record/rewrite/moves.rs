@@ -20,6 +20,8 @@ pub type Moves = HashMap<Line, FileKey>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tie {
     Unrelated,
+    /// The source edits a file that the target lacks, so its code can only be in another.
+    FileIsGone,
     /// They have the same author and author date.
     SameAuthorship,
     /// Git vouches that the target is an amend of the source.

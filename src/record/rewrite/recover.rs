@@ -14,7 +14,7 @@ use super::fingerprint::Fingerprint;
 use super::likeness::{Likeness, OVER_HALF};
 use super::matcher::Matcher;
 use super::reset::{Recommit, is_revert};
-use super::run::autosquashed;
+use super::run::{autosquash_groups, autosquashed};
 use super::search::Search;
 use super::traced_reason::{Match, TracedReason, matches};
 use super::verdict::{self, Departure, Evidence, Relation, Verdict};
@@ -35,13 +35,27 @@ struct Rank {
     reason_count: usize,
 }
 
+/// An accepted source or run, with what it brings.
+struct Choice {
+    rank: Rank,
+    found: Recovered,
+}
+
+/// What recovery found for one commit.
+#[derive(Default)]
+pub struct Recovered {
+    pub matches: Vec<Match>,
+    /// All commits that it was made from, also those that brought nothing.
+    pub sources: Vec<CommitId>,
+}
+
 /// The search for one commit's sources.
 struct Recovery<'a, 'r> {
     matcher: &'a Matcher<'r>,
     notes: &'a Overlay<'r>,
     search: &'a Search<'r>,
     target: Rc<Fingerprint>,
-    best: Option<(Rank, Vec<Match>)>,
+    best: Option<Choice>,
     /// The sources whose acknowledgements follow. These have no reason to travel with.
     acknowledged_sources: BTreeSet<CommitId>,
 }
@@ -53,10 +67,10 @@ impl<'r> Matcher<'r> {
         notes: &Overlay<'r>,
         search: &Search<'r>,
         id: CommitId,
-    ) -> Result<Vec<Match>> {
+    ) -> Result<Recovered> {
         let commit = self.repo.commit(id)?;
         if commit.parents.len() > 1 {
-            return Ok(Vec::new());
+            return Ok(Recovered::default());
         }
         let candidates = search.candidates(notes, &commit)?;
         let sources = candidates.iter().map(|source| &source.commit);
@@ -66,7 +80,7 @@ impl<'r> Matcher<'r> {
             .collect();
         let squashable = self.squashable(search, &candidates, &commit)?;
         if dated.is_empty() && squashable.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Recovered::default());
         }
         let mut recovery = Recovery {
             matcher: self,
@@ -84,15 +98,14 @@ impl<'r> Matcher<'r> {
         if !recovery.is_settled() {
             recovery.consider_runs(&squashable)?;
         }
-        // What the commit replaced may have no reason, and so be no candidate, yet fit it better.
         if recovery
             .best
             .as_ref()
-            .is_some_and(|(rank, _)| !rank.is_identical)
+            .is_none_or(|best| !best.rank.is_identical)
         {
-            recovery.consider_chain(&self.fingerprints(&search.replaced_with(id)));
+            recovery.consider_replaced();
         }
-        Ok(recovery.into_matches())
+        Ok(recovery.finish())
     }
 
     /// Returns what left the branch as this commit came, if the commit has the author and date of
@@ -150,7 +163,7 @@ impl Recovery<'_, '_> {
 
     /// Whether the best source so far is the very same commit, which no run can beat.
     fn is_settled(&self) -> bool {
-        self.best.as_ref().is_some_and(|(rank, _)| {
+        self.best.as_ref().is_some_and(|Choice { rank, .. }| {
             let arrival = self.search.departures().arrival(self.target.commit.id);
             rank.is_identical
                 && rank.has_date_and_message
@@ -183,6 +196,25 @@ impl Recovery<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Considers the commits that the target replaced. They may have no reason, and so be no
+    /// candidates, yet fit it better than one that has.
+    fn consider_replaced(&mut self) {
+        let target = Rc::clone(&self.target);
+        let replaced = self
+            .matcher
+            .fingerprints(&self.search.replaced_with(target.commit.id));
+        if self.best.is_some() {
+            self.consider_chain(&replaced);
+        }
+        for group in autosquash_groups(&replaced) {
+            if let [first, _, ..] = &group[..]
+                && is_same_authorship(&first.commit, &target.commit)
+            {
+                self.consider(&group);
+            }
+        }
     }
 
     /// Considers the likeliest run among these commits, which are oldest first.
@@ -260,7 +292,7 @@ impl Recovery<'_, '_> {
             && (evidence.same_date && evidence.same_message && run.iter().all(has_no_reason)
                 || reasons.is_empty() && rank.was_replaced && was_examined());
         let can_win = !reasons.is_empty() || is_plain_copy;
-        if can_win && self.best.as_ref().is_none_or(|(best, _)| rank > *best) {
+        if can_win && self.best.as_ref().is_none_or(|best| rank > best.rank) {
             let (target, operation) = (&self.target, Operation::Recovered);
             let mut found = matches(&reasons, target, operation);
             // An overwriter brings its acknowledgements, so it too must not be private.
@@ -270,7 +302,11 @@ impl Recovery<'_, '_> {
                     .any(|source| source.commit.id == other.source && may_publish(&source.commit))
             });
             found.extend(overwriters);
-            self.best = Some((rank, found));
+            let found = Recovered {
+                matches: found,
+                sources: run.iter().map(|source| source.commit.id).collect(),
+            };
+            self.best = Some(Choice { rank, found });
         }
     }
 
@@ -410,12 +446,12 @@ impl Recovery<'_, '_> {
                 && telling.within(&carried).is_empty()
     }
 
-    fn into_matches(mut self) -> Vec<Match> {
-        let mut found = self.best.map(|(_, found)| found).unwrap_or_default();
+    fn finish(mut self) -> Recovered {
+        let mut found = self.best.map(|best| best.found).unwrap_or_default();
         self.acknowledged_sources
-            .retain(|source| found.iter().all(|other| other.source != *source));
+            .retain(|source| found.matches.iter().all(|other| other.source != *source));
         let acknowledged_sources = self.acknowledged_sources.into_iter();
-        found.extend(
+        found.matches.extend(
             acknowledged_sources.map(|source| Match::without_reasons(source, Operation::Recovered)),
         );
         found

@@ -171,11 +171,13 @@ impl Matcher<'_> {
             found.extend(self.overwriters(run.unwrap_or_default(), &reasons, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.
             if *operation == Operation::Amend || !reasons.is_empty() {
-                explained.0.extend(
-                    chain
-                        .iter()
-                        .flat_map(|source| self.aligned(source, &target).0),
-                );
+                for source in chain {
+                    // What an older run undid stays explained by the later one.
+                    let kept = explained.within(&target.lines);
+                    explained.0.extend(self.aligned(source, &target).0);
+                    explained.0.extend(kept.0);
+                    explained.0.extend(written_by(source, &target).0);
+                }
             }
         }
         Ok(found)
@@ -288,6 +290,13 @@ impl<'a> Recommit<'a> {
         };
         matches!(verdict::judge_overlap(&overlap), Verdict::Attach(_))
     }
+}
+
+/// Returns the target's lines that the source writes too, in whatever file.
+fn written_by(source: &Fingerprint, target: &Fingerprint) -> LineCounts {
+    target.lines.only(|line, stats| {
+        source.texts().contains(line.text, stats.is_added()) && !source.moved.contains(&line.text)
+    })
 }
 
 /// Whether `git revert` made the commit. A revert, even of a revert, inherits by content only as a

@@ -251,6 +251,13 @@ impl Matcher<'_> {
 
 /// Orders the chain as `rebase --autosquash` does, or returns `None` if that moves nothing.
 pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
+    let ordered = autosquash_groups(chain).concat();
+    let is_same = ordered.iter().zip(chain).all(|(a, b)| Rc::ptr_eq(a, b));
+    (!is_same).then_some(ordered)
+}
+
+/// Groups each commit of the chain with the fixups that name it.
+pub fn autosquash_groups(chain: &[Rc<Fingerprint>]) -> Vec<Vec<Rc<Fingerprint>>> {
     let mut groups: Vec<Vec<Rc<Fingerprint>>> = Vec::new();
     for source in chain {
         let named = fixup_target(source.commit.subject());
@@ -265,9 +272,7 @@ pub fn autosquashed(chain: &[Rc<Fingerprint>]) -> Option<Vec<Rc<Fingerprint>>> {
             None => groups.push(vec![Rc::clone(source)]),
         }
     }
-    let ordered = groups.concat();
-    let is_same = ordered.iter().zip(chain).all(|(a, b)| Rc::ptr_eq(a, b));
-    (!is_same).then_some(ordered)
+    groups
 }
 
 /// Returns what a subject such as `fixup! fixup! Add a pool` names.

@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::unseen::MAX_DEPTH;
 use crate::error::Result;
 use crate::git::CommitId;
-use crate::record::rewrite::Match;
+use crate::record::rewrite::{Match, Recovered};
 use crate::store::queue::Clues;
 use crate::store::rewrite_log::Link;
 
@@ -139,13 +139,12 @@ impl Batch<'_> {
         // One that it replaced may have been overwritten, and so share no line.
         earlier.extend(self.start_search(0)?.replaced_with(commit));
         self.recover_sources(&earlier);
-        let mut matches = self.find_sources(commit)?;
+        let mut found = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.
-        let sources: Vec<_> = matches.iter().map(|found| found.source).collect();
-        if !sources.is_empty() && self.recover_between(&sources, &[commit])? {
-            matches = self.find_sources(commit)?;
+        if !found.sources.is_empty() && self.recover_between(&found.sources, &[commit])? {
+            found = self.find_sources(commit)?;
         }
-        self.attach_all(commit, matches)?;
+        self.attach_all(commit, found.matches)?;
         // A rewrite may have folded commits that were not neighbours, or found a part already
         // upstream.
         if !self.matcher.is_explained(&self.notes, commit)
@@ -160,10 +159,10 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn find_sources(&self, commit: CommitId) -> Result<Vec<Match>> {
+    fn find_sources(&self, commit: CommitId) -> Result<Recovered> {
         match &self.search {
             Some(search) => self.matcher.recover(&self.notes, search, commit),
-            None => Ok(Vec::new()),
+            None => Ok(Recovered::default()),
         }
     }
 

@@ -156,7 +156,9 @@ fn a_squash_of_commits_without_reasons_takes_none_from_their_neighbours() {
 
 #[test]
 fn an_unseen_squash_overwrites_all_of_another() {
-    play(80663, &all_steps());
+    for seed in [80663, 82961] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
@@ -182,6 +184,18 @@ fn a_commit_moves_a_reasons_first_lines_beside_their_reworked_copy() {
 #[test]
 fn a_move_is_copied_to_a_base_that_has_less_code_to_move() {
     play(81400, &all_steps());
+}
+
+#[test]
+fn lines_that_the_latest_reset_had_in_another_file_take_no_reason_from_an_older_one() {
+    play(82487, &all_steps());
+}
+
+#[test]
+fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
+    for seed in [82290, 82716] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
