@@ -57,6 +57,7 @@ mod search;
 mod texts;
 mod traced_reason;
 mod verdict;
+mod writers;
 
 pub use matcher::Matcher;
 pub use recover::Recovered;

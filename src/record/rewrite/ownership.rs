@@ -177,6 +177,7 @@ impl Matcher<'_> {
         // The commit is marked as known before its sources are traced, since copies can form a
         // cycle.
         known.insert(id, None);
+        let mut from_origin = Some(std::mem::take(&mut own));
         let lineage = lineages.of(id);
         let holders = lineage
             .holders
@@ -190,10 +191,15 @@ impl Matcher<'_> {
             let Some(before) = self.trace(reason, &source, known, lineages) else {
                 continue;
             };
+            // Its lines may have been reworked since, and the origin's then typed by other work.
+            from_origin = None;
             let before = self.alignment(&source, commit).apply(&before);
             let kept = commit.lines.kept_from(&before);
             own.0.extend(kept.0);
-            let lost = before.without(&commit.lines);
+            // Whoever overwrites the code that a reason only moved does not rework that reason.
+            let lost = before.only(|line, stats| {
+                !commit.lines.agrees(line, stats) && !origin.moved.contains(&line.text)
+            });
             if !lost.telling().is_empty() {
                 let removers = lineage
                     .removers
@@ -232,6 +238,7 @@ impl Matcher<'_> {
             };
             own.0.extend(reworked.0);
         }
+        let mut own = from_origin.unwrap_or(own);
         let rest = own.without(&written);
         if !rest.telling().is_empty() {
             own = rest;

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::slice;
 
 use super::alignment::{is_same_author, is_same_authorship};
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{Likeness, OVER_HALF};
 use super::matcher::Matcher;
 use super::reset::{Recommit, is_revert};
@@ -135,7 +135,9 @@ impl<'r> Matcher<'r> {
         let sources = note.provenance.derived_from.iter();
         let sources: Vec<_> = sources.filter_map(|id| CommitId::parse(id)).collect();
         let rest = self.novel(&target, self.fingerprints(&sources).into_iter());
-        sources.is_empty() || rest.telling().is_empty()
+        let is_new_rename =
+            |file: &ChangedFile| file.is_renamed() && file.count_paths().is_within(&rest);
+        sources.is_empty() || rest.telling().is_empty() && !target.files.iter().any(is_new_rename)
     }
 
     /// Returns those of the commits that share a telling line with the target, in whatever file.

@@ -4,7 +4,7 @@
 //! The hook's clues say which commits were abandoned, but not whether the new commit repeats them.
 //! So each abandoned chain is first tried as a squash, and then reason by reason.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::counts::{Line, LineCounts};
@@ -13,6 +13,7 @@ use super::matcher::Matcher;
 use super::run::MAX_RUN_COMMITS;
 use super::traced_reason::{Match, TracedReason, matches};
 use super::verdict::{self, Overlap, Verdict};
+use super::writers::Writers;
 use crate::error::Result;
 use crate::git::{Commit, CommitId};
 use crate::note::Operation;
@@ -118,7 +119,8 @@ impl Matcher<'_> {
                 .iter()
                 .flat_map(|source| self.traced_reasons(notes, source, &target))
                 .collect();
-            let recommit = Recommit::new(self, chain, &target);
+            let mut recommit = Recommit::new(self, chain, &target);
+            recommit.writes_nothing_new = recommit.novel.telling().is_within(&explained);
             let run = self
                 .best_run(chain, &target, *operation == Operation::CherryPick)
                 .filter(|(_, likeness)| likeness.covers_both(verdict::SQUASH))
@@ -190,8 +192,9 @@ pub struct Recommit<'a> {
     target: &'a Fingerprint,
     /// The target's lines that no source has.
     novel: LineCounts,
-    /// How often the sources write each text, in whatever file. Moving a line is not writing it.
-    times_written: HashMap<u64, usize>,
+    /// Whether this chain, or another, has all of the target's telling lines.
+    writes_nothing_new: bool,
+    writers: Writers,
 }
 
 impl<'a> Recommit<'a> {
@@ -201,29 +204,13 @@ impl<'a> Recommit<'a> {
         target: &'a Fingerprint,
     ) -> Self {
         let novel = matcher.novel(target, chain.iter().cloned());
-        let mut times_written = HashMap::new();
-        for source in chain {
-            for (line, stats) in &source.lines.0 {
-                if stats.is_added() && !source.moved.contains(&line.text) {
-                    *times_written.entry(line.text).or_default() += 1;
-                }
-            }
-        }
         Self {
             matcher,
             target,
+            writes_nothing_new: novel.telling().is_empty(),
             novel,
-            times_written,
+            writers: Writers::of(chain),
         }
-    }
-
-    /// Whether the chain writes this line of `source` somewhere else too, so that finding it in the
-    /// target says nothing about that source.
-    fn is_written_elsewhere(&self, line: &Line, source: &Fingerprint) -> bool {
-        let own = usize::from(!source.moved.contains(&line.text));
-        self.times_written
-            .get(&line.text)
-            .is_some_and(|times| *times > own)
     }
 
     /// Whether the target has any of the reason's lines that its ancestors do not already carry.
@@ -242,7 +229,7 @@ impl<'a> Recommit<'a> {
             paths.is_within(&traced.lines)
                 && paths.within(carried).is_empty()
                 && origin().is_some_and(|origin| paths.is_within(&origin.lines))
-                && self.novel.telling().is_empty()
+                && self.writes_nothing_new
         };
         let renamed = self.target.files.iter().filter(|file| file.is_renamed());
         renamed.map(ChangedFile::count_paths).any(is_own)
@@ -255,7 +242,7 @@ impl<'a> Recommit<'a> {
         }
         let telling = |lines: &LineCounts| {
             lines.only(|line: &Line, stats| {
-                !stats.is_weak && !self.is_written_elsewhere(line, &traced.source)
+                !stats.is_weak && !self.writers.has_other_than(&traced.source, line)
             })
         };
         if telling(&traced.lines).is_empty() {

@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::alignment::Alignment;
-use super::counts::LineCounts;
+use super::counts::{Line, LineCounts};
 use super::fingerprint::Fingerprint;
-use super::likeness::{HALF, Likeness};
+use super::likeness::{HALF, Likeness, OVER_HALF};
 use super::matcher::Matcher;
 use super::traced_reason::{Match, TracedReason, matches};
+use super::writers::Writers;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::note::Operation;
@@ -165,11 +166,23 @@ impl Matcher<'_> {
             .without(&sum)
             .only(|_, stats| stats.is_added() && !stats.is_weak)
             .files();
+        let (writers, texts_in_sum) = (Writers::of(run), sum.texts());
         let belongs = |traced: &TracedReason| {
             let lasting = traced.lines.within(&sum);
             let was_overwritten =
                 lasting.len() < traced.lines.len() && lasting.telling().is_empty();
-            let is_there = !traced.shared(target).is_empty() || lasting.is_within(&target.lines);
+            // A few lines that another commit of the run writes too may be that commit's.
+            let shared = traced.shared(target);
+            let is_own = |line: &Line| !writers.has_other_than(&traced.source, line);
+            let is_shared =
+                |of: usize| shared.0.keys().any(is_own) || OVER_HALF.is_met(shared.len(), of);
+            // Lines that the run took to another file are missing from the sum, but not overwritten.
+            let telling = traced.lines.telling();
+            let moved = telling.without(&sum).texts();
+            if OVER_HALF.is_met(moved.intersection(&texts_in_sum).count(), telling.len()) {
+                return is_shared(telling.len());
+            }
+            let is_there = is_shared(lasting.telling().len()) || lasting.is_within(&target.lines);
             let was_edited = is_edited && !lasting.telling().files().is_disjoint(&edited_files);
             is_there
                 || was_edited

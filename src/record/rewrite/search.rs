@@ -8,6 +8,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::alignment::is_same_authorship;
 use super::commit_map::{self, CommitMap};
 use super::departures::Departures;
 use super::run::MAX_RUN_COMMITS;
@@ -210,6 +211,27 @@ impl<'r> Search<'r> {
     pub(super) fn was_pushed(&self, source: CommitId) -> bool {
         self.learn_pushed([source].into_iter());
         self.pushed.borrow().get(&source) == Some(&true)
+    }
+
+    /// Returns the commit that this one was picked from, if a reflog shows a rebase making it and
+    /// only one of those that it replaced has its author, date and message.
+    pub fn picked_from(&self, target: &Commit) -> Option<CommitId> {
+        let is_pick = |step: &Move| {
+            let action = step.message.split(": ").next().unwrap_or_default();
+            // A fold also ends in `(continue)` after a conflict, but it adds no commit on top.
+            step.to == target.id
+                && (action.ends_with("(pick)") || action.ends_with("(continue)"))
+                && target.parents == step.from.as_slice()
+        };
+        self.moves.iter().flatten().find(|step| is_pick(step))?;
+        let replaced = self.replaced_with(target.id).into_iter();
+        let mut sources = replaced
+            .filter_map(|id| self.repo.commit(id).ok())
+            .filter(|source| {
+                is_same_authorship(source, target) && source.message == target.message
+            });
+        let source = sources.next()?;
+        sources.next().is_none().then_some(source.id)
     }
 
     /// Whether a reflog shows `source` being made when `target` was already there.

@@ -136,9 +136,10 @@ fn relation(evidence: &Evidence) -> Result<Relation, Doubt> {
         && likeness.shared >= DISTINCTIVE_LINES
         && evidence.is_named
         && was_handed_over;
+    let was_folded = evidence.departure == Departure::Replaced && evidence.same_message;
     match (likeness.covers_both(SQUASH), is_edited || has_grown) {
         (false, false) => Err(Doubt::TooDifferent),
-        _ if evidence.is_elsewhere => Err(Doubt::OtherFiles),
+        _ if evidence.is_elsewhere && !was_folded => Err(Doubt::OtherFiles),
         (true, _) => Ok(Relation::Squash),
         (false, true) => Ok(Relation::EditedSquash),
     }

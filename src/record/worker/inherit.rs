@@ -8,6 +8,7 @@ use super::batch::Batch;
 use super::unseen::MAX_DEPTH;
 use crate::error::Result;
 use crate::git::CommitId;
+use crate::note::Operation;
 use crate::record::rewrite::{Match, Recovered};
 use crate::store::queue::Clues;
 use crate::store::rewrite_log::Link;
@@ -112,7 +113,12 @@ impl Batch<'_> {
     /// Tries each kind of evidence, the surest first: a filter's record, the reflog, the content,
     /// and what the commit replaced on its branch.
     fn recover_one(&mut self, commit: CommitId, clues: &Clues) -> Result<()> {
-        let links = self.links_of_filter(commit)?;
+        let made = self.repo.commit(commit)?;
+        let mut links = self.links_of_filter(commit)?;
+        if links.is_empty() {
+            let source = self.start_search(0)?.picked_from(&made);
+            links.extend(source.map(|source| Link::new(source, commit, Operation::Rebase)));
+        }
         if !links.is_empty() {
             self.inherit_unseen(
                 commit,
@@ -124,7 +130,6 @@ impl Batch<'_> {
             return Ok(());
         }
         self.inherit_unseen(commit, clues);
-        let made = self.repo.commit(commit)?;
         // A merge's diff repeats the lines of others, so its content says nothing.
         if made.parents.len() > 1 || self.matcher.is_explained(&self.notes, commit) {
             return Ok(());

@@ -111,7 +111,7 @@ fn a_split_leaves_a_reason_on_the_rename_that_it_was_written_for() {
 
 #[test]
 fn a_move_does_not_own_the_lines_that_a_squash_writes_in_their_new_file() {
-    for seed in [70016, 70291] {
+    for seed in [70016, 70291, 83298] {
         play(seed, &all_steps());
     }
 }
@@ -196,6 +196,23 @@ fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
     }
+}
+
+#[test]
+fn an_unseen_pick_is_no_squash_with_the_commit_that_was_skipped() {
+    play(83125, &all_steps());
+}
+
+#[test]
+fn stock_lines_that_other_work_types_do_not_bring_a_reason_along() {
+    for seed in [83176, 83222] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn an_unseen_fixup_that_only_renames_brings_its_reason() {
+    play(83772, &all_steps());
 }
 
 #[test]
