@@ -37,6 +37,11 @@ pub struct Hunk {
 }
 
 impl Hunk {
+    /// Lists the hunk's lines as lines of this file.
+    pub fn lines(&self, file: FileKey) -> impl Iterator<Item = Line> {
+        self.texts.iter().map(move |&text| Line { file, text })
+    }
+
     /// Whether two hunks against the same old file overlap or are next to each other.
     pub fn touches(&self, other: &Self) -> bool {
         self.old.start <= other.old.end && other.old.start <= self.old.end
@@ -106,6 +111,12 @@ impl Fingerprint {
                 .is_some_and(|theirs| theirs.count == stats.count)
         };
         self.lines.len() == other.lines.len() && self.lines.0.iter().all(same)
+    }
+
+    /// Lists the lines of each hunk.
+    pub fn hunks(&self) -> impl Iterator<Item = Vec<Line>> {
+        let files = self.files.iter();
+        files.flat_map(|file| file.hunks.iter().map(|hunk| hunk.lines(file.key).collect()))
     }
 
     pub fn file(&self, key: FileKey) -> Option<&ChangedFile> {

@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::counts::{FileKey, Line, LineCounts, hash};
-use super::fingerprint::{Fingerprint, Hunk};
+use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
 use super::replacements;
 use crate::git::CommitId;
@@ -275,17 +275,12 @@ impl Matcher<'_> {
             return removed;
         }
         let mut hunk_lines = replacements::across_move(source, &removed);
-        for file in &source.files {
-            let line = |text: &u64| Line {
-                file: file.key,
-                text: *text,
-            };
-            for Hunk { texts, .. } in &file.hunks {
-                if texts.iter().any(|text| removed.0.contains_key(&line(text))) {
-                    hunk_lines.extend(texts.iter().map(line));
-                }
-            }
-        }
+        let hunks = source.hunks();
+        hunk_lines.extend(
+            hunks
+                .filter(|hunk| hunk.iter().any(|line| removed.0.contains_key(line)))
+                .flatten(),
+        );
         let written = source
             .lines
             .only(|line, stats| stats.is_added() && hunk_lines.contains(line));

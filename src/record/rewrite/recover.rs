@@ -411,7 +411,7 @@ impl Recovery<'_, '_> {
                 .filter(|traced| matcher.survives(traced, target))
                 .collect(),
             Relation::Part => {
-                let recommit = Recommit::new(matcher, run, target);
+                let recommit = Recommit::new(matcher, run, target, &Default::default());
                 all.filter(|traced| recommit.supports(traced, &Default::default()))
                     .collect()
             }

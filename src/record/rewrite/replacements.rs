@@ -22,7 +22,7 @@ pub fn find(
         let added = lines.0.into_iter().filter(|(_, stats)| stats.is_added());
         added.map(|(line, _)| line.text).collect()
     };
-    let kept = added_texts(target.lines.kept_from(own).telling());
+    let kept = &added_texts(source.lines.telling()) & &added_texts(target.lines.telling());
     let lost = added_texts(own.without(&target.lines));
     let mut found = HashSet::new();
     for is_upward in [false, true] {
@@ -76,19 +76,15 @@ pub fn in_known_rewrite(
 /// Returns the lines of those hunks of `after` that touch no hunk of `before` with a `lost` line.
 /// Places can be compared only where both start from the same version of the file.
 fn lines_apart_from(lost: &LineCounts, before: &ChangedFile, after: &ChangedFile) -> HashSet<Line> {
-    let lines = |hunk: &Hunk| {
-        let file = after.key;
-        Vec::from_iter(hunk.texts.iter().map(|&text| Line { file, text }))
-    };
-    let has_lost = |hunk: &&Hunk| lines(hunk).iter().any(|line| lost.0.contains_key(line));
+    let has_lost = |hunk: &&Hunk| hunk.lines(after.key).any(|line| lost.0.contains_key(&line));
     let places = Vec::from_iter(before.hunks.iter().filter(has_lost));
     if before.change.old != after.change.old || places.is_empty() {
         return HashSet::new();
     }
     let (near, far): (Vec<&Hunk>, Vec<&Hunk>) =
         (after.hunks.iter()).partition(|hunk| places.iter().any(|place| place.touches(hunk)));
-    let [near, far]: [HashSet<Line>; 2] =
-        [near, far].map(|hunks| HashSet::from_iter(hunks.into_iter().flat_map(lines)));
+    let [near, far]: [HashSet<Line>; 2] = [near, far]
+        .map(|hunks| HashSet::from_iter(hunks.into_iter().flat_map(|hunk| hunk.lines(after.key))));
     &far - &near
 }
 
@@ -126,15 +122,11 @@ pub fn across_move(commit: &Fingerprint, removed: &LineCounts) -> HashSet<Line> 
 
 /// Lists the lines of each of the commit's hunks, last line first if `is_upward`.
 fn hunks(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = Vec<Line>> {
-    commit.files.iter().flat_map(move |file| {
-        file.hunks.iter().map(move |hunk| {
-            let file = file.key;
-            let mut lines: Vec<Line> = hunk.texts.iter().map(|&text| Line { file, text }).collect();
-            if is_upward {
-                lines.reverse();
-            }
-            lines
-        })
+    commit.hunks().map(move |mut lines| {
+        if is_upward {
+            lines.reverse();
+        }
+        lines
     })
 }
 

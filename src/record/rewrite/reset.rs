@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::counts::{Line, LineCounts};
 use super::fingerprint::{ChangedFile, Fingerprint};
+use super::likeness::HALF;
 use super::matcher::Matcher;
 use super::run::MAX_RUN_COMMITS;
 use super::traced_reason::{Match, TracedReason, matches};
@@ -119,8 +120,7 @@ impl Matcher<'_> {
                 .iter()
                 .flat_map(|source| self.traced_reasons(notes, source, &target))
                 .collect();
-            let mut recommit = Recommit::new(self, chain, &target);
-            recommit.writes_nothing_new = recommit.novel.telling().is_within(&explained);
+            let recommit = Recommit::new(self, chain, &target, &explained);
             let run = self
                 .best_run(chain, &target, *operation == Operation::CherryPick)
                 .filter(|(_, likeness)| likeness.covers_both(verdict::SQUASH))
@@ -190,25 +190,28 @@ impl Matcher<'_> {
 pub struct Recommit<'a> {
     matcher: &'a Matcher<'a>,
     target: &'a Fingerprint,
-    /// The target's lines that no source has.
+    /// The target's lines that no source has, in this chain or elsewhere.
     novel: LineCounts,
-    /// Whether this chain, or another, has all of the target's telling lines.
-    writes_nothing_new: bool,
+    /// How many of the target's telling lines are not known to come from elsewhere.
+    unexplained: usize,
     writers: Writers,
 }
 
 impl<'a> Recommit<'a> {
+    /// The `explained` lines of the target are known to come from other sources.
     pub fn new(
         matcher: &'a Matcher<'a>,
         chain: &[Rc<Fingerprint>],
         target: &'a Fingerprint,
+        explained: &LineCounts,
     ) -> Self {
-        let novel = matcher.novel(target, chain.iter().cloned());
         Self {
             matcher,
             target,
-            writes_nothing_new: novel.telling().is_empty(),
-            novel,
+            novel: matcher
+                .novel(target, chain.iter().cloned())
+                .without(explained),
+            unexplained: target.lines.telling().without(explained).len(),
             writers: Writers::of(chain),
         }
     }
@@ -229,10 +232,25 @@ impl<'a> Recommit<'a> {
             paths.is_within(&traced.lines)
                 && paths.within(carried).is_empty()
                 && origin().is_some_and(|origin| paths.is_within(&origin.lines))
-                && self.writes_nothing_new
+                && self.novel.telling().is_empty()
         };
         let renamed = self.target.files.iter().filter(|file| file.is_renamed());
         renamed.map(ChangedFile::count_paths).any(is_own)
+    }
+
+    /// Whether half of the telling lines in the hunks around these lines come from no source.
+    fn is_amid_new_work(&self, shared: &LineCounts) -> bool {
+        let hunks = self
+            .target
+            .hunks()
+            .filter(|hunk| hunk.iter().any(|line| shared.0.contains_key(line)));
+        let around: HashSet<Line> = hunks.flatten().collect();
+        let count = |lines: &LineCounts| {
+            lines
+                .only(|line, stats| !stats.is_weak && around.contains(line))
+                .len()
+        };
+        HALF.is_met(count(&self.novel), count(&self.target.lines))
     }
 
     /// Whether the target carries some of the reason's change, and does not just resemble it.
@@ -260,7 +278,7 @@ impl<'a> Recommit<'a> {
             .only(|line, stats| !stats.is_weak && files.contains(&line.file))
             .added()
             > 0;
-        let target = self.target.lines.telling().len();
+        let target = self.unexplained;
         let overlap = Overlap {
             own: own.len(),
             own_added: own.added(),
@@ -269,6 +287,7 @@ impl<'a> Recommit<'a> {
             shared_added: shared.added(),
             target,
             target_explained: target.saturating_sub(self.novel.telling().len()),
+            is_amid_new_work: self.is_amid_new_work(&shared),
             has_a_whole_file: files
                 .iter()
                 .any(|file| own.only(|line, _| line.file == *file).is_within(&shared)),

@@ -240,14 +240,19 @@ impl<'r> Search<'r> {
         let is_as_new = || {
             (self.repo.commit(source)).is_ok_and(|source| source.commit_time >= target.commit_time)
         };
-        let arrival = self.departures().arrival(target.id).map(|change| change.to);
+        // A step that brings several commits names only the last.
+        let arrival = |id| self.departures().arrival(id).map(|change| change.to);
+        let brings = |step: &Move, id, tip| step.to == id || Some(step.to) == tip;
+        let (source_tip, target_tip) = (arrival(source), arrival(target.id));
         self.moves.iter().any(|moves| {
-            let first = moves.iter().rposition(|step| step.to == source);
+            let first = moves
+                .iter()
+                .rposition(|step| brings(step, source, source_tip));
             let since = first.and_then(|at| moves.get(at..)?.split_first());
             since.is_some_and(|(made, earlier)| {
                 earlier
                     .iter()
-                    .any(|step| step.to == target.id || Some(step.to) == arrival)
+                    .any(|step| brings(step, target.id, target_tip))
                     && (made.message.starts_with("commit")
                         || !Clues::only_moves(made) && is_as_new())
             })

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::alignment::Alignment;
-use super::counts::{FileKey, Line, LineCounts, hash};
-use super::fingerprint::Fingerprint;
+use super::counts::{FileKey, LineCounts, hash};
+use super::fingerprint::{Fingerprint, Hunk};
 use super::matcher::Matcher;
 use crate::git::CommitId;
 use crate::note::{Operation, Reason};
@@ -135,23 +135,18 @@ impl Matcher<'_> {
             {
                 return true;
             }
-            let holds = |lines: &LineCounts, texts: &[u64]| {
-                texts.iter().any(|text| {
-                    lines.0.contains_key(&Line {
-                        file: key,
-                        text: *text,
-                    })
-                })
+            let holds = |lines: &LineCounts, hunk: &Hunk| {
+                hunk.lines(key).any(|line| lines.0.contains_key(&line))
             };
             let mut own_hunks = before
                 .hunks
                 .iter()
-                .filter(|hunk| holds(&traced.lines, &hunk.texts));
+                .filter(|hunk| holds(&traced.lines, hunk));
             own_hunks.any(|own| {
                 after
                     .hunks
                     .iter()
-                    .any(|new| own.touches(new) && holds(&novel, &new.texts))
+                    .any(|new| own.touches(new) && holds(&novel, new))
             })
         })
     }

@@ -186,6 +186,8 @@ pub struct Overlap {
     /// The target's lines, and how many of them come from any of the sources.
     pub target: usize,
     pub target_explained: usize,
+    /// Whether the shared lines stand among new ones, which may have needed the same stock lines.
+    pub is_amid_new_work: bool,
     /// Whether the target has all of the reason's lines in some file.
     pub has_a_whole_file: bool,
     /// Whether the target adds new lines to the files in which it shares some.
@@ -202,7 +204,7 @@ pub fn judge_overlap(overlap: &Overlap) -> Verdict {
         || overlap.same_subject && WITH_MESSAGE.is_met(overlap.shared_added, overlap.own_added)
     {
         Verdict::Attach(Relation::Copy)
-    } else if PART.is_met(overlap.target_explained, overlap.target)
+    } else if PART.is_met(overlap.target_explained, overlap.target) && !overlap.is_amid_new_work
         || overlap.has_a_whole_file && overlap.shared_added > 1
     {
         Verdict::Attach(Relation::Part)

@@ -55,7 +55,9 @@ fn an_unseen_amend_moves_an_edited_piece_whose_line_was_repeated() {
 
 #[test]
 fn a_reviewer_replaces_the_only_line_of_an_overwriting_commit() {
-    play(3018, &all_steps());
+    for seed in [3018, 90078] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn a_commit_overwrites_a_piece_and_moves_the_code_around_it() {
 
 #[test]
 fn a_squash_is_not_matched_with_its_own_later_copy() {
-    for seed in [50266, 50352] {
+    for seed in [50266, 50352, 90344] {
         play(seed, &all_steps());
     }
 }
@@ -205,7 +207,7 @@ fn an_unseen_pick_is_no_squash_with_the_commit_that_was_skipped() {
 
 #[test]
 fn stock_lines_that_other_work_types_do_not_bring_a_reason_along() {
-    for seed in [83176, 83222] {
+    for seed in [83176, 83222, 100029] {
         play(seed, &all_steps());
     }
 }
