@@ -37,9 +37,11 @@
 
 mod alignment;
 mod boilerplate;
+mod branches;
 mod commit_map;
 mod counts;
 mod departures;
+mod evidence;
 mod fingerprint;
 mod follow;
 mod heirs;

@@ -1,6 +1,6 @@
 //! Recovers rewrites that no hook saw: patches, other tools, a forge's squash or rebase merge.
 //!
-//! For one new commit, this gathers the evidence on each source that `search` offers, first single
+//! For one new commit, this asks `evidence` about each source that `search` offers, first single
 //! commits of the same date and then runs. Of those that `verdict` accepts, the closest wins:
 //! two branches may make much the same change for different reasons.
 
@@ -10,8 +10,9 @@ use std::rc::Rc;
 use std::slice;
 
 use super::alignment::{is_same_author, is_same_authorship};
+use super::evidence::is_named;
 use super::fingerprint::{ChangedFile, Fingerprint};
-use super::likeness::{Likeness, OVER_HALF};
+use super::likeness::OVER_HALF;
 use super::matcher::Matcher;
 use super::reset::{Recommit, is_revert};
 use super::run::{autosquash_groups, autosquashed};
@@ -19,7 +20,7 @@ use super::search::Search;
 use super::traced_reason::{Match, TracedReason, matches};
 use super::verdict::{self, Departure, Evidence, Relation, Verdict};
 use crate::error::Result;
-use crate::git::{Commit, CommitId, Move};
+use crate::git::{Commit, CommitId};
 use crate::note::Operation;
 use crate::store::notes::Overlay;
 use crate::store::queue::Clues;
@@ -50,11 +51,11 @@ pub struct Recovered {
 }
 
 /// The search for one commit's sources.
-struct Recovery<'a, 'r> {
-    matcher: &'a Matcher<'r>,
+pub(super) struct Recovery<'a, 'r> {
+    pub matcher: &'a Matcher<'r>,
     notes: &'a Overlay<'r>,
-    search: &'a Search<'r>,
-    target: Rc<Fingerprint>,
+    pub search: &'a Search<'r>,
+    pub target: Rc<Fingerprint>,
     best: Option<Choice>,
     /// The sources whose acknowledgements follow. These have no reason to travel with.
     acknowledged_sources: BTreeSet<CommitId>,
@@ -319,82 +320,6 @@ impl Recovery<'_, '_> {
         })
     }
 
-    /// Gathers the facts about a run. There are none if it does not even share a file with the
-    /// target.
-    fn evidence(&self, run: &[Rc<Fingerprint>]) -> Option<Evidence> {
-        let (search, target) = (self.search, &self.target.commit);
-        let sum = self.matcher.sum(run, &self.target);
-        if sum.files().is_disjoint(&self.target.lines.files()) {
-            return None;
-        }
-        let likeness = Likeness::of(&sum, &self.target.lines);
-        let first = &run.first()?.commit;
-        let any = |fact: &dyn Fn(&Commit) -> bool| run.iter().any(|source| fact(&source.commit));
-        let same_date = run.len() == 1 && first.author_time == target.author_time;
-        let same_message = first.message == target.message;
-        Some(Evidence {
-            likeness,
-            same_author: any(&|source| is_same_author(source, target)),
-            same_name: first.author_name == target.author_name,
-            same_date,
-            same_commit_date: first.commit_time == target.commit_time,
-            same_message,
-            is_named: any(&|source| is_named(source, target)),
-            departure: search
-                .departures()
-                .of(self.matcher.repo, first.id, target.id),
-            was_pushed: any(&|source| search.was_pushed(source.id)),
-            has_other_origin: same_date && same_message && self.has_other_origin(likeness),
-            is_elsewhere: OVER_HALF.is_met(likeness.moved, likeness.shared)
-                && !self.has_base_changed_files_of(run),
-        })
-    }
-
-    /// Whether the target more likely came from elsewhere. A script makes many commits in a second,
-    /// so the date and message may agree by chance.
-    fn has_other_origin(&self, likeness: Likeness) -> bool {
-        let (matcher, target) = (self.matcher, &self.target);
-        let id = target.commit.id;
-        let made_it = |step: &Move| step.to == id && step.message.starts_with("commit");
-        if self.search.moves.iter().flatten().any(made_it) {
-            return true;
-        }
-        if likeness.distance() == 0 {
-            return false;
-        }
-        let arrival = self.search.departures().arrival(id).map(|change| change.to);
-        let is_before = |step: &&Move| step.to != id && Some(step.to) != arrival;
-        let reflogs = self.search.moves.iter();
-        let rivals: Vec<CommitId> = reflogs
-            .flat_map(|moves| moves.iter().rev().take_while(is_before))
-            .filter_map(|step| matcher.repo.commit(step.to).ok())
-            .filter(|rival| is_same_authorship(rival, &target.commit))
-            .map(|rival| rival.id)
-            .collect();
-        matcher.fingerprints(&rivals).iter().any(|rival| {
-            let theirs = Likeness::of(&matcher.aligned(rival, target), &target.lines);
-            theirs.shared > likeness.shared
-                || theirs.shared == likeness.shared
-                    && theirs.shared > 0
-                    && theirs.distance() < likeness.distance()
-        })
-    }
-
-    /// Whether a file that the run changes differs between its base and the target's.
-    fn has_base_changed_files_of(&self, run: &[Rc<Fingerprint>]) -> bool {
-        let repo = self.matcher.repo;
-        let base = |commit: &Commit| Some(repo.commit(*commit.parents.first()?).ok()?.tree);
-        let ours = run.first().and_then(|first| base(&first.commit));
-        let Some((ours, theirs)) = ours.zip(base(&self.target.commit)) else {
-            return false;
-        };
-        let mut paths = run
-            .iter()
-            .flat_map(|source| &source.files)
-            .map(|file| &file.change.old_path);
-        paths.any(|path| repo.entry(ours, path) != repo.entry(theirs, path))
-    }
-
     /// Returns the run's reasons whose own lines are in the target, by the rule that fits the
     /// relation.
     fn supported_reasons(&self, run: &[Rc<Fingerprint>], relation: Relation) -> Vec<TracedReason> {
@@ -458,11 +383,6 @@ impl Recovery<'_, '_> {
         );
         found
     }
-}
-
-/// Whether the target's message holds the source's subject, as a forge's squash usually does.
-fn is_named(source: &Commit, target: &Commit) -> bool {
-    !source.subject().is_empty() && target.message.contains(source.subject())
 }
 
 /// Whether the chain has over half of the target's lines, or the target names one of its commits.

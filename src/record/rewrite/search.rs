@@ -9,9 +9,9 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::alignment::is_same_authorship;
+use super::branches::{Children, Neighbours};
 use super::commit_map::{self, CommitMap};
 use super::departures::Departures;
-use super::run::MAX_RUN_COMMITS;
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId, Graph, Move, Repo};
 use crate::store::index::{Index, Key};
@@ -24,14 +24,6 @@ const MIN_CANDIDATES: usize = 50;
 const MAX_CANDIDATES: usize = 1000;
 /// How many of a commit's files are looked up in the index.
 const MAX_FILES: usize = 20;
-/// How many branch ends are followed back in search of a candidate's later commits.
-const MAX_TIPS: usize = 300;
-/// How many branches through one candidate are tried.
-const MAX_BRANCHES: usize = 20;
-/// A branch through a candidate has room for a whole run on either side of it.
-const MAX_BRANCH_COMMITS: usize = 2 * MAX_RUN_COMMITS;
-/// How many commits on either side of a candidate may speak for it once its own lines are gone.
-const MAX_NEIGHBOURS: usize = 10;
 /// How many commits one step may replace, and still have each of them examined.
 const MAX_REPLACED: usize = 50;
 /// A copy is not committed before its source was written, give or take a wrong clock.
@@ -39,46 +31,30 @@ const CLOCK_SLACK_SECONDS: i64 = 2 * 24 * 3600;
 
 /// What a recovery needs, gathered once for all of its commits.
 pub struct Search<'r> {
-    repo: &'r Repo,
+    pub(super) repo: &'r Repo,
     pub index: Index<'r>,
     /// The last moves of each worktree's `HEAD`, newest first.
     pub moves: Vec<Vec<Move>>,
     /// Commits that are or were on a remote.
-    pushed_tips: Vec<CommitId>,
+    pub(super) pushed_tips: Vec<CommitId>,
     /// Other tips, which may be gone by now.
-    old_tips: Vec<CommitId>,
+    pub(super) old_tips: Vec<CommitId>,
     /// How many candidates one look-up in the index may return.
     max_candidates: usize,
     latest: RefCell<HashMap<String, Rc<Vec<CommitId>>>>,
     candidates: RefCell<HashMap<CommitId, Option<Rc<Candidate>>>>,
-    neighbours: RefCell<HashMap<CommitId, Rc<Neighbours>>>,
+    pub(super) neighbours: RefCell<HashMap<CommitId, Rc<Neighbours>>>,
     pushed: RefCell<HashMap<CommitId, bool>>,
     graph: RefCell<Graph>,
-    children: OnceCell<Children>,
+    pub(super) children: OnceCell<Children>,
     departures: OnceCell<Departures>,
     commit_map: OnceCell<CommitMap>,
-}
-
-/// Maps commits to their children.
-#[derive(Default)]
-struct Children {
-    /// Those that have the commit as their first parent.
-    direct: HashMap<CommitId, Vec<CommitId>>,
-    /// The merges that bring the commit in.
-    merges: HashMap<CommitId, Vec<CommitId>>,
 }
 
 /// A commit that may be a source.
 pub struct Candidate {
     pub commit: Commit,
     changes: OnceCell<Vec<Change>>,
-}
-
-/// The commits near a candidate on its branch.
-pub struct Neighbours {
-    pub all: Vec<Rc<Candidate>>,
-    /// The later ones that change one of its files.
-    pub overwriters: Vec<Rc<Candidate>>,
 }
 
 impl Candidate {
@@ -168,35 +144,6 @@ impl<'r> Search<'r> {
         Ok(sources)
     }
 
-    /// Returns the commits just before and after the candidate, by their first parents.
-    pub(super) fn neighbours(&self, source: &Candidate) -> Rc<Neighbours> {
-        let find = || {
-            let parent = |id: &CommitId| self.repo.commit(*id).ok()?.parents.first().copied();
-            let earlier = std::iter::successors(parent(&source.commit.id), parent);
-            let children = self.children.get_or_init(|| self.find_children());
-            let (mut later, mut generation) = (Vec::new(), vec![source.commit.id]);
-            for _ in 0..MAX_NEIGHBOURS {
-                let next = generation.iter().filter_map(|id| children.direct.get(id));
-                generation = next.flatten().copied().take(MAX_BRANCHES).collect();
-                later.extend(generation.iter().filter_map(|id| self.candidate(*id)));
-            }
-            let own = source.changes(self.repo);
-            let own: HashSet<&String> = own.iter().map(|change| &change.path).collect();
-            let overwrites = |other: &&Rc<Candidate>| {
-                let mut changes = other.changes(self.repo).iter();
-                changes.any(|change| own.contains(&change.old_path))
-            };
-            let overwriters = later.iter().filter(overwrites).cloned().collect();
-            let earlier = earlier
-                .take(MAX_NEIGHBOURS)
-                .filter_map(|id| self.candidate(id));
-            let all = later.into_iter().chain(earlier).collect();
-            Rc::new(Neighbours { all, overwriters })
-        };
-        let known = &mut *self.neighbours.borrow_mut();
-        Rc::clone(known.entry(source.commit.id).or_insert_with(find))
-    }
-
     /// Finds out in one walk which of the commits were pushed. In doubt a commit is private.
     pub(super) fn learn_pushed(&self, commits: impl Iterator<Item = CommitId>) {
         let pushed = &mut *self.pushed.borrow_mut();
@@ -259,49 +206,6 @@ impl<'r> Search<'r> {
         })
     }
 
-    /// Returns each branch that `source` is on, from where it leaves the target's history, oldest
-    /// first.
-    pub(super) fn branches_through(
-        &self,
-        source: CommitId,
-        target: CommitId,
-    ) -> Result<Vec<Vec<CommitId>>> {
-        let children = self.children.get_or_init(|| self.find_children());
-        let start = self.repo.walk(&[source], &[target], MAX_RUN_COMMITS)?;
-        let mut open = vec![self.repo.parents_first(&start)];
-        let mut branches = Vec::new();
-        while let Some(branch) = open.pop().filter(|_| branches.len() < MAX_BRANCHES) {
-            // A side branch goes on in the one that merged it.
-            let last = branch.last();
-            let next =
-                last.and_then(|last| children.direct.get(last).or(children.merges.get(last)));
-            match next.filter(|_| branch.len() < MAX_BRANCH_COMMITS) {
-                Some(next) => {
-                    open.extend(next.iter().map(|child| [&branch[..], &[*child]].concat()))
-                }
-                None => branches.push(branch),
-            }
-        }
-        // A branch that merged another holds that one's commits too.
-        let is_merge = |id: &CommitId| {
-            self.repo
-                .commit(*id)
-                .is_ok_and(|commit| commit.parents.len() > 1)
-        };
-        let mut merged = Vec::new();
-        for branch in &branches {
-            let mut later = branch.iter().skip(start.len());
-            if let Some(&end) = branch.last().filter(|_| later.any(is_merge)) {
-                let mut all = self.repo.walk(&[end], &[target], MAX_BRANCH_COMMITS)?;
-                if self.repo.reaches(end, target) {
-                    all.retain(|id| !self.repo.reaches(*id, target));
-                }
-                merged.push(self.repo.parents_first(&all));
-            }
-        }
-        Ok([branches, merged].concat())
-    }
-
     /// Returns the latest commits with a reason on this file, or on any file if the name is empty.
     fn latest(&self, file: &str) -> Rc<Vec<CommitId>> {
         let key = if file.is_empty() {
@@ -320,7 +224,7 @@ impl<'r> Search<'r> {
 
     /// Loads a candidate. A pruned commit is none, and nor is a merge, whose diff repeats the lines
     /// of others.
-    fn candidate(&self, id: CommitId) -> Option<Rc<Candidate>> {
+    pub(super) fn candidate(&self, id: CommitId) -> Option<Rc<Candidate>> {
         let load = || {
             let commit = self.repo.commit(id).ok()?;
             (commit.parents.len() <= 1).then(|| {
@@ -335,35 +239,5 @@ impl<'r> Search<'r> {
             .entry(id)
             .or_insert_with(load)
             .clone()
-    }
-
-    /// Git keeps no map of children, and the branch may be deleted, so this walks back from every
-    /// known tip.
-    fn find_children(&self) -> Children {
-        let repo = self.repo;
-        let tips = repo.branch_tips().unwrap_or_default();
-        let mut ends = [&tips[..], &self.old_tips, &self.pushed_tips].concat();
-        ends.sort_by_cached_key(|tip| {
-            std::cmp::Reverse(repo.commit(*tip).map_or(0, |commit| commit.commit_time))
-        });
-        ends.truncate(MAX_TIPS);
-        ends.extend(self.moves.iter().flatten().map(|step| step.to));
-        ends.extend(self.index.find(Key::Hooked, MAX_TIPS));
-        let (mut children, mut seen) = (Children::default(), HashSet::new());
-        for mut commit in ends {
-            for _ in 0..MAX_RUN_COMMITS {
-                let found = seen.insert(commit).then(|| repo.commit(commit).ok());
-                let parents = found.flatten().map(|it| it.parents).unwrap_or_default();
-                let Some((&parent, merged)) = parents.split_first() else {
-                    break;
-                };
-                children.direct.entry(parent).or_default().push(commit);
-                for side in merged {
-                    children.merges.entry(*side).or_default().push(commit);
-                }
-                commit = parent;
-            }
-        }
-        children
     }
 }
