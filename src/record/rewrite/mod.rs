@@ -48,6 +48,7 @@ mod heirs;
 mod likeness;
 mod matcher;
 mod moves;
+mod overwrites;
 mod ownership;
 mod rebase;
 mod recover;

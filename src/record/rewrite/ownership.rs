@@ -9,9 +9,10 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::counts::{FileKey, Line, LineCounts, hash};
+use super::counts::{Line, LineCounts, hash};
 use super::fingerprint::Fingerprint;
 use super::matcher::Matcher;
+use super::overwrites::Removers;
 use super::replacements;
 use crate::git::CommitId;
 use crate::note::Reason;
@@ -30,9 +31,6 @@ struct Lineage {
     novel: OnceCell<LineCounts>,
     removers: OnceCell<Removers>,
 }
-
-/// Maps a line's text to the sources that remove it, each with the file.
-type Removers = HashMap<u64, Vec<(CommitId, FileKey)>>;
 
 /// A cache of lineages. A squash has many reasons, so each commit's lineage is found once for them
 /// all.
@@ -201,26 +199,14 @@ impl Matcher<'_> {
                 !commit.lines.agrees(line, stats) && !origin.moved.contains(&line.text)
             });
             if !lost.telling().is_empty() {
-                let removers = lineage
-                    .removers
-                    .get_or_init(|| self.removers(&lineage.sources));
-                let others_removing = |line: &Line| {
-                    let all = removers.get(&line.text).into_iter().flatten();
-                    all.filter(|(other, _)| *other != source.commit.id)
-                };
-                let telling = lost.telling();
-                let others = telling.0.keys().flat_map(others_removing);
-                let others = BTreeSet::from_iter(others.map(|(other, _)| *other));
-                for other in others
-                    .into_iter()
-                    .filter_map(|id| self.fingerprint(id).ok())
-                {
-                    own.0.extend(self.written_over(&lost, &other, commit).0);
-                }
+                let find = || Removers::of(&self.fingerprints(&lineage.sources));
+                let removers = lineage.removers.get_or_init(find);
+                own.0
+                    .extend(self.heirs(&lost, source.commit.id, removers, commit).0);
                 // Where one of the reason's lines was removed, the same line in the squash is a
                 // third commit's.
                 for (line, stats) in own.0.iter_mut().filter(|(_, stats)| stats.is_added()) {
-                    stats.is_weak |= others_removing(line).any(|(_, file)| *file == line.file);
+                    stats.is_weak |= removers.has_other_than(source.commit.id, line);
                 }
             }
             if lost.is_empty() {
@@ -247,46 +233,6 @@ impl Matcher<'_> {
         let own = is_left.then_some(own);
         known.insert(id, own.clone());
         own
-    }
-
-    fn removers(&self, sources: &[CommitId]) -> Removers {
-        let mut removers = Removers::new();
-        for source in sources.iter().filter_map(|id| self.fingerprint(*id).ok()) {
-            for (line, _) in source.lines.0.iter().filter(|(_, stats)| !stats.is_added()) {
-                let of_text = removers.entry(line.text).or_default();
-                of_text.push((source.commit.id, line.file));
-            }
-        }
-        removers
-    }
-
-    /// Returns the lines of a squash that one of its sources wrote in the place of these.
-    pub(super) fn written_over(
-        &self,
-        lost: &LineCounts,
-        source: &Fingerprint,
-        squash: &Fingerprint,
-    ) -> LineCounts {
-        let lost = lost.telling().texts();
-        let removed = source
-            .lines
-            .only(|line, stats| !stats.is_added() && lost.contains(&(line.text, true)));
-        if removed.is_empty() {
-            return removed;
-        }
-        let mut hunk_lines = replacements::across_move(source, &removed);
-        let hunks = source.hunks();
-        hunk_lines.extend(
-            hunks
-                .filter(|hunk| hunk.iter().any(|line| removed.0.contains_key(line)))
-                .flatten(),
-        );
-        let written = source
-            .lines
-            .only(|line, stats| stats.is_added() && hunk_lines.contains(line));
-        squash
-            .lines
-            .kept_from(&self.alignment(source, squash).apply(&written))
     }
 
     /// Returns the commit's lines that none of the sources has.

@@ -11,6 +11,7 @@ use super::counts::{Line, LineCounts};
 use super::fingerprint::Fingerprint;
 use super::likeness::{HALF, Likeness, OVER_HALF};
 use super::matcher::Matcher;
+use super::overwrites::written_in_place_of;
 use super::traced_reason::{Match, TracedReason, matches};
 use super::writers::Writers;
 use crate::error::Result;
@@ -207,17 +208,20 @@ impl Matcher<'_> {
         let lost = reasons
             .iter()
             .flat_map(|traced| traced.lines.without(&target.lines).0);
-        let lost = LineCounts(lost.collect());
-        let has_overwritten = |source: &&Rc<Fingerprint>| {
-            !reasons
+        let (mut lost, mut found) = (LineCounts(lost.collect()), Vec::new());
+        let has_reason = |source| {
+            reasons
                 .iter()
                 .any(|traced| Rc::ptr_eq(&traced.source, source))
-                && !self.written_over(&lost, source, target).is_empty()
         };
-        let sources = run.iter().filter(has_overwritten);
-        sources
-            .map(|source| Match::without_reasons(source.commit.id, operation))
-            .collect()
+        for source in run.iter().filter(|source| !has_reason(source)) {
+            let written = written_in_place_of(&lost, source);
+            if !written.is_empty() {
+                found.push(Match::without_reasons(source.commit.id, operation));
+                lost.0.extend(written.without(&target.lines).0);
+            }
+        }
+        found
     }
 
     /// Follows the commits that `merge --squash` named. It returns links if the target is the whole

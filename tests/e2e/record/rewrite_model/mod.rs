@@ -43,7 +43,7 @@ fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
 
 #[test]
 fn reasons_stay_with_overwritten_lines_through_later_rewrites() {
-    for seed in [340, 415, 483, 648] {
+    for seed in [340, 415, 483, 648, 90777, 100482] {
         play(seed, &all_steps());
     }
 }
