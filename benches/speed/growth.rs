@@ -36,11 +36,15 @@ pub fn lines(sandbox: &Sandbox) -> Result<Outcome> {
 }
 
 pub fn queue(sandbox: &Sandbox) -> Result<Outcome> {
-    tenfold(sandbox, 200, "queued commits", series)
+    tenfold(sandbox, 200, "queued commits", |repo, count| {
+        make_packing_due(repo)?;
+        series(repo, count)
+    })
 }
 
 pub fn rebase(sandbox: &Sandbox) -> Result<Outcome> {
     tenfold(sandbox, 200, "commits, made and rebased", |repo, count| {
+        make_packing_due(repo)?;
         let words = series(repo, count)?;
         repo.git(&["rebase", "-q", "--signoff", &format!("HEAD~{count}")])?;
         Ok(words)
@@ -90,6 +94,12 @@ fn tenfold(
     let sides = interleave(ROUNDS, |_| large.drain(), |_| small.drain())?;
     let what = format!("{} {what}, against {usual}; {ROUNDS} rounds", 10 * usual);
     Ok(Outcome::Ratio(sides, what))
+}
+
+/// The worker packs its objects once a thousand are loose. The smaller job would leave that work to
+/// a later one, and so seem cheaper for each commit than it is.
+fn make_packing_due(repo: &Repo) -> Result<()> {
+    repo.write(".git/ultragit/unpacked-notes", "earlier 1000\n")
 }
 
 fn series(repo: &Repo, count: usize) -> Result<String> {

@@ -79,7 +79,11 @@ impl World {
         let base = format!("{target}^");
         // The fixup may be skipped at a conflict, which leaves the target's edits as they were.
         let mut sources = self.oracle.edits(&ids);
-        sources.extend(self.oracle.squashed(&[target, fixup], &self.code).unwrap());
+        // Git may have merged a piece in twice. The fixup then removes a copy, and is left as it is.
+        let Some(folded) = self.oracle.squashed(&[target, fixup], &self.code) else {
+            return Some(());
+        };
+        sources.extend(folded);
         // A fixup that an aborted rebase left behind would be folded as well.
         let range = format!("{base}..HEAD^");
         let subjects = self.repo.git(&["log", "--format=%s", &range]).ok().stdout;
