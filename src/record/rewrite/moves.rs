@@ -4,6 +4,7 @@
 //! has the same text in another file, where the source does not. A few found lines may be chance,
 //! such as a licence header, so each file's lines are judged together.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use super::counts::{FileKey, Line, LineCounts, LineStats};
@@ -40,39 +41,52 @@ pub fn find(source: &LineCounts, target: &LineCounts, tie: Tie) -> Moves {
         return Moves::new();
     }
     let unmatched = UnmatchedLines::new(source, target, tie);
-    let moves_of = |(file, lines): (&FileKey, &Vec<_>)| match unmatched.moves_of(*file, lines, tie)
-    {
-        moves if moves.is_empty() && tie == Tie::Amend => moves_along(*file, lines, target),
-        moves => moves,
-    };
-    missing.iter().flat_map(moves_of).collect()
+    let routes = LazyCell::new(|| routes(target));
+    let mut moves = Moves::new();
+    for (file, lines) in &missing {
+        let found = unmatched.moves_of(*file, lines, tie);
+        if found.is_empty()
+            && unmatched.is_vacated(*file, tie)
+            && let Some(destinations) = routes.get(file)
+        {
+            moves.extend(moves_along(lines, destinations, target));
+        }
+        moves.extend(found);
+    }
+    moves
 }
 
-/// Follows missing lines to the file where the target takes the code around them. An amend may edit
-/// their only telling line on the way, so here weak lines count too.
-fn moves_along(old_file: FileKey, missing: &[(Line, LineStats)], target: &LineCounts) -> Moves {
-    let telling = target.telling();
-    let left = telling.only(|line, _| line.file == old_file);
-    if left.is_empty() || left.added() > 0 {
-        return Moves::new();
+/// Maps each file that the change takes code from to the files that it puts the code in.
+fn routes(change: &LineCounts) -> HashMap<FileKey, HashSet<FileKey>> {
+    let telling = change.telling().0.into_iter();
+    let (added, removed): (Vec<_>, Vec<_>) = telling.partition(|(_, stats)| stats.is_added());
+    let origins: HashMap<u64, FileKey> = removed
+        .iter()
+        .map(|(line, _)| (line.text, line.file))
+        .collect();
+    let mut routes = HashMap::<_, HashSet<_>>::new();
+    for (line, _) in added {
+        if let Some(origin) = origins.get(&line.text) {
+            routes.entry(*origin).or_default().insert(line.file);
+        }
     }
-    let left = left.texts();
-    let takes_code = |(line, stats): &(&Line, &LineStats)| {
-        stats.is_added() && left.contains(&(line.text, false))
-    };
-    let count = |file: FileKey| {
+    routes
+}
+
+/// Follows missing lines to where the target takes the code around them. An amend may edit their
+/// only telling line on the way, so here weak lines count too.
+fn moves_along(
+    missing: &[(Line, LineStats)],
+    destinations: &HashSet<FileKey>,
+    target: &LineCounts,
+) -> Moves {
+    let count = |&file: &FileKey| {
         let is_there = |(line, stats): &&(Line, LineStats)| {
             stats.is_added() && target.agrees(&Line { file, ..*line }, stats)
         };
         (missing.iter().filter(is_there).count(), file)
     };
-    let files: HashSet<FileKey> = telling
-        .0
-        .iter()
-        .filter(takes_code)
-        .map(|(line, _)| line.file)
-        .collect();
-    let best = files.into_iter().map(count).max();
+    let best = destinations.iter().map(count).max();
     let best = best.filter(|(count, _)| OVER_HALF.is_met(*count, missing.len()));
     let moves = |(_, file)| missing.iter().map(move |(line, _)| (*line, file));
     best.into_iter().flat_map(moves).collect()
@@ -128,6 +142,11 @@ impl UnmatchedLines {
         unmatched
     }
 
+    /// Whether an amend writes nothing new in this file.
+    fn is_vacated(&self, file: FileKey, tie: Tie) -> bool {
+        tie == Tie::Amend && !self.additions.contains_key(&file)
+    }
+
     fn files_with(&self, line: &Line, stats: &LineStats) -> &[FileKey] {
         let files = self.files.get(&(line.text, stats.is_added()));
         files.map_or(&[], Vec::as_slice)
@@ -154,7 +173,7 @@ impl UnmatchedLines {
         let found = deciding().filter(is_found).count();
         // Half of the lines could be stock lines of other work. But if an amend leaves nothing in
         // their place, the other half is likelier to have been edited on the way.
-        let is_vacated = tie == Tie::Amend && adds && !self.additions.contains_key(&old_file);
+        let is_vacated = adds && self.is_vacated(old_file, tie);
         let enough = if is_vacated { HALF } else { OVER_HALF };
         // If the source itself moved code here, the target may have its edits without that move.
         let written = || deciding().filter(|(line, _)| !self.source_moves.contains(&line.text));

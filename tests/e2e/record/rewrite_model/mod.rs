@@ -144,7 +144,7 @@ fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
 
 #[test]
 fn a_piece_with_one_telling_line_is_followed_to_another_file() {
-    for seed in [70576, 80537] {
+    for seed in [70576, 80537, 102297] {
         play(seed, &all_steps());
     }
 }
