@@ -90,11 +90,9 @@ impl Matcher<'_> {
         target: CommitId,
         known: &[CommitId],
     ) -> Result<Vec<Match>> {
-        let sources: Vec<_> = sources
-            .iter()
-            .filter(|(chain, _)| chain.iter().any(|id| !notes.reasons(*id).is_empty()))
-            .collect();
-        if sources.is_empty() {
+        let has_reasons =
+            |chain: &[CommitId]| chain.iter().any(|id| !notes.reasons(*id).is_empty());
+        if !sources.iter().any(|(chain, _)| has_reasons(chain)) {
             return Ok(Vec::new());
         }
         let mut settled: HashSet<String> = known
@@ -110,12 +108,19 @@ impl Matcher<'_> {
                 .flat_map(|source| self.aligned(source, &target).0)
                 .collect(),
         );
-        let chains: Vec<(Vec<Rc<Fingerprint>>, Operation)> = sources
-            .iter()
-            .map(|(chain, operation)| (self.fingerprints(chain), *operation))
-            .collect();
-        let mut found = Vec::new();
-        for (chain, operation) in &chains {
+        let (mut found, mut without_reasons) = (Vec::new(), Vec::new());
+        for (chain, operation) in sources {
+            if !has_reasons(chain) {
+                if *operation == Operation::Amend {
+                    without_reasons.extend(chain);
+                }
+                continue;
+            }
+            let chain = &self.fingerprints(chain);
+            // A commit that was reset later explains lines too, unless it may be a copy of these.
+            for source in self.made_before(chain, &without_reasons) {
+                explained.0.extend(written_by(&source, &target).0);
+            }
             let all: Vec<TracedReason> = chain
                 .iter()
                 .flat_map(|source| self.traced_reasons(notes, source, &target))
@@ -183,6 +188,14 @@ impl Matcher<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// Returns those of the `others` that were committed before every commit of the chain.
+    fn made_before(&self, chain: &[Rc<Fingerprint>], others: &[CommitId]) -> Vec<Rc<Fingerprint>> {
+        let start = chain.iter().map(|source| source.commit.commit_time).min();
+        let mut earlier = others.to_vec();
+        earlier.retain(|id| (self.repo.commit(*id)).is_ok_and(|it| Some(it.commit_time) < start));
+        self.fingerprints(&earlier)
     }
 }
 

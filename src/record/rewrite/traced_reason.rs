@@ -202,11 +202,15 @@ impl TracedReason {
             return LineCounts::default();
         }
         let own = self.lines.texts();
-        self.lines.only(|line, stats| {
+        let undone = self.lines.only(|line, stats| {
             !stats.is_weak
-                && target.moved.contains(&line.text)
+                && target.texts().contains(line.text, !stats.is_added())
                 && !own.contains(&(line.text, !stats.is_added()))
-        })
+        });
+        // A line that the target also types somewhere else has still moved with its neighbours.
+        let moved = undone.only(|line, _| target.moved.contains(&line.text));
+        let files = moved.files();
+        undone.only(|line, _| files.contains(&line.file))
     }
 
     /// Returns the reason, naming only those of the target's files that hold its change.

@@ -72,7 +72,9 @@ fn a_fixup_does_not_take_the_reason_of_the_commit_that_it_was_folded_into() {
 
 #[test]
 fn a_rebase_that_leaves_only_a_move_of_a_reasons_lines_drops_the_reason() {
-    play(26, &all_steps());
+    for seed in [26, 110544] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
@@ -191,6 +193,11 @@ fn a_move_is_copied_to_a_base_that_has_less_code_to_move() {
 #[test]
 fn lines_that_the_latest_reset_had_in_another_file_take_no_reason_from_an_older_one() {
     play(82487, &all_steps());
+}
+
+#[test]
+fn commits_without_reasons_that_were_reset_take_none_from_their_earlier_squash() {
+    play(110391, &all_steps());
 }
 
 #[test]
