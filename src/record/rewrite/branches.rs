@@ -1,10 +1,11 @@
 //! Finds the commits around a candidate: its neighbours, and the branches that run through it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::candidate::{Candidate, Children, Neighbours};
 use super::run::MAX_RUN_COMMITS;
-use super::search::{Candidate, Search};
+use super::search::Search;
 use crate::error::Result;
 use crate::git::CommitId;
 use crate::store::index::Key;
@@ -17,22 +18,6 @@ const MAX_BRANCHES: usize = 20;
 const MAX_BRANCH_COMMITS: usize = 2 * MAX_RUN_COMMITS;
 /// How many commits on either side of a candidate may speak for it once its own lines are gone.
 const MAX_NEIGHBOURS: usize = 10;
-
-/// Maps commits to their children.
-#[derive(Default)]
-pub struct Children {
-    /// Those that have the commit as their first parent.
-    direct: HashMap<CommitId, Vec<CommitId>>,
-    /// The merges that bring the commit in.
-    merges: HashMap<CommitId, Vec<CommitId>>,
-}
-
-/// The commits near a candidate on its branch.
-pub struct Neighbours {
-    pub all: Vec<Rc<Candidate>>,
-    /// The later ones that change one of its files.
-    pub overwriters: Vec<Rc<Candidate>>,
-}
 
 impl Search<'_> {
     /// Returns the commits just before and after the candidate, by their first parents.

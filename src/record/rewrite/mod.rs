@@ -38,6 +38,7 @@
 mod alignment;
 mod boilerplate;
 mod branches;
+mod candidate;
 mod commit_map;
 mod counts;
 mod departures;

@@ -51,11 +51,11 @@ pub struct Recovered {
 }
 
 /// The search for one commit's sources.
-pub(super) struct Recovery<'a, 'r> {
-    pub matcher: &'a Matcher<'r>,
+struct Recovery<'a, 'r> {
+    matcher: &'a Matcher<'r>,
     notes: &'a Overlay<'r>,
-    pub search: &'a Search<'r>,
-    pub target: Rc<Fingerprint>,
+    search: &'a Search<'r>,
+    target: Rc<Fingerprint>,
     best: Option<Choice>,
     /// The sources whose acknowledgements follow. These have no reason to travel with.
     acknowledged_sources: BTreeSet<CommitId>,
@@ -241,7 +241,7 @@ impl Recovery<'_, '_> {
         if is_revert(target) && !run.iter().any(has_its_message) {
             return;
         }
-        let Some(evidence) = self.evidence(run) else {
+        let Some(evidence) = self.matcher.evidence(self.search, run, &self.target) else {
             return;
         };
         let verdict = verdict::judge(&evidence);

@@ -12,10 +12,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::alignment::is_same_author;
+use super::candidate::Candidate;
 use super::fingerprint::Fingerprint;
 use super::likeness::Fraction;
 use super::matcher::Matcher;
-use super::search::{Candidate, Search};
+use super::search::Search;
 use crate::error::Result;
 use crate::git::{Change, Commit, CommitId};
 

@@ -9,11 +9,11 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::alignment::is_same_authorship;
-use super::branches::{Children, Neighbours};
+use super::candidate::{Candidate, Children, Neighbours};
 use super::commit_map::{self, CommitMap};
 use super::departures::Departures;
 use crate::error::Result;
-use crate::git::{Change, Commit, CommitId, Graph, Move, Repo};
+use crate::git::{Commit, CommitId, Graph, Move, Repo};
 use crate::store::index::{Index, Key};
 use crate::store::notes::Overlay;
 use crate::store::queue::{Clues, SeenTips};
@@ -49,19 +49,6 @@ pub struct Search<'r> {
     pub(super) children: OnceCell<Children>,
     departures: OnceCell<Departures>,
     commit_map: OnceCell<CommitMap>,
-}
-
-/// A commit that may be a source.
-pub struct Candidate {
-    pub commit: Commit,
-    changes: OnceCell<Vec<Change>>,
-}
-
-impl Candidate {
-    pub fn changes(&self, repo: &Repo) -> &[Change] {
-        let find = || (repo.changes(&self.commit).ok().flatten()).unwrap_or_default();
-        self.changes.get_or_init(find)
-    }
 }
 
 impl<'r> Search<'r> {
@@ -227,12 +214,7 @@ impl<'r> Search<'r> {
     pub(super) fn candidate(&self, id: CommitId) -> Option<Rc<Candidate>> {
         let load = || {
             let commit = self.repo.commit(id).ok()?;
-            (commit.parents.len() <= 1).then(|| {
-                Rc::new(Candidate {
-                    commit,
-                    changes: OnceCell::new(),
-                })
-            })
+            (commit.parents.len() <= 1).then(|| Rc::new(Candidate::new(commit)))
         };
         self.candidates
             .borrow_mut()
