@@ -191,7 +191,8 @@ impl Matcher<'_> {
             };
             // Its lines may have been reworked since, and the origin's then typed by other work.
             from_origin = None;
-            let before = self.alignment(&source, commit).apply(&before);
+            let alignment = self.alignment(&source, commit);
+            let before = alignment.apply(&before);
             let kept = commit.lines.kept_from(&before);
             own.0.extend(kept.0);
             // Whoever overwrites the code that a reason only moved does not rework that reason.
@@ -220,7 +221,8 @@ impl Matcher<'_> {
                 replacements::in_known_rewrite(&source, &before, commit, novel)
             } else {
                 // With no hook's word for it, a new line in the same file may be another commit's.
-                replacements::find(&source, &before, commit, novel)
+                let aligned = alignment.apply(&source.lines);
+                replacements::find(&source, &aligned, &before, commit, novel)
             };
             own.0.extend(reworked.0);
         }

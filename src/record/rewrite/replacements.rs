@@ -11,9 +11,10 @@ use super::counts::{Line, LineCounts};
 use super::fingerprint::{ChangedFile, Fingerprint, Hunk};
 
 /// Returns those of the target's `novel` lines that replace some of `own`, which are lines of the
-/// source that have been aligned to the target.
+/// source that have been aligned to the target. `aligned` holds all of the source's lines, likewise.
 pub fn find(
     source: &Fingerprint,
+    aligned: &LineCounts,
     own: &LineCounts,
     target: &Fingerprint,
     novel: &LineCounts,
@@ -22,7 +23,8 @@ pub fn find(
         let added = lines.0.into_iter().filter(|(_, stats)| stats.is_added());
         added.map(|(line, _)| line.text).collect()
     };
-    let kept = &added_texts(source.lines.telling()) & &added_texts(target.lines.telling());
+    // The same text in another file is no neighbour, unless the alignment has taken it there.
+    let kept = added_texts(aligned.telling().within(&target.lines.telling()));
     let lost = added_texts(own.without(&target.lines));
     let mut found = HashSet::new();
     for is_upward in [false, true] {

@@ -201,6 +201,13 @@ fn commits_without_reasons_that_were_reset_take_none_from_their_earlier_squash()
 }
 
 #[test]
+fn a_stock_line_in_another_file_does_not_mark_the_place_of_a_reasons_lines() {
+    for seed in [120330, 120640, 120887] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
