@@ -10,7 +10,7 @@ use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
 use super::moves::{self, Moves, Tie};
-use crate::git::{Commit, Repo};
+use crate::git::{Commit, CommitId, Repo};
 
 /// The most files on each side that are compared in search of renames.
 const MAX_RENAME_CANDIDATES: usize = 100;
@@ -66,6 +66,11 @@ impl Alignment {
             moves.extend(alignment.moves.drain());
             renamed.push(alignment.apply(&source.lines));
         }
+        if spans_a_merge(repo, run) {
+            for (line, file) in moves_by_merges(run, &renamed, target) {
+                moves.entry(line).or_insert(file);
+            }
+        }
         moves.retain(|line, &mut file| {
             let there = Line { file, ..*line };
             let counts = |line: Line| {
@@ -90,6 +95,13 @@ impl Alignment {
     /// Returns the target's name for one of the source's files.
     pub fn file(&self, file: FileKey) -> FileKey {
         self.renames.get(&file).copied().unwrap_or(file)
+    }
+
+    /// Returns one of the source's lines, in the file where the target has it.
+    pub fn line(&self, line: &Line) -> Line {
+        let line = self.renamed(line);
+        let file = *self.moves.get(&line).unwrap_or(&line.file);
+        Line { file, ..line }
     }
 
     /// Puts each of the source's lines in the file where the target has it.
@@ -120,6 +132,37 @@ impl Alignment {
             ..*line
         }
     }
+}
+
+/// Whether a merge stands between two commits of the run, which holds none itself.
+fn spans_a_merge(repo: &Repo, run: &[Rc<Fingerprint>]) -> bool {
+    let is_merge = |id: &CommitId| repo.commit(*id).is_ok_and(|it| it.parents.len() > 1);
+    run.iter().zip(run.iter().skip(1)).any(|(previous, next)| {
+        let mut parents = next.commit.parents.iter();
+        parents.any(|parent| *parent != previous.commit.id && is_merge(parent))
+    })
+}
+
+/// Finds the lines that a run writes in one file and later removes from another. One of its merges
+/// must have moved them in between.
+fn moves_by_merges(run: &[Rc<Fingerprint>], renamed: &[LineCounts], target: &Fingerprint) -> Moves {
+    let (mut moves, mut written) = (Moves::new(), HashMap::new());
+    for (source, lines) in run.iter().zip(renamed) {
+        for (line, stats) in &lines.0 {
+            if stats.is_weak
+                || source.moved.contains(&line.text)
+                || target.lines.agrees(line, stats)
+            {
+                continue;
+            }
+            if stats.is_added() {
+                written.insert(line.text, *line);
+            } else if let Some(first) = written.remove(&line.text).filter(|first| first != line) {
+                moves.insert(first, line.file);
+            }
+        }
+    }
+    moves
 }
 
 /// Whether one person wrote both commits. A forge keeps the name of a squash's author, but may

@@ -221,8 +221,7 @@ impl Matcher<'_> {
                 replacements::in_known_rewrite(&source, &before, commit, novel)
             } else {
                 // With no hook's word for it, a new line in the same file may be another commit's.
-                let aligned = alignment.apply(&source.lines);
-                replacements::find(&source, &aligned, &before, commit, novel)
+                replacements::find(&source, &alignment, &before, commit, novel)
             };
             own.0.extend(reworked.0);
         }

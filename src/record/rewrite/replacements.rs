@@ -7,38 +7,42 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::alignment::Alignment;
 use super::counts::{Line, LineCounts};
 use super::fingerprint::{ChangedFile, Fingerprint, Hunk};
 
 /// Returns those of the target's `novel` lines that replace some of `own`, which are lines of the
-/// source that have been aligned to the target. `aligned` holds all of the source's lines, likewise.
+/// source to which the alignment has been applied.
 pub fn find(
     source: &Fingerprint,
-    aligned: &LineCounts,
+    alignment: &Alignment,
     own: &LineCounts,
     target: &Fingerprint,
     novel: &LineCounts,
 ) -> LineCounts {
-    let added_texts = |lines: LineCounts| -> HashSet<u64> {
-        let added = lines.0.into_iter().filter(|(_, stats)| stats.is_added());
-        added.map(|(line, _)| line.text).collect()
+    let is_telling_addition = |lines: &LineCounts, line: &Line| {
+        (lines.0.get(line)).is_some_and(|stats| stats.is_added() && !stats.is_weak)
     };
     // The same text in another file is no neighbour, unless the alignment has taken it there.
-    let kept = added_texts(aligned.telling().within(&target.lines.telling()));
-    let lost = added_texts(own.without(&target.lines));
+    let aligned = alignment.apply(&source.lines);
+    let is_kept = |line: &Line| {
+        is_telling_addition(&aligned, line) && is_telling_addition(&target.lines, line)
+    };
+    let lost = own.without(&target.lines).only(|_, stats| stats.is_added());
     let mut found = HashSet::new();
     for is_upward in [false, true] {
-        // This holds, for each kept text, how many lost lines come directly after it.
+        // This holds, for each kept line, how many lost lines come directly after it.
         let mut gaps = HashMap::new();
         for hunk in hunks(source, is_upward) {
-            for (text, after) in neighbours(&hunk, &kept) {
-                let gap = after.iter().take_while(|line| lost.contains(&line.text));
-                gaps.insert(text, gap.count());
+            let hunk = Vec::from_iter(hunk.iter().map(|line| alignment.line(line)));
+            for (line, after) in neighbours(&hunk, is_kept) {
+                let gap = after.iter().take_while(|line| lost.0.contains_key(line));
+                gaps.insert(line, gap.count());
             }
         }
         for hunk in hunks(target, is_upward) {
-            for (text, after) in neighbours(&hunk, &kept) {
-                let gap = after.iter().take(gaps.get(&text).copied().unwrap_or(0));
+            for (line, after) in neighbours(&hunk, is_kept) {
+                let gap = after.iter().take(gaps.get(&line).copied().unwrap_or(0));
                 found.extend(gap.copied().take_while(|line| novel.0.contains_key(line)));
             }
         }
@@ -108,14 +112,15 @@ pub fn across_move(commit: &Fingerprint, removed: &LineCounts) -> HashSet<Line> 
     for is_upward in [false, true] {
         let mut anchors = HashSet::new();
         for hunk in hunks(commit, is_upward) {
-            for (text, after) in neighbours(&hunk, &moved) {
+            for (anchor, after) in neighbours(&hunk, |line| moved.contains(&line.text)) {
                 if gap(after).iter().any(|line| removed.0.contains_key(line)) {
-                    anchors.insert(text);
+                    anchors.insert(anchor.text);
                 }
             }
         }
         for hunk in hunks(commit, is_upward) {
-            found.extend(neighbours(&hunk, &anchors).flat_map(|(_, after)| gap(after)));
+            let anchored = neighbours(&hunk, |line| anchors.contains(&line.text));
+            found.extend(anchored.flat_map(|(_, after)| gap(after)));
         }
     }
     found.retain(|line| !commit.moved.contains(&line.text));
@@ -132,13 +137,13 @@ fn hunks(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = Vec<Line
     })
 }
 
-/// Lists each kept text of the hunk with the lines that come after it.
-fn neighbours<'a>(
-    hunk: &'a [Line],
-    kept: &HashSet<u64>,
-) -> impl Iterator<Item = (u64, &'a [Line])> {
+/// Lists each kept line of the hunk with the lines that come after it.
+fn neighbours(
+    hunk: &[Line],
+    is_kept: impl Fn(&Line) -> bool,
+) -> impl Iterator<Item = (Line, &[Line])> {
     let tails = (0..hunk.len()).filter_map(|at| hunk.get(at..)?.split_first());
     tails
-        .filter(|(line, _)| kept.contains(&line.text))
-        .map(|(line, after)| (line.text, after))
+        .filter(move |(line, _)| is_kept(line))
+        .map(|(line, after)| (*line, after))
 }

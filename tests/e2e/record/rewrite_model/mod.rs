@@ -208,6 +208,11 @@ fn a_stock_line_in_another_file_does_not_mark_the_place_of_a_reasons_lines() {
 }
 
 #[test]
+fn an_unseen_squash_overwrites_lines_that_one_of_its_merges_moved() {
+    play(121153, &all_steps());
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
