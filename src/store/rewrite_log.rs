@@ -1,11 +1,12 @@
 //! The log of which commit was rewritten into which.
 //!
 //! It is kept so that reasons which arrive late, from a teammate or a model, still reach the
-//! copies. Each line of the file is one `Link` as JSON, with `source` first, so a text search finds
-//! a commit's links without parsing the rest.
+//! copies. Each line of the file is one `Link` as JSON, so a text search finds a commit's links
+//! without parsing the rest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -68,17 +69,28 @@ impl<'r> RewriteLog<'r> {
 
     /// Returns the links from this commit to its copies.
     pub fn leaving(&self, source: CommitId) -> HashSet<Link> {
-        let start = format!("{{\"source\":\"{source}\"");
-        let parse = |at: usize| {
-            serde_json::Deserializer::from_slice(self.stored.get(at..)?)
+        let new = self.new.get(&source).into_iter().flatten().copied();
+        self.stored_with("source", source).chain(new).collect()
+    }
+
+    /// Returns the commits that were rewritten into this one.
+    pub fn sources_of(&self, target: CommitId) -> BTreeSet<CommitId> {
+        let new = self.new.values().flatten().copied();
+        let new = new.filter(|link| link.target == target);
+        let links = self.stored_with("target", target).chain(new);
+        links.map(|link| link.source).collect()
+    }
+
+    /// Parses the stored links that have the commit in this field.
+    fn stored_with(&self, field: &str, commit: CommitId) -> impl Iterator<Item = Link> {
+        let found = Vec::from_iter(self.stored.find_iter(&format!("\"{field}\":\"{commit}\"")));
+        found.into_iter().filter_map(|at| {
+            let start = self.stored.get(..at)?.rfind_byte(b'{')?;
+            serde_json::Deserializer::from_slice(self.stored.get(start..)?)
                 .into_iter()
                 .next()?
                 .ok()
-        };
-        let stored = bstr::ByteSlice::find_iter(&self.stored[..], &start).filter_map(parse);
-        stored
-            .chain(self.new.get(&source).into_iter().flatten().copied())
-            .collect()
+        })
     }
 
     /// Appends the new links to the file.

@@ -213,9 +213,13 @@ impl Matcher<'_> {
             if lost.is_empty() {
                 continue;
             }
-            let sources = lineage.sources.iter();
-            let sources = sources.filter_map(|id| self.fingerprint(*id).ok());
-            let novel = lineage.novel.get_or_init(|| self.novel(commit, sources));
+            let novel = lineage.novel.get_or_init(|| {
+                // The note names no source that had no note itself.
+                let mut sources = self.links.sources_of(id);
+                sources.extend(&lineage.sources);
+                let sources = sources.into_iter();
+                self.novel(commit, sources.filter_map(|id| self.fingerprint(id).ok()))
+            });
             let links = self.links.leaving(source.commit.id);
             let reworked = if links.iter().any(|link| link.target == id) {
                 replacements::in_known_rewrite(&source, &before, commit, novel)

@@ -33,6 +33,8 @@ struct Rank {
     /// Whether a source has the target's date and message.
     has_date_and_message: bool,
     is_identical: bool,
+    /// A branch can have the same change before and after a rebase that skipped a commit.
+    has_same_base: bool,
     reason_count: usize,
 }
 
@@ -285,6 +287,7 @@ impl Recovery<'_, '_> {
                 source.commit.author_time == target.author_time && has_its_message(source)
             }),
             is_identical: evidence.likeness.is_identical,
+            has_same_base: (run.first()).is_some_and(|it| it.commit.parents == target.parents),
             reason_count: reasons.len(),
         };
         // A copy of commits that have no reason must not take one from a commit that is less alike.

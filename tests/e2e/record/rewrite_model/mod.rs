@@ -213,6 +213,16 @@ fn an_unseen_squash_overwrites_lines_that_one_of_its_merges_moved() {
 }
 
 #[test]
+fn a_squash_takes_no_reason_from_a_commit_that_its_branch_had_skipped() {
+    play(122546, &all_steps());
+}
+
+#[test]
+fn a_squashed_commit_without_a_note_is_no_rework_of_another() {
+    play(122659, &all_steps());
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
