@@ -24,7 +24,7 @@ const MAX_COPIES: usize = 50;
 /// What a commit was made from.
 #[derive(Default)]
 struct Lineage {
-    sources: Vec<CommitId>,
+    sources: BTreeSet<CommitId>,
     /// Maps the id of each reason to the sources that had it.
     holders: HashMap<String, Vec<CommitId>>,
     /// The commit's lines that no source had.
@@ -46,7 +46,7 @@ impl Lineage {
         let known = names.iter().flatten().filter_map(|it| CommitId::parse(it));
         let mut lineage = Self::default();
         for source in BTreeSet::from_iter(known.chain(new.iter().copied())) {
-            lineage.sources.push(source);
+            lineage.sources.insert(source);
             for reason in notes.reasons(source) {
                 lineage.holders.entry(reason.id).or_default().push(source);
             }
@@ -177,6 +177,8 @@ impl Matcher<'_> {
         known.insert(id, None);
         let mut from_origin = Some(std::mem::take(&mut own));
         let lineage = lineages.of(id);
+        // A note does not name those of its sources that had no note, such as a fixup.
+        let all_sources = || Vec::from_iter(&self.links.sources_of(id) | &lineage.sources);
         let holders = lineage
             .holders
             .get(&reason.id)
@@ -200,7 +202,7 @@ impl Matcher<'_> {
                 !commit.lines.agrees(line, stats) && !origin.moved.contains(&line.text)
             });
             if !lost.telling().is_empty() {
-                let find = || Removers::of(&self.fingerprints(&lineage.sources));
+                let find = || Removers::of(&self.fingerprints(&all_sources()));
                 let removers = lineage.removers.get_or_init(find);
                 own.0
                     .extend(self.heirs(&lost, source.commit.id, removers, commit).0);
@@ -214,10 +216,7 @@ impl Matcher<'_> {
                 continue;
             }
             let novel = lineage.novel.get_or_init(|| {
-                // The note names no source that had no note itself.
-                let mut sources = self.links.sources_of(id);
-                sources.extend(&lineage.sources);
-                let sources = sources.into_iter();
+                let sources = all_sources().into_iter();
                 self.novel(commit, sources.filter_map(|id| self.fingerprint(id).ok()))
             });
             let links = self.links.leaving(source.commit.id);

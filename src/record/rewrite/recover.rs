@@ -24,6 +24,7 @@ use crate::git::{Commit, CommitId};
 use crate::note::Operation;
 use crate::store::notes::Overlay;
 use crate::store::queue::Clues;
+use crate::store::rewrite_log::Link;
 
 /// The order among accepted sources. The first field counts most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -141,6 +142,14 @@ impl<'r> Matcher<'r> {
         let is_new_rename =
             |file: &ChangedFile| file.is_renamed() && file.count_paths().is_within(&rest);
         sources.is_empty() || rest.telling().is_empty() && !target.files.iter().any(is_new_rename)
+    }
+
+    /// Whether the link's two commits make the very same change.
+    pub fn is_copy(&self, link: &Link) -> bool {
+        match &self.fingerprints(&[link.source, link.target])[..] {
+            [source, target] => source.is_same_change(target),
+            _ => false,
+        }
     }
 
     /// Returns those of the commits that share a telling line with the target, in whatever file.

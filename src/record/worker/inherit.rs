@@ -134,6 +134,10 @@ impl Batch<'_> {
         if made.parents.len() > 1 || self.matcher.is_explained(&self.notes, commit) {
             return Ok(());
         }
+        // An amend of only the message has its source's reasons, even if those are none.
+        if clues.links.iter().any(|link| self.matcher.is_copy(link)) {
+            return Ok(());
+        }
         // The commits that it was made from may be unseen copies themselves, and on no branch by
         // now.
         let mut earlier = self.made_here_before(&made)?;

@@ -223,6 +223,18 @@ fn a_squashed_commit_without_a_note_is_no_rework_of_another() {
 }
 
 #[test]
+fn a_reason_speaks_for_what_a_fixup_without_a_note_wrote_in_its_place() {
+    for seed in [124268, 125514] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
+fn rewording_a_reverted_revert_unseen_brings_no_reason_back() {
+    play(125604, &all_steps());
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
