@@ -33,6 +33,11 @@ impl Removers {
         (self.of_text(line)).any(|(other, file)| *other != commit && *file == line.file)
     }
 
+    /// Whether another commit than this one removes the line's text from some file.
+    pub fn has_other_in_any_file(&self, commit: CommitId, line: &Line) -> bool {
+        self.of_text(line).any(|(other, _)| *other != commit)
+    }
+
     fn of_text(&self, line: &Line) -> impl Iterator<Item = &(CommitId, FileKey)> {
         self.0.get(&line.text).into_iter().flatten()
     }

@@ -11,6 +11,7 @@ use super::counts::{Line, LineCounts};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::HALF;
 use super::matcher::Matcher;
+use super::overwrites::Removers;
 use super::run::MAX_RUN_COMMITS;
 use super::traced_reason::{Match, TracedReason, matches};
 use super::verdict::{self, Overlap, Verdict};
@@ -159,21 +160,23 @@ impl Matcher<'_> {
                 }
                 carried
             };
-            // Each copy of a reason in the run is a source, since they speak for different lines.
+            // Each copy of a reason in a chain is a source, since they speak for different lines.
             reasons.retain(|traced| {
                 !settled.contains(&traced.reason.id)
                     && recommit.is_new_to_target(traced, &carried(traced))
             });
-            settled.extend(reasons.iter().map(|traced| traced.reason.id.clone()));
+            let key = |traced: &TracedReason| (traced.source.commit.id, traced.reason.id.clone());
+            let in_run: HashSet<_> = reasons.iter().map(key).collect();
             for traced in all {
                 if !settled.contains(&traced.reason.id)
+                    && !in_run.contains(&key(&traced))
                     && !traced.lines.within(&target.lines).is_empty()
                     && recommit.supports(&traced, &carried(&traced))
                 {
-                    settled.insert(traced.reason.id.clone());
                     reasons.push(traced);
                 }
             }
+            settled.extend(reasons.iter().map(|traced| traced.reason.id.clone()));
             found.extend(matches(&reasons, &target, *operation));
             found.extend(self.overwriters(run.unwrap_or_default(), &reasons, &target, *operation));
             // The lines came from the latest run that had them, and not also from an older copy.
@@ -208,6 +211,7 @@ pub struct Recommit<'a> {
     /// How many of the target's telling lines are not known to come from elsewhere.
     unexplained: usize,
     writers: Writers,
+    removers: Removers,
 }
 
 impl<'a> Recommit<'a> {
@@ -226,6 +230,7 @@ impl<'a> Recommit<'a> {
                 .without(explained),
             unexplained: target.lines.telling().without(explained).len(),
             writers: Writers::of(chain),
+            removers: Removers::of(chain),
         }
     }
 
@@ -271,9 +276,18 @@ impl<'a> Recommit<'a> {
         if self.has_rename_of(traced, carried) {
             return true;
         }
+        let source = &traced.source;
+        // Code that the source moved may be gone from its old file because another removed it.
+        let is_removed_again = |line: &Line| {
+            source.moved.contains(&line.text)
+                && !self.target.moved.contains(&line.text)
+                && self.removers.has_other_in_any_file(source.commit.id, line)
+        };
         let telling = |lines: &LineCounts| {
             lines.only(|line: &Line, stats| {
-                !stats.is_weak && !self.writers.has_other_than(&traced.source, line)
+                !stats.is_weak
+                    && !self.writers.has_other_than(source, line)
+                    && (stats.is_added() || !is_removed_again(line))
             })
         };
         if telling(&traced.lines).is_empty() {

@@ -47,6 +47,9 @@ pub struct TracedReason {
     /// The reason's lines, aligned to the target. There are none if its change is empty or was
     /// cancelled out.
     pub lines: LineCounts,
+    /// Whether it had no telling line even before the alignment, which cancels those of a move
+    /// that the target does not make.
+    is_plain: bool,
     /// The files that some of its lines have moved out of.
     vacated_files: HashSet<FileKey>,
     alignment: Rc<Alignment>,
@@ -69,6 +72,7 @@ impl Matcher<'_> {
             reason,
             source: Rc::clone(source),
             lines: alignment.apply(&lines),
+            is_plain: lines.0.values().all(|stats| stats.is_weak),
             vacated_files: alignment.files_left_by(&lines),
             alignment: Rc::clone(&alignment),
         };
@@ -77,9 +81,8 @@ impl Matcher<'_> {
 
     /// Whether a known rewrite kept or reworked the reason's change, and did not remove it.
     pub(super) fn survives(&self, traced: &TracedReason, target: &Fingerprint) -> bool {
-        let is_plain_and_kept =
-            traced.lines.telling().is_empty() && !traced.lines.within(&target.lines).is_empty();
-        if traced.lines.is_empty() || is_plain_and_kept || !traced.shared(target).is_empty() {
+        let is_kept = || traced.lines.is_empty() || !traced.lines.within(&target.lines).is_empty();
+        if traced.is_plain && is_kept() || !traced.shared(target).is_empty() {
             return true;
         }
         // A line of the reason that cancelled another's shows in reverse once the change is gone.

@@ -235,6 +235,18 @@ fn rewording_a_reverted_revert_unseen_brings_no_reason_back() {
 }
 
 #[test]
+fn a_part_that_joins_two_copies_of_a_reason_speaks_for_the_lines_of_both() {
+    play(125051, &all_steps());
+}
+
+#[test]
+fn a_part_without_a_move_does_not_get_the_reason_for_that_move() {
+    for seed in [125491, 125759] {
+        play(seed, &all_steps());
+    }
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
