@@ -181,15 +181,17 @@ impl UnmatchedLines {
             || enough.is_met(written().filter(is_found).count(), written().count()))
             && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
         // Code that copies its neighbour may have one telling line, which is enough if all moved.
-        let has_all = |file: &FileKey| {
+        // Between related commits, so is a file that gains no other telling line.
+        let has_whole_piece = |file: &FileKey, fills_the_file: bool| {
             let is_there =
-                |(line, stats): &(Line, LineStats)| self.files_with(line, stats).contains(file);
-            missing.len() >= DISTINCTIVE_LINES && missing.iter().all(is_there)
+                |(line, stats): &&(Line, LineStats)| self.files_with(line, stats).contains(file);
+            let there = missing.iter().filter(is_there).count();
+            there >= DISTINCTIVE_LINES && (there == missing.len() || are_related && fills_the_file)
         };
         votes.retain(|file, count| {
             let fills_the_file = adds && self.additions.get(file) == Some(count);
             is_most
-                || has_all(file)
+                || has_whole_piece(file, fills_the_file)
                 || are_related && *count >= DISTINCTIVE_LINES
                 || fills_the_file && *count >= MIN_MOVED_LINES
         });
