@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::counts::{Line, LineCounts};
+use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::HALF;
 use super::matcher::Matcher;
@@ -93,9 +93,10 @@ impl Matcher<'_> {
     ) -> Result<Vec<Match>> {
         let has_reasons =
             |chain: &[CommitId]| chain.iter().any(|id| !notes.reasons(*id).is_empty());
-        if !sources.iter().any(|(chain, _)| has_reasons(chain)) {
+        // A chain without reasons matters only if it explains lines that an older one has too.
+        let Some(oldest) = sources.iter().rposition(|(chain, _)| has_reasons(chain)) else {
             return Ok(Vec::new());
-        }
+        };
         let mut settled: HashSet<String> = known
             .iter()
             .chain([&target])
@@ -109,19 +110,12 @@ impl Matcher<'_> {
                 .flat_map(|source| self.aligned(source, &target).0)
                 .collect(),
         );
-        let (mut found, mut without_reasons) = (Vec::new(), Vec::new());
-        for (chain, operation) in sources {
-            if !has_reasons(chain) {
-                if *operation == Operation::Amend {
-                    without_reasons.extend(chain);
-                }
+        let mut found = Vec::new();
+        for (ids, operation) in sources.iter().take(oldest + 1) {
+            if !has_reasons(ids) && *operation != Operation::Amend {
                 continue;
             }
-            let chain = &self.fingerprints(chain);
-            // A commit that was reset later explains lines too, unless it may be a copy of these.
-            for source in self.made_before(chain, &without_reasons) {
-                explained.0.extend(written_by(&source, &target).0);
-            }
+            let chain = &self.fingerprints(ids);
             let all: Vec<TracedReason> = chain
                 .iter()
                 .flat_map(|source| self.traced_reasons(notes, source, &target))
@@ -191,14 +185,6 @@ impl Matcher<'_> {
             }
         }
         Ok(found)
-    }
-
-    /// Returns those of the `others` that were committed before every commit of the chain.
-    fn made_before(&self, chain: &[Rc<Fingerprint>], others: &[CommitId]) -> Vec<Rc<Fingerprint>> {
-        let start = chain.iter().map(|source| source.commit.commit_time).min();
-        let mut earlier = others.to_vec();
-        earlier.retain(|id| (self.repo.commit(*id)).is_ok_and(|it| Some(it.commit_time) < start));
-        self.fingerprints(&earlier)
     }
 }
 
@@ -298,8 +284,14 @@ impl<'a> Recommit<'a> {
                 && self.novel.is_empty();
         }
         let own = telling(&traced.lines).without(carried);
-        let shared = own.within(&self.target.lines);
+        let mut shared = own.within(&self.target.lines);
         let files = shared.files();
+        // If the source also moved the code that it edited, the old lines may be in the new file.
+        let is_removed_there = |line: &Line, stats: &LineStats| {
+            let is_in = |&file: &FileKey| self.target.lines.agrees(&Line { file, ..*line }, stats);
+            !stats.is_added() && !source.moved.is_empty() && files.iter().any(is_in)
+        };
+        shared.0.extend(own.only(is_removed_there).0);
         let adds_its_own = self
             .novel
             .only(|line, stats| !stats.is_weak && files.contains(&line.file))

@@ -247,6 +247,11 @@ fn a_part_without_a_move_does_not_get_the_reason_for_that_move() {
 }
 
 #[test]
+fn a_split_makes_an_edit_after_the_move_that_it_came_with() {
+    play(127913, &all_steps());
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
@@ -267,7 +272,9 @@ fn stock_lines_that_other_work_types_do_not_bring_a_reason_along() {
 
 #[test]
 fn an_unseen_fixup_that_only_renames_brings_its_reason() {
-    play(83772, &all_steps());
+    for seed in [83772, 127220] {
+        play(seed, &all_steps());
+    }
 }
 
 #[test]
