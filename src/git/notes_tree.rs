@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use git2::{ObjectType, Tree};
+use git2::{ObjectType, Tree, TreeEntry};
 
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
@@ -128,13 +128,12 @@ impl<'r> NotesTree<'r> {
         )];
         while let Some((prefix, trees)) = waiting.pop() {
             let mut entries: BTreeMap<(String, bool), [Option<git2::Oid>; 2]> = BTreeMap::new();
-            for (side, tree) in trees.into_iter().enumerate() {
-                for entry in tree
-                    .map(|id| self.repo.raw.find_tree(id))
-                    .transpose()?
-                    .iter()
-                    .flatten()
-                {
+            let [ours, theirs] =
+                trees.map(|id| id.map(|id| self.repo.raw.find_tree(id)).transpose());
+            let (ours, theirs) = (ours?, theirs?);
+            let sides = [&ours, &theirs].map(|tree| Vec::from_iter(tree.iter().flatten()));
+            for (side, listed) in without_common_ends(&sides).into_iter().enumerate() {
+                for entry in listed {
                     let name = format!("{prefix}{}", String::from_utf8_lossy(entry.name_bytes()));
                     let sides = entries
                         .entry((name, entry.kind() == Some(ObjectType::Tree)))
@@ -233,4 +232,24 @@ impl<'r> NotesTree<'r> {
             Some(self.repo.share_object(builder.write()?).0)
         })
     }
+}
+
+/// Drops the entries that two folders both start or end with. Often only one note is left.
+fn without_common_ends<'a, 't>(
+    [ours, theirs]: &'a [Vec<TreeEntry<'t>>; 2],
+) -> [&'a [TreeEntry<'t>]; 2] {
+    let is_same =
+        |a: &TreeEntry<'_>, b: &TreeEntry<'_>| a.id() == b.id() && a.name_bytes() == b.name_bytes();
+    let (mut ours, mut theirs) = (&ours[..], &theirs[..]);
+    while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs)
+        && is_same(a, b)
+    {
+        (ours, theirs) = (our_rest, their_rest);
+    }
+    while let ([our_rest @ .., a], [their_rest @ .., b]) = (ours, theirs)
+        && is_same(a, b)
+    {
+        (ours, theirs) = (our_rest, their_rest);
+    }
+    [ours, theirs]
 }

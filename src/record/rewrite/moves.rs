@@ -97,12 +97,14 @@ fn moves_along(
 struct UnmatchedLines {
     /// The files that have each text, by the text and whether it is added.
     files: HashMap<(u64, bool), Vec<FileKey>>,
-    /// How many lines each file adds that are telling on either side.
-    additions: HashMap<FileKey, usize>,
+    /// The texts that each file adds and that are telling on either side.
+    additions: HashMap<FileKey, HashSet<u64>>,
     /// The texts, and whether they are added, that are telling in one of those files.
     telling: HashSet<(u64, bool)>,
     /// The texts that the source takes from one file to another.
     source_moves: HashSet<u64>,
+    /// The files that it takes them from, each with those that it puts them in.
+    source_routes: HashMap<FileKey, HashSet<FileKey>>,
 }
 
 impl UnmatchedLines {
@@ -114,6 +116,7 @@ impl UnmatchedLines {
         }
         let mut unmatched = Self {
             source_moves: source.moved_texts(),
+            source_routes: routes(source),
             ..Self::default()
         };
         for (line, stats) in &target.0 {
@@ -136,7 +139,8 @@ impl UnmatchedLines {
                 }
             }
             if stats.is_added() && (!stats.is_weak || is_weak_in_source == Some(&false)) {
-                *unmatched.additions.entry(line.file).or_default() += 1;
+                let additions = unmatched.additions.entry(line.file).or_default();
+                additions.insert(line.text);
             }
         }
         unmatched
@@ -181,15 +185,21 @@ impl UnmatchedLines {
             || enough.is_met(written().filter(is_found).count(), written().count()))
             && (are_related || telling().filter(is_found).count() >= MIN_MOVED_LINES);
         // Code that copies its neighbour may have one telling line, which is enough if all moved.
-        // Between related commits, so is a file that gains no other telling line.
+        // So is a file that gains no other, between related commits or where a move is undone.
+        let is_way_back =
+            |file| (self.source_routes.get(&file)).is_some_and(|to| to.contains(&old_file));
         let has_whole_piece = |file: &FileKey, fills_the_file: bool| {
             let is_there =
                 |(line, stats): &&(Line, LineStats)| self.files_with(line, stats).contains(file);
             let there = missing.iter().filter(is_there).count();
-            there >= DISTINCTIVE_LINES && (there == missing.len() || are_related && fills_the_file)
+            there >= DISTINCTIVE_LINES
+                && (there == missing.len() || fills_the_file && (are_related || is_way_back(*file)))
         };
+        let added = missing.iter().filter(|(_, stats)| stats.is_added());
+        let added: HashSet<u64> = added.map(|(line, _)| line.text).collect();
         votes.retain(|file, count| {
-            let fills_the_file = adds && self.additions.get(file) == Some(count);
+            let fills_the_file =
+                adds && (self.additions.get(file)).is_some_and(|texts| texts.is_subset(&added));
             is_most
                 || has_whole_piece(file, fills_the_file)
                 || are_related && *count >= DISTINCTIVE_LINES

@@ -9,6 +9,8 @@ use crate::sys::cache;
 /// A context with more files than this is found by the first of them.
 const FILES_PER_CONTEXT: usize = 100;
 const REGIONS_PER_NOTE: usize = 500;
+/// This starts the hash of a key that names nothing in particular, and so may lead to every note.
+pub const BROAD: char = 'x';
 
 #[derive(Debug, Clone, Copy)]
 pub enum Key<'a> {
@@ -66,7 +68,12 @@ impl Key<'_> {
             Self::AnyReason => ("any", ""),
             Self::Hooked => ("hooked", ""),
         };
-        format!("{:012x}", cache::key((kind, text)) >> 16)
+        let hash = cache::key((kind, text));
+        if text.is_empty() {
+            format!("{BROAD}{:011x}", hash >> 20)
+        } else {
+            format!("{:012x}", hash >> 16)
+        }
     }
 }
 

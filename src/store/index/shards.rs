@@ -1,4 +1,5 @@
 //! The index on disk: 256 files of `KEY COMMIT` lines, chosen by the key's first byte.
+//! A broad key has a file of its own, so that no other look-up has to read its many lines.
 //!
 //! The latest lines are kept in the state file until they are many. Creating 256 files would take
 //! longer than all the rest of building a small index.
@@ -11,13 +12,14 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
+use super::keys::BROAD;
 use crate::git::CommitId;
 use crate::sys::cache;
 use crate::sys::files::{self, Lock};
 
 /// Raised whenever the keys change, which has the index rebuilt. It is stored as a hash, so that a
 /// build which hashes the keys in another way rebuilds the index too.
-const VERSION: &str = "version 6";
+const VERSION: &str = "version 7";
 const STATE: &str = "state";
 /// Every reader loads these lines, which takes under a millisecond.
 const MAX_RECENT_BYTES: usize = 256 << 10;
@@ -131,7 +133,9 @@ impl Shards {
 }
 
 fn shard(key: &str) -> &str {
-    key.get(..2).unwrap_or(key)
+    key.get(..2)
+        .filter(|_| !key.starts_with(BROAD))
+        .unwrap_or(key)
 }
 
 #[cfg(test)]

@@ -146,7 +146,7 @@ fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
 
 #[test]
 fn a_piece_with_one_telling_line_is_followed_to_another_file() {
-    for seed in [70576, 80537, 102297] {
+    for seed in [70576, 80537, 102297, 129455] {
         play(seed, &all_steps());
     }
 }
@@ -249,6 +249,11 @@ fn a_part_without_a_move_does_not_get_the_reason_for_that_move() {
 #[test]
 fn a_split_makes_an_edit_after_the_move_that_it_came_with() {
     play(127913, &all_steps());
+}
+
+#[test]
+fn a_rebase_leaves_one_piece_of_many_in_a_file_that_the_base_split_off() {
+    play(129201, &all_steps());
 }
 
 #[test]
