@@ -12,6 +12,7 @@ use super::search::{self, SearchData};
 use super::site::Site;
 use super::{address, assumptions_page, commit_page, file_page, folder_page, passages};
 use crate::cli::output;
+use crate::code::syntax;
 use crate::error::{Error, Result};
 use crate::git::CommitId;
 use crate::read::{Answer, Session, View};
@@ -108,6 +109,7 @@ fn write_files(
             let (survey, mut done) = (view.survey(site.tip, &site.mainline)?, Vec::new());
             while let Some(file) = site.files.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let (page, summary) = file_page::render(site, (view, &survey), file);
+                syntax::forget_tree(&file.path.to_string_lossy());
                 out.write(&address::file(&file.path), &page)?;
                 done.push(summary);
                 progress.inc(1);

@@ -31,3 +31,4 @@ pub use find::{definitions_touching, with_definitions};
 pub use highlight::{Highlight, highlights};
 pub use languages::{Format, Language, Literals};
 pub use parse::with_tree;
+pub use recent::forget_tree;

@@ -80,6 +80,16 @@ pub fn keep(path: &str, source: &[u8], tree: &Tree) {
     drop((replaced, evicted));
 }
 
+/// Frees the tree of a file that will not be parsed again. That is quicker now than later, when
+/// the processor's caches no longer hold it.
+pub fn forget_tree(path: &str) {
+    let mut recent = recent();
+    let position = recent.iter().position(|file| file.path == path);
+    let removed = position.map(|at| recent.remove(at));
+    drop(recent);
+    drop(removed);
+}
+
 /// Makes room for a large parse.
 pub fn forget() {
     recent().clear();

@@ -5,8 +5,8 @@
 //! longer than all the rest of building a small index.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -23,6 +23,9 @@ const VERSION: &str = "version 7";
 const STATE: &str = "state";
 /// Every reader loads these lines, which takes under a millisecond.
 const MAX_RECENT_BYTES: usize = 256 << 10;
+const BLOCK_BYTES: usize = 128 << 10;
+/// A look-up tries this many of a file's last blocks first. They hold over 2,000 lines.
+const LAST_BLOCKS: usize = 2;
 
 /// Written last, so that it never promises lines that are not there.
 #[derive(Default, Serialize, Deserialize)]
@@ -35,10 +38,26 @@ struct State {
 }
 
 /// The part of a shard's file that counts. A crash may leave more after it.
-#[derive(Default, Clone, Copy, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Saved {
     size: usize,
-    checksum: u32,
+    /// One for each block, so that the end of a long file can be read alone.
+    checksums: Vec<u32>,
+}
+
+impl Saved {
+    fn append(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let used = self.size % BLOCK_BYTES;
+            let (fitting, rest) = bytes.split_at(bytes.len().min(BLOCK_BYTES - used));
+            let so_far = self.checksums.pop_if(|_| used > 0);
+            let mut checksum = crc32fast::Hasher::new_with_initial(so_far.unwrap_or(0));
+            checksum.update(fitting);
+            self.checksums.push(checksum.finalize());
+            self.size += fitting.len();
+            bytes = rest;
+        }
+    }
 }
 
 pub struct Shards {
@@ -68,7 +87,7 @@ impl Shards {
     /// Whether every file is as it was written.
     pub fn is_intact(&self) -> bool {
         let mut names = self.state.shards.keys();
-        names.all(|name| self.saved_lines(name).is_some())
+        names.all(|name| self.saved_lines(name, 0).is_some())
     }
 
     pub fn add(&mut self, key: &str, commit: &str) {
@@ -87,10 +106,7 @@ impl Shards {
             files::share(&path);
             file.set_len(saved.size as u64)?;
             file.write_all(lines)?;
-            let mut checksum = crc32fast::Hasher::new_with_initial(saved.checksum);
-            checksum.update(lines);
-            saved.size += lines.len();
-            saved.checksum = checksum.finalize();
+            saved.append(lines);
             recent.remove();
         }
         Ok(())
@@ -107,8 +123,19 @@ impl Shards {
 
     /// The key's commits, last added first; `None` when its file is damaged.
     pub fn find(&self, key: &str, limit: usize) -> Option<Vec<CommitId>> {
+        let saved = self.state.shards.get(shard(key));
+        let blocks = saved.map_or(0, |saved| saved.checksums.len());
+        let skipped = blocks.saturating_sub(LAST_BLOCKS);
+        match self.find_after(skipped, key, limit)? {
+            found if found.len() == limit || skipped == 0 => Some(found),
+            _ => self.find_after(0, key, limit),
+        }
+    }
+
+    /// Works like `find`, but skips so many blocks at the start of the file.
+    fn find_after(&self, skipped: usize, key: &str, limit: usize) -> Option<Vec<CommitId>> {
         let name = shard(key);
-        let saved = self.saved_lines(name)?;
+        let saved = self.saved_lines(name, skipped)?;
         let recent = self.state.recent.get(name).map_or("", String::as_str);
         let start = format!("{key} ");
         let commits = [recent.as_bytes(), &saved].into_iter().flat_map(|text| {
@@ -122,13 +149,19 @@ impl Shards {
         Some(once_each.take(limit).collect())
     }
 
-    fn saved_lines(&self, name: &str) -> Option<Vec<u8>> {
+    fn saved_lines(&self, name: &str, skipped: usize) -> Option<Vec<u8>> {
         let Some(saved) = self.state.shards.get(name).filter(|saved| saved.size > 0) else {
             return Some(Vec::new());
         };
-        let mut lines = fs::read(self.folder.join(name)).ok()?;
-        lines.truncate(saved.size);
-        (crc32fast::hash(&lines) == saved.checksum).then_some(lines)
+        let mut file = File::open(self.folder.join(name)).ok()?;
+        let start = skipped * BLOCK_BYTES;
+        file.seek(SeekFrom::Start(start as u64)).ok()?;
+        let mut lines = Vec::new();
+        file.read_to_end(&mut lines).ok()?;
+        lines.truncate(saved.size.checked_sub(start)?);
+        let found = lines.chunks(BLOCK_BYTES).map(crc32fast::hash);
+        let expected = saved.checksums.iter().copied().skip(skipped);
+        found.eq(expected).then_some(lines)
     }
 }
 
@@ -140,6 +173,7 @@ fn shard(key: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::time::Duration;
 
     use super::*;
@@ -163,6 +197,14 @@ mod tests {
         add(3..10_000);
         add(10_000..10_001);
         assert_eq!(latest(), Some(vec![commit(10_000), commit(9_999)]));
+        let all = || Shards::open(folder.path()).find("ab12", usize::MAX);
+        assert_eq!(all(), Some((1..10_001).rev().map(commit).collect()));
+
+        let mut bytes = fs::read(&file).unwrap();
+        bytes[10] ^= 1;
+        fs::write(&file, bytes).unwrap();
+        assert_eq!(latest(), Some(vec![commit(10_000), commit(9_999)]));
+        assert_eq!(all(), None);
         fs::write(file, "damaged").unwrap();
         assert_eq!(latest(), None);
     }
