@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 
+/// A thread takes this many commits in a row, since neighbours share most of their trees.
+const STRETCH_COMMITS: usize = 500;
+
 #[derive(Default)]
 pub struct Mainline {
     /// The tip is first. The last is a root, or the boundary of a shallow clone.
@@ -23,15 +26,24 @@ impl Repo {
     pub fn mainline(&self, tip: CommitId) -> Result<Mainline> {
         let (mut line, mut next) = (Mainline::default(), Some(tip));
         while let Some(commit) = next.filter(|it| !line.positions.contains_key(it)) {
-            let position = line.commits.len();
+            line.positions.insert(commit, line.commits.len());
             line.commits.push(commit);
-            line.positions.insert(commit, position);
             let first_parent = self.raw.find_commit(commit.0)?.parent_ids().next();
             next = first_parent.map(ObjectId).filter(|it| self.has_commit(*it));
-            if let Some(parent) = next {
-                for file in self.files_changed_between(parent, commit)? {
-                    line.changes.entry(file.path).or_default().push(position);
-                }
+        }
+        let steps = Vec::from_iter(line.commits.array_windows().copied().enumerate());
+        let stretches = Vec::from_iter(steps.chunks(STRETCH_COMMITS));
+        let compare = |repo: &Repo, stretch: &&[(usize, [CommitId; 2])]| {
+            let mut changes = Vec::new();
+            for &(position, [commit, parent]) in *stretch {
+                let files = repo.files_changed_between(parent, commit)?;
+                changes.extend(files.into_iter().map(|file| (file.path, position)));
+            }
+            Result::Ok(changes)
+        };
+        for changes in self.map_in_threads((&stretches, 1), compare)? {
+            for (path, position) in changes? {
+                line.changes.entry(path).or_default().push(position);
             }
         }
         Ok(line)

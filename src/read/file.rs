@@ -42,12 +42,17 @@ impl Reader<'_> {
         let followed_before = earlier.as_ref().map(|it| it.followed.clone());
 
         // Parsing and walking take about as long as each other, so they run side by side unless
-        // the lines are picked by a definition's name.
+        // the lines are picked by a definition's name. A survey keeps every core busy as it is.
         let (chosen, walked) = std::thread::scope(|scope| {
             let before = parsed_before.as_ref();
             let before = before.map(|(text, definitions)| (&text[..], &definitions[..]));
             let parse = move || reparse::definitions(&source.path, &source.text, before);
-            let mut parser = (!is_parsed).then(|| scope.spawn(parse));
+            let mut parser = None;
+            match self.mainline {
+                _ if is_parsed => {}
+                Some(_) => cached.definitions = parse(),
+                None => parser = Some(scope.spawn(parse)),
+            }
             let mut finish_parsing = |cached: &mut FileCache| {
                 if let Some(parser) = parser.take() {
                     let failed = |_| Error::new(format!("cannot parse {}", source.path));

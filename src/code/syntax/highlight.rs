@@ -24,7 +24,12 @@ pub enum Highlight {
 /// Returns byte ranges in ascending order. They do not overlap, but may span lines.
 pub fn highlights(path: &str, source: &[u8]) -> Vec<(Range<usize>, Highlight)> {
     let parsed = Language::detect(path, source).and_then(|language| {
-        parse::with_tree(&dialect(language, source).grammar(), None, source, in_tree)
+        parse::with_tree(
+            &dialect(language, source).grammar(),
+            Some(path),
+            source,
+            in_tree,
+        )
     });
     parsed.unwrap_or_else(|| comment_lines(path, source))
 }
