@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::counts::{FileKey, Line, LineCounts, LineStats};
+use super::counts::{FileKey, Line, LineCounts, LineStats, hash};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
 use super::moves::{self, Moves, Tie};
@@ -64,7 +64,9 @@ impl Alignment {
             let mut alignment =
                 Self::between(repo, source, target, tie_by_authorship(source, target));
             moves.extend(alignment.moves.drain());
-            renamed.push(alignment.apply(&source.lines));
+            let mut lines = alignment.apply(&source.lines);
+            lines.add(&renames_shown_as_moves(source, target));
+            renamed.push(lines);
         }
         if spans_a_merge(repo, run) {
             for (line, file) in moves_by_merges(run, &renamed, target) {
@@ -132,6 +134,33 @@ impl Alignment {
             ..*line
         }
     }
+}
+
+/// Returns the lines that the target moves where the source renames their file. A file that has
+/// also grown much in a squash no longer passes for renamed, but for deleted and added.
+fn renames_shown_as_moves(source: &Fingerprint, target: &Fingerprint) -> LineCounts {
+    let mut lines = LineCounts::default();
+    for file in source.files.iter().filter(|file| file.is_renamed()) {
+        let old = target.file(hash(&file.change.old_path));
+        let Some(old) = old.filter(|old| old.change.new.is_none()) else {
+            continue;
+        };
+        for (line, stats) in target.lines.0.iter().filter(|(it, _)| it.file == old.key) {
+            let there = Line {
+                file: file.key,
+                ..*line
+            };
+            let added = LineStats {
+                count: -stats.count,
+                ..*stats
+            };
+            if target.lines.agrees(&there, &added) {
+                lines.put(*line, *stats);
+                lines.put(there, added);
+            }
+        }
+    }
+    lines
 }
 
 /// Whether a merge stands between two commits of the run, which holds none itself.

@@ -407,7 +407,12 @@ fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
         .iter()
         .flat_map(|source| source.lines.texts())
         .collect();
+    // What the chain has as a rename, the target may have as lines that move.
+    let renames = (chain.iter().flat_map(|source| &source.files)).any(ChangedFile::is_renamed);
     let telling = target.lines.telling();
-    let found = telling.only(|line, stats| texts.contains(&(line.text, stats.is_added())));
+    let found = telling.only(|line, stats| {
+        texts.contains(&(line.text, stats.is_added()))
+            || renames && target.moved.contains(&line.text)
+    });
     telling.is_empty() || OVER_HALF.is_met(found.len(), telling.len())
 }

@@ -257,6 +257,11 @@ fn a_rebase_leaves_one_piece_of_many_in_a_file_that_the_base_split_off() {
 }
 
 #[test]
+fn a_renamed_file_grows_so_much_in_a_squash_that_git_sees_no_rename() {
+    play(131069, &all_steps());
+}
+
+#[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
     for seed in [82290, 82716] {
         play(seed, &all_steps());
