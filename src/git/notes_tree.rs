@@ -5,9 +5,12 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::path::Path;
 
-use git2::{ObjectType, Tree, TreeEntry};
+use git2::{ObjectType, Tree};
 
+use super::trees::{self, Difference};
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
 use crate::sys::env::Env;
@@ -121,39 +124,17 @@ impl<'r> NotesTree<'r> {
     /// Returns the commits whose entries differ between the two trees, at the cost of the folders
     /// that differ.
     pub fn differences(&self, other: &NotesTree<'_>) -> Result<Vec<CommitId>> {
-        let mut commits = Vec::new();
-        let mut waiting = vec![(
-            String::new(),
-            [&self.root, &other.root].map(|root| root.as_ref().map(Tree::id)),
-        )];
-        while let Some((prefix, trees)) = waiting.pop() {
-            let mut entries: BTreeMap<(String, bool), [Option<git2::Oid>; 2]> = BTreeMap::new();
-            let [ours, theirs] =
-                trees.map(|id| id.map(|id| self.repo.raw.find_tree(id)).transpose());
-            let (ours, theirs) = (ours?, theirs?);
-            let sides = [&ours, &theirs].map(|tree| Vec::from_iter(tree.iter().flatten()));
-            for (side, listed) in without_common_ends(&sides).into_iter().enumerate() {
-                for entry in listed {
-                    let name = format!("{prefix}{}", String::from_utf8_lossy(entry.name_bytes()));
-                    let sides = entries
-                        .entry((name, entry.kind() == Some(ObjectType::Tree)))
-                        .or_default();
-                    if let Some(id) = sides.get_mut(side) {
-                        *id = Some(entry.id());
-                    }
-                }
-            }
-            for ((name, is_folder), sides) in entries
-                .into_iter()
-                .filter(|(_, [ours, theirs])| ours != theirs)
-            {
-                if !is_folder {
-                    commits.extend(CommitId::parse(&name));
-                } else if name.len() == prefix.len() + 2 && name.len() <= 2 * MAX_DEPTH {
-                    waiting.push((name, sides));
-                }
-            }
-        }
+        let roots = [&self.root, &other.root].map(|root| Some(ObjectId(root.as_ref()?.id())));
+        let may_hold_notes = |folder: &Path| {
+            folder.iter().count() <= MAX_DEPTH && folder.iter().all(|name| name.len() == 2)
+        };
+        let load = |id| self.repo.stored_tree(id);
+        let found = trees::differences_within(&load, roots, &may_hold_notes)?;
+        let commit = |file: Difference| {
+            let names = file.path.iter().map(OsStr::to_str);
+            CommitId::parse(&names.collect::<Option<String>>()?)
+        };
+        let mut commits = Vec::from_iter(found.into_iter().filter_map(commit));
         commits.sort();
         commits.dedup();
         Ok(commits)
@@ -232,24 +213,4 @@ impl<'r> NotesTree<'r> {
             Some(self.repo.share_object(builder.write()?).0)
         })
     }
-}
-
-/// Drops the entries that two folders both start or end with. Often only one note is left.
-fn without_common_ends<'a, 't>(
-    [ours, theirs]: &'a [Vec<TreeEntry<'t>>; 2],
-) -> [&'a [TreeEntry<'t>]; 2] {
-    let is_same =
-        |a: &TreeEntry<'_>, b: &TreeEntry<'_>| a.id() == b.id() && a.name_bytes() == b.name_bytes();
-    let (mut ours, mut theirs) = (&ours[..], &theirs[..]);
-    while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs)
-        && is_same(a, b)
-    {
-        (ours, theirs) = (our_rest, their_rest);
-    }
-    while let ([our_rest @ .., a], [their_rest @ .., b]) = (ours, theirs)
-        && is_same(a, b)
-    {
-        (ours, theirs) = (our_rest, their_rest);
-    }
-    [ours, theirs]
 }

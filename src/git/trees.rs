@@ -102,8 +102,27 @@ pub(super) fn differences(
     trees: [Option<ObjectId>; 2],
     limit: usize,
 ) -> Result<Vec<Difference>> {
+    compare(load, trees, &|_| true, limit)
+}
+
+/// Returns all differences, but opens only the folders that it `enters`.
+pub(super) fn differences_within(
+    load: Load<'_>,
+    trees: [Option<ObjectId>; 2],
+    enters: &dyn Fn(&Path) -> bool,
+) -> Result<Vec<Difference>> {
+    compare(load, trees, enters, usize::MAX)
+}
+
+fn compare(
+    load: Load<'_>,
+    trees: [Option<ObjectId>; 2],
+    enters: &dyn Fn(&Path) -> bool,
+    limit: usize,
+) -> Result<Vec<Difference>> {
     let mut comparison = Comparison {
         load,
+        enters,
         limit,
         found: Vec::new(),
     };
@@ -113,6 +132,7 @@ pub(super) fn differences(
 
 struct Comparison<'a> {
     load: Load<'a>,
+    enters: &'a dyn Fn(&Path) -> bool,
     limit: usize,
     found: Vec<Difference>,
 }
@@ -147,7 +167,9 @@ impl Comparison<'_> {
             let id = |entry: Option<Entry<'_>>| entry.map(|it| it.id()).transpose();
             let (old, new) = (id(was)?, id(is)?);
             if entry.is_folder() {
-                self.folders(&path, [old, new], depth + 1)?;
+                if (self.enters)(&path) {
+                    self.folders(&path, [old, new], depth + 1)?;
+                }
             } else {
                 self.found.push(Difference {
                     path,
