@@ -4,13 +4,12 @@
 //! alignment has been applied, the two commits can be compared file by file.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
-use super::counts::{FileKey, Line, LineCounts, LineStats, hash};
+use super::counts::{FileKey, Line, LineCounts, LineStats};
 use super::fingerprint::{ChangedFile, Fingerprint};
 use super::likeness::{OVER_HALF, OVER_TWO_THIRDS};
 use super::moves::{self, Moves, Tie};
-use crate::git::{Commit, CommitId, Repo};
+use crate::git::{Commit, Repo};
 
 /// The most files on each side that are compared in search of renames.
 const MAX_RENAME_CANDIDATES: usize = 100;
@@ -19,9 +18,9 @@ const MAX_RENAME_CANDIDATES: usize = 100;
 #[derive(Default)]
 pub struct Alignment {
     /// The source's files that the target has under another name.
-    renames: HashMap<FileKey, FileKey>,
+    pub(super) renames: HashMap<FileKey, FileKey>,
     /// The single lines that went to another file. They are keyed by their file's new name.
-    moves: Moves,
+    pub(super) moves: Moves,
 }
 
 impl Alignment {
@@ -54,46 +53,6 @@ impl Alignment {
         alignment
     }
 
-    /// Aligns each commit of a run, such that the results still add up.
-    ///
-    /// A line moves in all of the commits or in none, and never to a file that the run itself took
-    /// it to. A removal may go to the file in which the run wrote the line.
-    pub fn of_run(repo: &Repo, run: &[Rc<Fingerprint>], target: &Fingerprint) -> Vec<LineCounts> {
-        let (mut renamed, mut moves) = (Vec::new(), Moves::new());
-        for source in run {
-            let mut alignment =
-                Self::between(repo, source, target, tie_by_authorship(source, target));
-            moves.extend(alignment.moves.drain());
-            let mut lines = alignment.apply(&source.lines);
-            lines.add(&renames_shown_as_moves(source, target));
-            renamed.push(lines);
-        }
-        if spans_a_merge(repo, run) {
-            for (line, file) in moves_by_merges(run, &renamed, target) {
-                moves.entry(line).or_insert(file);
-            }
-        }
-        moves.retain(|line, &mut file| {
-            let there = Line { file, ..*line };
-            let counts = |line: Line| {
-                renamed
-                    .iter()
-                    .filter_map(move |it| Some(it.0.get(&line)?.count))
-            };
-            let cancels =
-                || counts(*line).sum::<i32>().signum() * counts(there).sum::<i32>().signum() < 0;
-            !target.lines.0.contains_key(line) && (counts(there).next().is_none() || cancels())
-        });
-        if moves.is_empty() {
-            return renamed;
-        }
-        let shared = Self {
-            moves,
-            ..Self::default()
-        };
-        renamed.iter().map(|lines| shared.apply(lines)).collect()
-    }
-
     /// Returns the target's name for one of the source's files.
     pub fn file(&self, file: FileKey) -> FileKey {
         self.renames.get(&file).copied().unwrap_or(file)
@@ -113,10 +72,9 @@ impl Alignment {
         }
         let mut aligned = LineCounts::default();
         for (line, stats) in &lines.0 {
-            let line = self.renamed(line);
-            let moved = self.moves.get(&line);
-            let (file, is_moved) = (*moved.unwrap_or(&line.file), moved.is_some());
-            aligned.put(Line { file, ..line }, LineStats { is_moved, ..*stats });
+            let there = self.line(line);
+            let is_moved = there.file != self.file(line.file);
+            aligned.put(there, LineStats { is_moved, ..*stats });
         }
         aligned
     }
@@ -134,64 +92,6 @@ impl Alignment {
             ..*line
         }
     }
-}
-
-/// Returns the lines that the target moves where the source renames their file. A file that has
-/// also grown much in a squash no longer passes for renamed, but for deleted and added.
-fn renames_shown_as_moves(source: &Fingerprint, target: &Fingerprint) -> LineCounts {
-    let mut lines = LineCounts::default();
-    for file in source.files.iter().filter(|file| file.is_renamed()) {
-        let old = target.file(hash(&file.change.old_path));
-        let Some(old) = old.filter(|old| old.change.new.is_none()) else {
-            continue;
-        };
-        for (line, stats) in target.lines.0.iter().filter(|(it, _)| it.file == old.key) {
-            let there = Line {
-                file: file.key,
-                ..*line
-            };
-            let added = LineStats {
-                count: -stats.count,
-                ..*stats
-            };
-            if target.lines.agrees(&there, &added) {
-                lines.put(*line, *stats);
-                lines.put(there, added);
-            }
-        }
-    }
-    lines
-}
-
-/// Whether a merge stands between two commits of the run, which holds none itself.
-fn spans_a_merge(repo: &Repo, run: &[Rc<Fingerprint>]) -> bool {
-    let is_merge = |id: &CommitId| repo.commit(*id).is_ok_and(|it| it.parents.len() > 1);
-    run.iter().zip(run.iter().skip(1)).any(|(previous, next)| {
-        let mut parents = next.commit.parents.iter();
-        parents.any(|parent| *parent != previous.commit.id && is_merge(parent))
-    })
-}
-
-/// Finds the lines that a run writes in one file and later removes from another. One of its merges
-/// must have moved them in between.
-fn moves_by_merges(run: &[Rc<Fingerprint>], renamed: &[LineCounts], target: &Fingerprint) -> Moves {
-    let (mut moves, mut written) = (Moves::new(), HashMap::new());
-    for (source, lines) in run.iter().zip(renamed) {
-        for (line, stats) in &lines.0 {
-            if stats.is_weak
-                || source.moved.contains(&line.text)
-                || target.lines.agrees(line, stats)
-            {
-                continue;
-            }
-            if stats.is_added() {
-                written.insert(line.text, *line);
-            } else if let Some(first) = written.remove(&line.text).filter(|first| first != line) {
-                moves.insert(first, line.file);
-            }
-        }
-    }
-    moves
 }
 
 /// Whether one person wrote both commits. A forge keeps the name of a squash's author, but may

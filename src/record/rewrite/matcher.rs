@@ -12,7 +12,7 @@ use super::fingerprint::Fingerprint;
 use super::moves::Tie;
 use crate::error::Result;
 use crate::git::{CommitId, Repo};
-use crate::note::Operation;
+use crate::note::{Operation, Reason};
 use crate::store::rewrite_log::{Link, RewriteLog};
 
 /// The most lines of fingerprints to keep in memory.
@@ -43,6 +43,11 @@ impl<'r> Matcher<'r> {
             return Ok(Rc::clone(fingerprint));
         }
         Ok(self.remember(Fingerprint::of(self.repo, id)?))
+    }
+
+    /// Returns the fingerprint of the commit that the reason was written for, unless it is pruned.
+    pub(super) fn origin(&self, reason: &Reason) -> Option<Rc<Fingerprint>> {
+        self.fingerprint(CommitId::parse(&reason.origin)?).ok()
     }
 
     /// Makes on several threads the fingerprints that will be asked for one by one. It stops when

@@ -56,6 +56,7 @@ mod recover;
 mod replacements;
 mod reset;
 mod run;
+mod run_alignment;
 mod screen;
 mod search;
 mod texts;

@@ -44,9 +44,11 @@ impl Lineage {
     fn read(notes: &Overlay<'_>, id: CommitId, new: &[CommitId]) -> Self {
         let names = notes.get(id).map(|note| note.provenance.derived_from);
         let known = names.iter().flatten().filter_map(|it| CommitId::parse(it));
-        let mut lineage = Self::default();
-        for source in BTreeSet::from_iter(known.chain(new.iter().copied())) {
-            lineage.sources.insert(source);
+        let mut lineage = Self {
+            sources: known.chain(new.iter().copied()).collect(),
+            ..Self::default()
+        };
+        for &source in &lineage.sources {
             for reason in notes.reasons(source) {
                 lineage.holders.entry(reason.id).or_default().push(source);
             }
@@ -153,7 +155,7 @@ impl Matcher<'_> {
         if let Some(lines) = known.get(&id) {
             return lines.clone();
         }
-        let origin = self.fingerprint(CommitId::parse(&reason.origin)?).ok()?;
+        let origin = self.origin(reason)?;
         let original = self.aligned(&origin, commit);
         let mut own = commit.lines.kept_from(&original);
         // A line that the origin only moved is its author's, where this commit writes it anew.
@@ -166,7 +168,10 @@ impl Matcher<'_> {
         // Lines that the commit only takes to another file are there from an earlier copy.
         let is_only_moved =
             |line: &Line| commit.moved.contains(&line.text) && !origin.moved.contains(&line.text);
+        // If some lines went to another file, those that seem to have stayed may be other work's.
+        let has_moved = original.0.values().any(|stats| stats.is_moved);
         if original.is_within(&commit.lines)
+            && !has_moved
             && !own.0.keys().any(is_only_moved)
             && !(has_others && lineages.has_merged_copies(reason, id))
         {

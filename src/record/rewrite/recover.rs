@@ -380,6 +380,7 @@ impl Recovery<'_, '_> {
         // A successor that reworked all of the lines shares none, so no ancestor can have them.
         carried.is_empty()
             || !shared.without(&carried).is_empty()
+            || self.matcher.has_rename_of(traced, target, &carried)
             || relation == Relation::Successor
                 && shared.is_empty()
                 && telling.within(&carried).is_empty()

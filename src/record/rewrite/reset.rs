@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::counts::{FileKey, Line, LineCounts, LineStats};
-use super::fingerprint::{ChangedFile, Fingerprint};
+use super::fingerprint::Fingerprint;
 use super::likeness::HALF;
 use super::matcher::Matcher;
 use super::overwrites::Removers;
@@ -225,23 +225,6 @@ impl<'a> Recommit<'a> {
         carried.is_empty() || !traced.shared(self.target).without(carried).is_empty()
     }
 
-    /// Whether the target makes a rename that the reason was written for, and writes nothing new.
-    /// Such a part of a split has no telling line of the reason to be known by.
-    fn has_rename_of(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
-        let origin = || {
-            let origin = CommitId::parse(&traced.reason.origin)?;
-            self.matcher.fingerprint(origin).ok()
-        };
-        let is_own = |paths: LineCounts| {
-            paths.is_within(&traced.lines)
-                && paths.within(carried).is_empty()
-                && origin().is_some_and(|origin| paths.is_within(&origin.lines))
-                && self.novel.telling().is_empty()
-        };
-        let renamed = self.target.files.iter().filter(|file| file.is_renamed());
-        renamed.map(ChangedFile::count_paths).any(is_own)
-    }
-
     /// Whether half of the telling lines in the hunks around these lines come from no source.
     fn is_amid_new_work(&self, shared: &LineCounts) -> bool {
         let hunks = self
@@ -259,7 +242,9 @@ impl<'a> Recommit<'a> {
 
     /// Whether the target carries some of the reason's change, and does not just resemble it.
     pub fn supports(&self, traced: &TracedReason, carried: &LineCounts) -> bool {
-        if self.has_rename_of(traced, carried) {
+        if self.matcher.has_rename_of(traced, self.target, carried)
+            && self.novel.telling().is_empty()
+        {
             return true;
         }
         let source = &traced.source;

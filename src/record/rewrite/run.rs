@@ -191,7 +191,9 @@ impl Matcher<'_> {
         };
         run.iter()
             .flat_map(|source| self.traced_reasons(notes, source, target))
-            .filter(belongs)
+            .filter(|traced| {
+                belongs(traced) || self.has_rename_of(traced, target, &LineCounts::default())
+            })
             .collect()
     }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::alignment::Alignment;
 use super::counts::{FileKey, LineCounts, hash};
-use super::fingerprint::{Fingerprint, Hunk};
+use super::fingerprint::{ChangedFile, Fingerprint, Hunk};
 use super::matcher::Matcher;
 use crate::git::CommitId;
 use crate::note::{Operation, Reason};
@@ -86,8 +86,8 @@ impl Matcher<'_> {
             return true;
         }
         // A line of the reason that cancelled another's shows in reverse once the change is gone.
-        let original = CommitId::parse(&traced.reason.origin)
-            .and_then(|origin| self.fingerprint(origin).ok())
+        let original = self
+            .origin(&traced.reason)
             .map(|origin| self.aligned(&origin, target))
             .unwrap_or_default();
         let novel = target
@@ -152,6 +152,24 @@ impl Matcher<'_> {
                     .any(|new| own.touches(new) && holds(&novel, new))
             })
         })
+    }
+
+    /// Whether the target makes a rename that the reason was written for, and that is not `carried`
+    /// already. Such a part of a split has no telling line of the reason to be known by.
+    pub(super) fn has_rename_of(
+        &self,
+        traced: &TracedReason,
+        target: &Fingerprint,
+        carried: &LineCounts,
+    ) -> bool {
+        let is_own = |paths: LineCounts| {
+            paths.is_within(&traced.lines)
+                && paths.within(carried).is_empty()
+                && (self.origin(&traced.reason))
+                    .is_some_and(|origin| paths.is_within(&origin.lines))
+        };
+        let renamed = target.files.iter().filter(|file| file.is_renamed());
+        renamed.map(ChangedFile::count_paths).any(is_own)
     }
 
     /// Returns the lines that the target's ancestors already carry under this reason. Typing them

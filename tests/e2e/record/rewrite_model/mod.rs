@@ -36,6 +36,11 @@ fn play(seed: u64, steps: &[Step]) {
     world.check();
 }
 
+/// Plays seeds that once failed.
+fn replay(seeds: &[u64]) {
+    seeds.iter().for_each(|seed| play(*seed, &all_steps()));
+}
+
 #[test]
 fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
     play(7554, &BASIC_STEPS);
@@ -43,248 +48,217 @@ fn a_reason_squashed_with_its_reworked_copy_speaks_for_the_lines_of_both() {
 
 #[test]
 fn reasons_stay_with_overwritten_lines_through_later_rewrites() {
-    for seed in [340, 415, 483, 648, 90777, 100482] {
-        play(seed, &all_steps());
-    }
+    replay(&[340, 415, 483, 648, 90777, 100482]);
 }
 
 #[test]
 fn an_unseen_amend_moves_an_edited_piece_whose_line_was_repeated() {
-    play(3017, &all_steps());
+    replay(&[3017]);
 }
 
 #[test]
 fn a_reviewer_replaces_the_only_line_of_an_overwriting_commit() {
-    for seed in [3018, 90078] {
-        play(seed, &all_steps());
-    }
+    replay(&[3018, 90078]);
 }
 
 #[test]
 fn a_split_parts_a_reasons_lines_from_the_commit_that_moved_them() {
-    play(3023, &all_steps());
+    replay(&[3023]);
 }
 
 #[test]
 fn a_fixup_does_not_take_the_reason_of_the_commit_that_it_was_folded_into() {
-    play(20042, &all_steps());
+    replay(&[20042]);
 }
 
 #[test]
 fn a_rebase_that_leaves_only_a_move_of_a_reasons_lines_drops_the_reason() {
-    for seed in [26, 110544] {
-        play(seed, &all_steps());
-    }
+    replay(&[26, 110544]);
 }
 
 #[test]
 fn an_amend_moves_a_piece_and_edits_half_of_its_lines() {
-    for seed in [50106, 50337, 50532, 50584] {
-        play(seed, &all_steps());
-    }
+    replay(&[50106, 50337, 50532, 50584]);
 }
 
 #[test]
 fn a_commit_overwrites_a_piece_and_moves_the_code_around_it() {
-    play(50067, &all_steps());
+    replay(&[50067]);
 }
 
 #[test]
 fn a_squash_is_not_matched_with_its_own_later_copy() {
-    for seed in [50266, 50352, 90344] {
-        play(seed, &all_steps());
-    }
+    replay(&[50266, 50352, 90344]);
 }
 
 #[test]
 fn a_rename_is_no_rework_of_a_dropped_commit() {
-    play(50676, &all_steps());
+    replay(&[50676]);
 }
 
 #[test]
 fn a_copy_of_a_commit_without_a_reason_takes_none_from_a_similar_one() {
-    play(50798, &all_steps());
+    replay(&[50798]);
 }
 
 #[test]
 fn a_split_leaves_a_reason_on_the_rename_that_it_was_written_for() {
-    for seed in [50488, 50902] {
-        play(seed, &all_steps());
-    }
+    replay(&[50488, 50902, 131483]);
 }
 
 #[test]
 fn a_move_does_not_own_the_lines_that_a_squash_writes_in_their_new_file() {
-    for seed in [70016, 70291, 83298] {
-        play(seed, &all_steps());
-    }
+    replay(&[70016, 70291, 83298]);
 }
 
 #[test]
 fn removing_the_same_lines_again_does_not_take_the_reason_of_their_first_replacement() {
-    play(70611, &all_steps());
+    replay(&[70611]);
 }
 
 #[test]
 fn a_line_that_an_amend_adds_elsewhere_does_not_undo_its_removal() {
-    for seed in [70046, 80325] {
-        play(seed, &all_steps());
-    }
+    replay(&[70046, 80325]);
 }
 
 #[test]
 fn a_stock_line_that_a_squash_moves_does_not_cost_an_overwritten_reason() {
-    play(70305, &all_steps());
+    replay(&[70305]);
 }
 
 #[test]
 fn an_amend_edits_a_reasons_lines_and_moves_the_code_around_them() {
-    for seed in [70481, 70577, 70710] {
-        play(seed, &all_steps());
-    }
+    replay(&[70481, 70577, 70710]);
 }
 
 #[test]
 fn a_piece_with_one_telling_line_is_followed_to_another_file() {
-    for seed in [70576, 80537, 102297, 129455] {
-        play(seed, &all_steps());
-    }
+    replay(&[70576, 80537, 102297, 129455]);
 }
 
 #[test]
 fn a_squash_of_commits_without_reasons_takes_none_from_their_neighbours() {
-    for seed in [80464, 80495] {
-        play(seed, &all_steps());
-    }
+    replay(&[80464, 80495]);
 }
 
 #[test]
 fn an_unseen_squash_overwrites_all_of_another() {
-    for seed in [80663, 82961] {
-        play(seed, &all_steps());
-    }
+    replay(&[80663, 82961]);
 }
 
 #[test]
 fn an_unseen_squash_holds_a_side_branch_that_was_merged() {
-    play(80711, &all_steps());
+    replay(&[80711]);
 }
 
 #[test]
 fn an_unseen_rebase_brings_lines_back_that_the_new_base_had_overwritten() {
-    play(80877, &all_steps());
+    replay(&[80877]);
 }
 
 #[test]
 fn an_unseen_split_parts_an_edit_from_the_move_of_its_code() {
-    play(81098, &all_steps());
+    replay(&[81098]);
 }
 
 #[test]
 fn a_commit_moves_a_reasons_first_lines_beside_their_reworked_copy() {
-    play(81308, &all_steps());
+    replay(&[81308]);
 }
 
 #[test]
 fn a_move_is_copied_to_a_base_that_has_less_code_to_move() {
-    play(81400, &all_steps());
+    replay(&[81400]);
 }
 
 #[test]
 fn lines_that_the_latest_reset_had_in_another_file_take_no_reason_from_an_older_one() {
-    play(82487, &all_steps());
+    replay(&[82487]);
 }
 
 #[test]
 fn commits_without_reasons_that_were_reset_take_none_from_their_earlier_squash() {
-    play(110391, &all_steps());
+    replay(&[110391]);
 }
 
 #[test]
 fn a_stock_line_in_another_file_does_not_mark_the_place_of_a_reasons_lines() {
-    for seed in [120330, 120640, 120887] {
-        play(seed, &all_steps());
-    }
+    replay(&[120330, 120640, 120887]);
 }
 
 #[test]
 fn an_unseen_squash_overwrites_lines_that_one_of_its_merges_moved() {
-    play(121153, &all_steps());
+    replay(&[121153]);
 }
 
 #[test]
 fn a_squash_takes_no_reason_from_a_commit_that_its_branch_had_skipped() {
-    play(122546, &all_steps());
+    replay(&[122546]);
 }
 
 #[test]
 fn a_squashed_commit_without_a_note_is_no_rework_of_another() {
-    play(122659, &all_steps());
+    replay(&[122659]);
 }
 
 #[test]
 fn a_reason_speaks_for_what_a_fixup_without_a_note_wrote_in_its_place() {
-    for seed in [124268, 125514] {
-        play(seed, &all_steps());
-    }
+    replay(&[124268, 125514]);
 }
 
 #[test]
 fn rewording_a_reverted_revert_unseen_brings_no_reason_back() {
-    play(125604, &all_steps());
+    replay(&[125604]);
 }
 
 #[test]
 fn a_part_that_joins_two_copies_of_a_reason_speaks_for_the_lines_of_both() {
-    play(125051, &all_steps());
+    replay(&[125051]);
 }
 
 #[test]
 fn a_part_without_a_move_does_not_get_the_reason_for_that_move() {
-    for seed in [125491, 125759] {
-        play(seed, &all_steps());
-    }
+    replay(&[125491, 125759]);
 }
 
 #[test]
 fn a_split_makes_an_edit_after_the_move_that_it_came_with() {
-    play(127913, &all_steps());
+    replay(&[127913]);
 }
 
 #[test]
 fn a_rebase_leaves_one_piece_of_many_in_a_file_that_the_base_split_off() {
-    play(129201, &all_steps());
+    replay(&[129201]);
 }
 
 #[test]
 fn a_renamed_file_grows_so_much_in_a_squash_that_git_sees_no_rename() {
-    play(131069, &all_steps());
+    replay(&[131069]);
 }
 
 #[test]
 fn an_unseen_autosquash_takes_a_fixup_back_across_a_move() {
-    for seed in [82290, 82716] {
-        play(seed, &all_steps());
-    }
+    replay(&[82290, 82716]);
 }
 
 #[test]
 fn an_unseen_pick_is_no_squash_with_the_commit_that_was_skipped() {
-    play(83125, &all_steps());
+    replay(&[83125]);
 }
 
 #[test]
 fn stock_lines_that_other_work_types_do_not_bring_a_reason_along() {
-    for seed in [83176, 83222, 100029] {
-        play(seed, &all_steps());
-    }
+    replay(&[83176, 83222, 100029]);
 }
 
 #[test]
 fn an_unseen_fixup_that_only_renames_brings_its_reason() {
-    for seed in [83772, 127220] {
-        play(seed, &all_steps());
-    }
+    replay(&[83772, 127220]);
+}
+
+#[test]
+fn a_reason_that_moved_does_not_own_a_stock_line_in_its_old_file() {
+    replay(&[132227]);
 }
 
 #[test]
