@@ -15,6 +15,14 @@ pub struct Move {
     pub message: String,
 }
 
+impl Move {
+    /// Tells whether the action, which is the message up to its colon, ends in one of these words.
+    pub fn is_one_of(&self, verbs: &[&str]) -> bool {
+        let action = self.message.split(": ").next().unwrap_or_default();
+        verbs.iter().any(|verb| action.ends_with(verb))
+    }
+}
+
 impl Repo {
     /// Returns this worktree's last moves, newest first; none where reflogs are off.
     pub fn head_moves(&self, limit: usize) -> Vec<Move> {

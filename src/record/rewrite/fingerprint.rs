@@ -34,6 +34,8 @@ pub struct Hunk {
     old: Range<usize>,
     /// The hashes of the lines that it removes, and then of those that it adds.
     pub texts: Vec<u64>,
+    /// The hashes of the unchanged lines directly above and below it.
+    pub borders: [Option<u64>; 2],
 }
 
 impl Hunk {
@@ -226,9 +228,11 @@ impl ChangedFile {
                     texts.push(text);
                 }
             }
+            let borders = [hunk.new.start.checked_sub(1), Some(hunk.new.end)];
             self.hunks.push(Hunk {
                 old: hunk.old.clone(),
                 texts,
+                borders: borders.map(|at| Some(hasher.hash(new.get(at?)?))),
             });
         }
         // A line that the file has more than once does not tell one change from another.

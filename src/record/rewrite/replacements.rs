@@ -3,12 +3,13 @@
 //! Line numbers cannot be compared across bases, so a place is known by its neighbour: a telling
 //! line that both commits add. If the source adds `a b c` and the target adds `a x y c`, where `x`
 //! and `y` are new, then `x` follows `a` and `y` precedes `c` as `b` did, and both replace it. Each
-//! neighbour vouches for no more lines than were lost beside it.
+//! neighbour vouches for no more lines than were lost beside it. In a squash, a neighbour may also
+//! be a line that borders on the source's hunk, and that an earlier commit of the run wrote.
 
 use std::collections::{HashMap, HashSet};
 
 use super::alignment::Alignment;
-use super::counts::{Line, LineCounts};
+use super::counts::{Line, LineCounts, LineStats};
 use super::fingerprint::{ChangedFile, Fingerprint, Hunk};
 
 /// Returns those of the target's `novel` lines that replace some of `own`, which are lines of the
@@ -40,8 +41,17 @@ pub fn find(
                 gaps.insert(line, gap.count());
             }
         }
+        for (border, after) in borders(source, is_upward) {
+            let border = alignment.line(&border);
+            let after = after.iter().map(|line| alignment.line(line));
+            let added = after.filter(|line| aligned.0.get(line).is_some_and(LineStats::is_added));
+            if is_telling_addition(&target.lines, &border) {
+                let gap = added.take_while(|line| lost.0.contains_key(line));
+                gaps.entry(border).or_insert(gap.count());
+            }
+        }
         for hunk in hunks(target, is_upward) {
-            for (line, after) in neighbours(&hunk, is_kept) {
+            for (line, after) in neighbours(&hunk, |line| gaps.contains_key(line)) {
                 let gap = after.iter().take(gaps.get(&line).copied().unwrap_or(0));
                 found.extend(gap.copied().take_while(|line| novel.0.contains_key(line)));
             }
@@ -135,6 +145,22 @@ fn hunks(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = Vec<Line
         }
         lines
     })
+}
+
+/// Lists the unchanged line that comes before each of the commit's hunks, with the hunk's lines.
+fn borders(commit: &Fingerprint, is_upward: bool) -> impl Iterator<Item = (Line, Vec<Line>)> {
+    let borders = commit.files.iter().flat_map(move |changed| {
+        changed.hunks.iter().map(move |hunk| {
+            let [above, below] = hunk.borders;
+            let text = if is_upward { below } else { above }?;
+            Some(Line {
+                file: changed.key,
+                text,
+            })
+        })
+    });
+    let pairs = borders.zip(hunks(commit, is_upward));
+    pairs.filter_map(|(border, lines)| Some((border?, lines)))
 }
 
 /// Lists each kept line of the hunk with the lines that come after it.

@@ -151,10 +151,9 @@ impl<'r> Search<'r> {
     /// only one of those that it replaced has its author, date and message.
     pub fn picked_from(&self, target: &Commit) -> Option<CommitId> {
         let is_pick = |step: &Move| {
-            let action = step.message.split(": ").next().unwrap_or_default();
             // A fold also ends in `(continue)` after a conflict, but it adds no commit on top.
             step.to == target.id
-                && (action.ends_with("(pick)") || action.ends_with("(continue)"))
+                && step.is_one_of(&["(pick)", "(continue)"])
                 && target.parents == step.from.as_slice()
         };
         self.moves.iter().flatten().find(|step| is_pick(step))?;
@@ -166,6 +165,13 @@ impl<'r> Search<'r> {
             });
         let source = sources.next()?;
         sources.next().is_none().then_some(source.id)
+    }
+
+    /// Returns the commit that this one amends, if a reflog shows a rebase folding another into it.
+    pub fn folded_into(&self, target: &Commit) -> Option<CommitId> {
+        let is_fold = |step: &&Move| step.to == target.id && Clues::may_fold(step);
+        let before = self.moves.iter().flatten().find(is_fold)?.from?;
+        (self.repo.commit(before).ok()?.parents == target.parents).then_some(before)
     }
 
     /// Whether a reflog shows `source` being made when `target` was already there.

@@ -85,6 +85,11 @@ impl Matcher<'_> {
         if traced.is_plain && is_kept() || !traced.shared(target).is_empty() {
             return true;
         }
+        // If the target takes all of the lines from another file, its base has them already.
+        let added = (traced.lines).only(|_, stats| stats.is_added() && !stats.is_weak);
+        if !added.is_empty() && added.is_within(&traced.merely_moved_by(target)) {
+            return false;
+        }
         // A line of the reason that cancelled another's shows in reverse once the change is gone.
         let original = self
             .origin(&traced.reason)
@@ -125,9 +130,7 @@ impl Matcher<'_> {
                 return false;
             }
             // Lines that the new base already has were not replaced, whatever else is new.
-            let added = traced
-                .lines
-                .only(|line, stats| line.file == key && stats.count > 0 && !stats.is_weak);
+            let added = added.only(|line, _| line.file == key);
             if !added.is_empty() && after.began_with(&added, self.repo) {
                 return false;
             }

@@ -161,7 +161,11 @@ impl Batch<'_> {
         {
             let mut reflogs = search.moves.iter();
             let rebased = reflogs.find_map(|moves| Clues::from_rebase(moves, commit));
-            if let Some(clues) = rebased.or_else(|| self.matcher.replaced_by(search, commit)) {
+            if let Some(mut clues) = rebased.or_else(|| self.matcher.replaced_by(search, commit)) {
+                let amended = search.folded_into(&made);
+                clues
+                    .links
+                    .extend(amended.map(|source| Link::new(source, commit, Operation::Rebase)));
                 self.inherit_unseen(commit, &clues);
             }
         }

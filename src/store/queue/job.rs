@@ -89,10 +89,15 @@ impl Clues {
     /// Tells whether `HEAD` went to a commit that was there already.
     pub fn only_moves(step: &Move) -> bool {
         let (action, detail) = step.message.split_once(": ").unwrap_or_default();
-        ["checkout", "reset", "(start)", "(finish)", "(abort)"]
-            .iter()
-            .any(|verb| action.ends_with(verb))
-            || !action.starts_with("commit") && detail.eq_ignore_ascii_case("fast-forward")
+        step.is_one_of(&[
+            "checkout", "reset", "(start)", "(reset)", "(finish)", "(abort)",
+        ]) || !action.starts_with("commit") && detail.eq_ignore_ascii_case("fast-forward")
+    }
+
+    /// Tells whether a rebase may have folded one commit into another. After a conflict, a fold
+    /// reads like a pick.
+    pub fn may_fold(step: &Move) -> bool {
+        step.is_one_of(&["(fixup)", "(squash)", "(continue)"])
     }
 
     /// Returns what the reflog says about the making of `commit`.
@@ -133,20 +138,16 @@ impl Clues {
 
     /// Returns the clues from the rebase that made `commit`, if a rebase made it.
     pub fn from_rebase(moves: &[Move], commit: CommitId) -> Option<Self> {
-        let is = |step: &Move, verbs: &[&str]| {
-            let action = step.message.split(": ").next().unwrap_or_default();
-            verbs.iter().any(|verb| action.ends_with(verb))
-        };
-        let folds = ["(fixup)", "(squash)", "(continue)"];
         let made = moves.iter().position(|step| {
-            step.to == commit && (is(step, &folds) || is(step, &["(pick)", "(reword)", "(edit)"]))
+            step.to == commit
+                && (Self::may_fold(step) || step.is_one_of(&["(pick)", "(reword)", "(edit)"]))
         })?;
         let steps = moves.get(made..)?;
-        let start = steps.iter().position(|step| is(step, &["(start)"]))?;
+        let start = steps.iter().position(|step| step.is_one_of(&["(start)"]))?;
         let left = steps
             .get(..=start)?
             .iter()
-            .filter(|step| is(step, &folds) || is(step, &["(start)"]));
+            .filter(|step| Self::may_fold(step) || step.is_one_of(&["(start)"]));
         Some(Self {
             abandoned: left
                 .filter_map(|step| Some((step.from?, step.to)))

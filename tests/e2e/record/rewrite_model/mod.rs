@@ -58,7 +58,7 @@ fn an_unseen_amend_moves_an_edited_piece_whose_line_was_repeated() {
 
 #[test]
 fn a_reviewer_replaces_the_only_line_of_an_overwriting_commit() {
-    replay(&[3018, 90078]);
+    replay(&[3018, 90078, 135173]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_fixup_does_not_take_the_reason_of_the_commit_that_it_was_folded_into() {
 
 #[test]
 fn a_rebase_that_leaves_only_a_move_of_a_reasons_lines_drops_the_reason() {
-    replay(&[26, 110544]);
+    replay(&[26, 110544, 135793]);
 }
 
 #[test]
@@ -253,12 +253,17 @@ fn stock_lines_that_other_work_types_do_not_bring_a_reason_along() {
 
 #[test]
 fn an_unseen_fixup_that_only_renames_brings_its_reason() {
-    replay(&[83772, 127220]);
+    replay(&[83772, 127220, 133088]);
 }
 
 #[test]
 fn a_reason_that_moved_does_not_own_a_stock_line_in_its_old_file() {
     replay(&[132227]);
+}
+
+#[test]
+fn a_rebase_that_resets_to_a_commit_did_not_make_it() {
+    replay(&[135732]);
 }
 
 #[test]

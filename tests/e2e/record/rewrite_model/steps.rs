@@ -192,7 +192,8 @@ impl World {
         let later = changes.concat();
         let undone: Vec<Edit> = later.iter().map(|edit| edit.undone()).collect();
         self.apply(&undone);
-        self.commit(&[], edits.clone(), false);
+        // If git had merged a piece in twice, writing the files anew leaves nothing to commit.
+        self.commit(&["--allow-empty"], edits.clone(), false);
         if self.apply(&later) {
             self.commit(&[], edits, false);
         }
