@@ -97,7 +97,8 @@ fn moves_along(
 struct UnmatchedLines {
     /// The files that have each text, by the text and whether it is added.
     files: HashMap<(u64, bool), Vec<FileKey>>,
-    /// The texts that each file adds and that are telling on either side.
+    /// The texts that each file adds and that are telling on either side, apart from other code
+    /// that the target only moves there.
     additions: HashMap<FileKey, HashSet<u64>>,
     /// The texts, and whether they are added, that are telling in one of those files.
     telling: HashSet<(u64, bool)>,
@@ -119,6 +120,7 @@ impl UnmatchedLines {
             source_routes: routes(source),
             ..Self::default()
         };
+        let target_moves = target.moved_texts();
         for (line, stats) in &target.0 {
             // An amend that adds a line more often may have brought it from another file.
             let has_grown = || {
@@ -138,7 +140,12 @@ impl UnmatchedLines {
                     unmatched.telling.insert((line.text, stats.is_added()));
                 }
             }
-            if stats.is_added() && (!stats.is_weak || is_weak_in_source == Some(&false)) {
+            let is_other_code_moved =
+                is_weak_in_source.is_none() && target_moves.contains(&line.text);
+            if stats.is_added()
+                && !is_other_code_moved
+                && (!stats.is_weak || is_weak_in_source == Some(&false))
+            {
                 let additions = unmatched.additions.entry(line.file).or_default();
                 additions.insert(line.text);
             }

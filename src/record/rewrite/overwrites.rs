@@ -67,6 +67,24 @@ impl Matcher<'_> {
         }
         heirs
     }
+
+    /// Returns the telling lines, aligned to the target, that the run wrote in the place of these.
+    pub(super) fn written_over(
+        &self,
+        lost: &LineCounts,
+        run: &[Rc<Fingerprint>],
+        target: &Fingerprint,
+    ) -> LineCounts {
+        let mut all = LineCounts::default();
+        for source in run {
+            let written = written_in_place_of(lost, source).telling();
+            if !written.is_empty() {
+                all.0
+                    .extend(self.alignment(source, target).apply(&written).0);
+            }
+        }
+        all
+    }
 }
 
 /// Returns the lines that the commit wrote in the place of these, or the same lines in the file

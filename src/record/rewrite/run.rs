@@ -185,6 +185,16 @@ impl Matcher<'_> {
             }
             let is_there = is_shared(lasting.telling().len()) || lasting.is_within(&target.lines);
             let was_edited = is_edited && !lasting.telling().files().is_disjoint(&edited_files);
+            // A part of the squash may lack what was written in their place, and all new lines too.
+            let lacks_heirs = || {
+                let heirs = self.written_over(&telling, run, target).within(&sum);
+                !heirs.is_empty()
+                    && heirs.within(&target.lines).is_empty()
+                    && heirs.files().is_disjoint(&edited_files)
+            };
+            if was_overwritten && lacks_heirs() {
+                return false;
+            }
             is_there
                 || was_edited
                 || was_overwritten && lasting.files().is_subset(&target.lines.files())
@@ -207,20 +217,23 @@ impl Matcher<'_> {
         target: &Fingerprint,
         operation: Operation,
     ) -> Vec<Match> {
-        let lost = reasons
-            .iter()
-            .flat_map(|traced| traced.lines.without(&target.lines).0);
-        let (mut lost, mut found) = (LineCounts(lost.collect()), Vec::new());
+        let lost = reasons.iter().map(|it| it.lines.without(&target.lines));
+        let mut lost = Vec::from_iter(lost.filter(|lines| !lines.is_empty()));
+        let mut found = Vec::new();
         let has_reason = |source| {
             reasons
                 .iter()
                 .any(|traced| Rc::ptr_eq(&traced.source, source))
         };
         for source in run.iter().filter(|source| !has_reason(source)) {
-            let written = written_in_place_of(&lost, source);
-            if !written.is_empty() {
+            let mut has_overwritten = false;
+            for lines in &mut lost {
+                let written = written_in_place_of(lines, source);
+                has_overwritten |= !written.is_empty();
+                lines.0.extend(written.without(&target.lines).0);
+            }
+            if has_overwritten {
                 found.push(Match::without_reasons(source.commit.id, operation));
-                lost.0.extend(written.without(&target.lines).0);
             }
         }
         found

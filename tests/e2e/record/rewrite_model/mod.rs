@@ -267,6 +267,21 @@ fn a_rebase_that_resets_to_a_commit_did_not_make_it() {
 }
 
 #[test]
+fn a_part_without_the_lines_that_overwrote_a_reasons_does_not_get_it() {
+    replay(&[137282]);
+}
+
+#[test]
+fn a_part_has_half_of_a_reasons_lines_among_other_code_that_it_moves() {
+    replay(&[138065]);
+}
+
+#[test]
+fn a_squash_moves_the_only_line_of_one_of_its_reasons() {
+    replay(&[137720]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();

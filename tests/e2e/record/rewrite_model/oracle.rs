@@ -38,7 +38,7 @@ impl Edit {
 
 /// The edits in a diff that was made with `--no-renames`.
 pub fn edits_in(diff: &str) -> BTreeSet<Edit> {
-    let mut edits = BTreeSet::new();
+    let mut counts = BTreeMap::<usize, i32>::new();
     for line in diff.lines() {
         let path = line.strip_prefix("+++ b/").or(line.strip_prefix("--- a/"));
         let piece = match path {
@@ -46,14 +46,15 @@ pub fn edits_in(diff: &str) -> BTreeSet<Edit> {
             None => line.strip_prefix(['+', '-']).and_then(marker),
         };
         let Some(piece) = piece else { continue };
-        let adds = line.starts_with('+');
-        let edit = Edit { piece, adds };
-        // A diff may show a line or a file that stays as removed and added.
-        if !edits.remove(&edit.undone()) {
-            edits.insert(edit);
-        }
+        *counts.entry(piece).or_default() += if line.starts_with('+') { 1 } else { -1 };
     }
-    edits
+    // A diff may show a line or a file that stays as removed and added.
+    counts.retain(|_, count| *count != 0);
+    let edit = |(piece, count)| Edit {
+        piece,
+        adds: count > 0,
+    };
+    counts.into_iter().map(edit).collect()
 }
 
 /// The file that each piece is written in, in the same kind of diff.
