@@ -150,7 +150,10 @@ impl Batch<'_> {
         self.recover_sources(&earlier);
         let mut found = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.
-        if !found.sources.is_empty() && self.recover_between(&found.sources, &[commit])? {
+        let has_unseen_sources =
+            !found.sources.is_empty() && self.recover_between(&found.sources, &[commit])?;
+        let has_unseen_ancestors = self.recover_ancestors(commit, &found.matches)?;
+        if has_unseen_sources || has_unseen_ancestors {
             found = self.find_sources(commit)?;
         }
         self.attach_all(commit, found.matches)?;

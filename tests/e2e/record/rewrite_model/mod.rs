@@ -282,6 +282,11 @@ fn a_squash_moves_the_only_line_of_one_of_its_reasons() {
 }
 
 #[test]
+fn splitting_a_reverted_revert_unseen_brings_no_reason_back() {
+    replay(&[138254, 138979]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
