@@ -1,9 +1,9 @@
 # --- ultragit hook (added by ultragit init) ---
 ultragit_dir=${GIT_DIR:-.git}
 ultragit_bin=@PROGRAM@
-if command -v git-ultragit-hook >/dev/null 2>&1; then ultragit_bin=git-ultragit-hook
-elif [ ! -x "$ultragit_bin" ]; then ultragit_bin=; fi
 @IDLE@
+if [ -n "$ultragit_bin" ] && command -v git-ultragit-hook >/dev/null; then ultragit_bin=git-ultragit-hook
+elif [ ! -x "$ultragit_bin" ]; then ultragit_bin=; fi
 if [ -n "$ultragit_bin" ]; then
 @CALL@
 fi

@@ -3,9 +3,12 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use bstr::ByteSlice;
+use bstr::{ByteSlice, Finder};
 
 use super::{CommitId, Repo};
+
+/// Says whether a line of a reflog's file is worth parsing.
+type LineFilter<'a> = &'a dyn Fn(&[u8]) -> bool;
 
 /// One entry of a reflog.
 #[derive(Debug, Clone)]
@@ -26,7 +29,20 @@ impl Move {
 impl Repo {
     /// Returns this worktree's last moves, newest first; none where reflogs are off.
     pub fn head_moves(&self, limit: usize) -> Vec<Move> {
-        self.moves("HEAD", self.git_dir(), limit)
+        self.moves("HEAD", self.git_dir(), limit, &|_| true)
+    }
+
+    /// Works like [`Self::head_moves`], but may leave out the plain commits other than this one.
+    /// Those are most of a reflog, and parsing them takes a tenth of a hook's time.
+    pub fn head_moves_around(&self, commit: CommitId, limit: usize) -> Vec<Move> {
+        let name = commit.to_string();
+        let name = Finder::new(&name);
+        let matters = |line: &[u8]| {
+            let (_, message) = line.rsplit_once_str("\t").unwrap_or_default();
+            !message.starts_with(b"commit: ") && !message.starts_with(b"commit [")
+                || name.find(line).is_some()
+        };
+        self.moves("HEAD", self.git_dir(), limit, &matters)
     }
 
     /// Returns the last moves of each worktree.
@@ -40,6 +56,7 @@ impl Repo {
                 &format!("worktrees/{}/HEAD", entry.file_name().display()),
                 &entry.path(),
                 limit,
+                &|_| true,
             )
         });
         let main = if self.git_dir() == self.common_dir() {
@@ -48,13 +65,19 @@ impl Repo {
             "main-worktree/HEAD"
         };
         linked
-            .chain([self.moves(main, self.common_dir(), limit)])
+            .chain([self.moves(main, self.common_dir(), limit, &|_| true)])
             .collect()
     }
 
-    fn moves(&self, name: &str, git_dir: &Path, limit: usize) -> Vec<Move> {
+    fn moves(
+        &self,
+        name: &str,
+        git_dir: &Path,
+        limit: usize,
+        matters: LineFilter<'_>,
+    ) -> Vec<Move> {
         if !self.refs_need_git() {
-            return moves_in_file(&git_dir.join("logs/HEAD"), limit).unwrap_or_default();
+            return moves_in_file(&git_dir.join("logs/HEAD"), limit, matters).unwrap_or_default();
         }
         let log = self.git([
             "log",
@@ -82,7 +105,7 @@ impl Repo {
     }
 }
 
-fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
+fn moves_in_file(path: &Path, limit: usize, matters: LineFilter<'_>) -> std::io::Result<Vec<Move>> {
     // Read only the end of the file, which can be very long.
     let mut file = std::fs::File::open(path)?;
     file.seek(SeekFrom::Start(
@@ -90,7 +113,11 @@ fn moves_in_file(path: &Path, limit: usize) -> std::io::Result<Vec<Move>> {
     ))?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
-    Ok(bytes.lines().rev().filter_map(parse).take(limit).collect())
+    let lines = bytes.lines().rev().take(limit);
+    Ok(lines
+        .filter(|line| matters(line))
+        .filter_map(parse)
+        .collect())
 }
 
 /// Parses one line. A full disk can cut an entry short, and git then adds the next entry to the

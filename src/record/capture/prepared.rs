@@ -119,7 +119,7 @@ impl Prepared {
 
     /// Gathers everything that says where the commit's change came from.
     pub fn clues(&self, repo: &Repo, commit: CommitId) -> Result<Clues> {
-        let moves = repo.head_moves(Clues::MAX_MOVES);
+        let moves = repo.head_moves_around(commit, Clues::MAX_MOVES);
         let mut clues = Clues::from_reflog(&moves, commit);
         if moves.is_empty() {
             clues
