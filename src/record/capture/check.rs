@@ -31,19 +31,32 @@ pub struct Remarks {
     pub has_findings: bool,
 }
 
+/// A new commit that may have a finding.
+#[derive(Clone, Copy)]
+pub(super) struct Suspect {
+    id: CommitId,
+    touches: Touches,
+}
+
 impl Capture<'_> {
-    /// Checks the commit that this capture saw being made, unless it repeats an older one.
-    pub fn check_new_commit(&mut self) -> Option<Remarks> {
+    /// Finds out whether the commit that was just made can have a finding at all.
+    pub(super) fn screen(&self, id: CommitId) -> Option<Suspect> {
         let is_on = self.is_enabled() && self.config.check() != Enforcement::Off;
-        let id = (self.new_commit).filter(|_| is_on && State::find(self.repo).is_none())?;
+        if !is_on || State::find(self.repo).is_some() {
+            return None;
+        }
         let commit = self.repo.commit(id).ok()?;
         let touches = commit.parents.first().map_or(Touches::No, |parent| {
             let change = (*parent, commit.tree);
             WatchList::load(self.repo).touched_by(self.repo, &self.config, change, Some(id))
         });
-        if touches == Touches::No && !has_assumes_line(&commit.message) {
-            return None;
-        }
+        (touches != Touches::No || has_assumes_line(&commit.message))
+            .then_some(Suspect { id, touches })
+    }
+
+    /// Checks the commit that this capture saw being made, unless it repeats an older one.
+    pub fn check_new_commit(&mut self) -> Option<Remarks> {
+        let Suspect { id, touches } = self.suspect?;
         let timeout = match self.synchronous {
             true => PATIENT_TIMEOUT,
             false => WARN_TIMEOUT,

@@ -121,7 +121,6 @@ impl Capture<'_> {
             Ok(status) if status.code().is_none() => running.commit(self.repo),
             _ => None,
         };
-        self.new_commit = commit.filter(|_| !is_replay && !nested);
         let finished = self.finish_commit(&running, commit);
         drop(turn);
         let is_kept = commit.is_some() && running.is_saved(self.repo);
@@ -132,6 +131,9 @@ impl Capture<'_> {
             false => error,
         });
         let finished = self.tolerate(finished).is_some();
+        self.suspect = commit
+            .filter(|_| !is_replay && !nested)
+            .and_then(|id| self.screen(id));
         if commit.is_some() && finished && !nested {
             let started = self.run_worker();
             self.tolerate(started);

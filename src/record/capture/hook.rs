@@ -43,9 +43,11 @@ impl Capture<'_> {
         if prepared.is_replay(self.repo, self.env) || !is_head {
             self.enqueue(commit, None, &prepared)?;
         } else {
-            self.new_commit = Some(commit);
             prepared.declared = self.squash_sources_in_env();
-            self.enqueue_with_context(commit, &prepared)?;
+            let queued = self.enqueue_with_context(commit, &prepared);
+            // This is quicker before the worker starts, since the two share their memory at first.
+            self.suspect = self.screen(commit);
+            queued?;
         }
         self.run_worker()
     }

@@ -49,8 +49,8 @@ pub struct Capture<'r> {
     pub warnings: Vec<Error>,
     /// This is set if the call waited for the note because it runs in CI.
     pub waited_for_ci: bool,
-    /// The commit that was just made, unless it repeats an older one.
-    new_commit: Option<CommitId>,
+    /// The commit that was just made, if it needs a check.
+    suspect: Option<check::Suspect>,
 }
 
 impl<'r> Capture<'r> {
@@ -77,7 +77,7 @@ impl<'r> Capture<'r> {
             synchronous,
             warnings,
             waited_for_ci: false,
-            new_commit: None,
+            suspect: None,
         }
     }
 
