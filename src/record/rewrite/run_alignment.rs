@@ -3,7 +3,7 @@
 //! Aligned one by one, a line that one commit writes and the next removes could end up in two
 //! files, and would then no longer cancel out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::alignment::{Alignment, tie_by_authorship};
@@ -91,10 +91,11 @@ fn spans_a_merge(repo: &Repo, run: &[Rc<Fingerprint>]) -> bool {
 }
 
 /// Finds the lines that a run writes in one file and later removes from another. One of its merges
-/// must have moved them in between.
+/// must have moved them in between, and with them the rest of what their commit wrote there.
 fn moves_by_merges(run: &[Rc<Fingerprint>], renamed: &[LineCounts], target: &Fingerprint) -> Moves {
     let (mut moves, mut written) = (Moves::new(), HashMap::new());
-    for (source, lines) in run.iter().zip(renamed) {
+    let mut routes = BTreeSet::new();
+    for (at, (source, lines)) in run.iter().zip(renamed).enumerate() {
         for (line, stats) in &lines.0 {
             if stats.is_weak
                 || source.moved.contains(&line.text)
@@ -103,10 +104,19 @@ fn moves_by_merges(run: &[Rc<Fingerprint>], renamed: &[LineCounts], target: &Fin
                 continue;
             }
             if stats.is_added() {
-                written.insert(line.text, *line);
-            } else if let Some(first) = written.remove(&line.text).filter(|first| first != line) {
+                written.insert(line.text, (*line, at));
+            } else if let Some((first, writer)) = written.remove(&line.text)
+                && first != *line
+            {
                 moves.insert(first, line.file);
+                routes.insert((writer, first.file, line.file));
             }
+        }
+    }
+    for (writer, old_file, file) in routes {
+        let lines = renamed.get(writer).into_iter().flat_map(|lines| &lines.0);
+        for (line, _) in lines.filter(|(line, stats)| line.file == old_file && stats.is_added()) {
+            moves.entry(*line).or_insert(file);
         }
     }
     moves

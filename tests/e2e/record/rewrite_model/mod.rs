@@ -188,7 +188,7 @@ fn a_stock_line_in_another_file_does_not_mark_the_place_of_a_reasons_lines() {
 
 #[test]
 fn an_unseen_squash_overwrites_lines_that_one_of_its_merges_moved() {
-    replay(&[121153]);
+    replay(&[121153, 141537]);
 }
 
 #[test]
