@@ -8,6 +8,7 @@ use super::{Hook, script};
 
 const HEAD: &str = include_str!("../../../hooks-templates/private.sh");
 const INPUT: &str = include_str!("../../../hooks-templates/private-input.sh");
+const IN_PLACE: &str = include_str!("../../../hooks-templates/private-in-place.sh");
 const DISPLACED: &str = include_str!("../../../hooks-templates/private-displaced.sh");
 const PLAIN_PARTS: &str = include_str!("../../../hooks-templates/private-plain-parts.sh");
 const PARTS: &str = include_str!("../../../hooks-templates/private-parts.sh");
@@ -58,10 +59,20 @@ impl Stub<'_> {
             .roots
             .iter()
             .fold(own_root, |roots, root| [roots, quote(root)].join(&b' '));
-        let bytes = [
+        // Git ignores the exit status of post-commit, so no shell has to stay and hide a crash.
+        let may_replace_shell = self.name == super::POST_COMMIT.name && self.roots.is_empty();
+        let block = |hook| match may_replace_shell {
+            true => {
+                let first = fill(IN_PLACE).replace("@DISPLACED@", &displaced);
+                script::block_with(&first, hook, self.program)
+            }
+            false => script::block(hook, self.program),
+        };
+        [
             fill(HEAD),
+            self.own.map(block).unwrap_or_default(),
             fill(input),
-            fill(DISPLACED).replace("@DISPLACED@", displaced),
+            fill(DISPLACED).replace("@DISPLACED@", &displaced),
             fill(if self.name == super::PRE_PUSH.name {
                 LFS
             } else {
@@ -77,11 +88,7 @@ impl Stub<'_> {
                 .replacen("@PROGRAM@", quote(self.program), 1)
                 .replacen("@ROOTS@", roots, 1),
         ]
-        .concat();
-        match self.own {
-            Some(hook) => script::splice(&bytes, &script::block(hook, self.program)),
-            None => bytes,
-        }
+        .concat()
     }
 }
 

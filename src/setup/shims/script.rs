@@ -37,6 +37,12 @@ pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
     block_around(call, hook, program)
 }
 
+/// Returns our block with these lines directly before the call.
+pub fn block_with(lines: &[u8], hook: &Hook, program: &Path) -> Vec<u8> {
+    const MARK: &str = "@BEFORE_CALL@";
+    block_around(&format!("{MARK}{CALL}"), hook, program).replacen(MARK, lines, 1)
+}
+
 /// Returns the block as a command that git or Lefthook appends arguments to. It has its own stdin.
 pub fn command(hook: &Hook, program: &Path) -> String {
     let block = block_around(CALL, hook, program);

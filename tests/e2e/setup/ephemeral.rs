@@ -130,6 +130,24 @@ fn displaced_hooks_run_in_place_even_when_we_are_gone() {
 }
 
 #[test]
+fn whatever_joins_post_commit_after_init_runs_without_another() {
+    let script = "#!/bin/sh\necho ran >>.git/log\n";
+    for file in [
+        ".git/hooks/post-commit",
+        ".git/.githooks/parts/post-commit.d/log",
+        ".git/.githooks/hooks/post-commit",
+    ] {
+        let repo = ephemeral();
+        assert_captures(&repo, "before");
+        let old = fs::read_to_string(repo.path(file)).unwrap_or_default();
+        repo.write(file, old + script);
+        fs::set_permissions(repo.path(file), fs::Permissions::from_mode(0o755)).unwrap();
+        assert_captures(&repo, "after");
+        assert_eq!(repo.read(".git/log"), "ran\nran\n", "{file}");
+    }
+}
+
+#[test]
 fn a_hook_added_later_is_reported_and_init_serves_it() {
     let repo = ephemeral();
     repo.executable(".git/hooks/commit-msg", "#!/bin/sh\nexit 1\n");
