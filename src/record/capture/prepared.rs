@@ -170,8 +170,12 @@ impl Prepared {
         // `cherry-pick -n`.
         clues.after_merge &= !is_first;
         let copy = match (rebase.to_amend(), rebase.folding(repo)) {
-            // Folding it in is an amend, which post-rewrite reports.
-            (Some(into), Some(_)) if !is_new(into) => return Ok(()),
+            // Folding it in is an amend, which post-rewrite reports. Until then, the lines of the
+            // amended commit must not pass for those of an older one that was abandoned.
+            (Some(into), Some(_)) if !is_new(into) => {
+                clues.abandoned.insert(0, (into, commit));
+                return Ok(());
+            }
             (Some(copy), None) => Some(copy),
             _ => (is_first && self.picked.is_none()).then_some(commit),
         };

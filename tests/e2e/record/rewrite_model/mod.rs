@@ -287,6 +287,11 @@ fn splitting_a_reverted_revert_unseen_brings_no_reason_back() {
 }
 
 #[test]
+fn a_fold_after_a_conflict_takes_no_reason_from_an_abandoned_squash() {
+    replay(&[143851]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
