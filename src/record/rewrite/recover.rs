@@ -108,6 +108,7 @@ impl<'r> Matcher<'r> {
             .is_none_or(|best| !best.rank.is_identical)
         {
             recovery.consider_replaced();
+            recovery.consider_rewrites_of_best();
         }
         Ok(recovery.finish())
     }
@@ -228,6 +229,18 @@ impl Recovery<'_, '_> {
             {
                 self.consider(&group);
             }
+        }
+    }
+
+    /// Considers what known rewrites made of the best sources. One that left their reasons behind is
+    /// no candidate, yet the target may be its exact copy.
+    fn consider_rewrites_of_best(&mut self) {
+        let sources = self.best.iter().flat_map(|best| &best.found.sources);
+        let links = sources.flat_map(|source| self.matcher.links.leaving(*source));
+        let mut copies = Vec::from_iter(links.map(|link| link.target));
+        copies.retain(|id| self.has_no_reason(*id) && self.is_on_another_branch(*id));
+        for copy in self.matcher.fingerprints(&copies) {
+            self.consider(slice::from_ref(&copy));
         }
     }
 

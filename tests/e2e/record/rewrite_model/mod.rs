@@ -98,7 +98,7 @@ fn a_rename_is_no_rework_of_a_dropped_commit() {
 
 #[test]
 fn a_copy_of_a_commit_without_a_reason_takes_none_from_a_similar_one() {
-    replay(&[50798]);
+    replay(&[50798, 144179]);
 }
 
 #[test]
