@@ -43,6 +43,7 @@ mod commit_map;
 mod counts;
 mod departures;
 mod evidence;
+mod explained;
 mod fingerprint;
 mod follow;
 mod heirs;

@@ -130,6 +130,10 @@ impl Matcher<'_> {
     fn shares_lines(&self, source: CommitId, target: CommitId, fraction: Fraction) -> Result<bool> {
         let target = self.fingerprint(target)?;
         let source = self.fingerprint(source)?;
+        // A merge's diff repeats the lines of the commits that it brings in.
+        if target.commit.parents.len() > source.commit.parents.len().max(1) {
+            return Ok(false);
+        }
         let likeness = Likeness::of(&self.aligned(&source, &target), &target.lines);
         Ok(likeness.is_identical
             || fraction.is_met(likeness.shared, likeness.shared + likeness.only_source))

@@ -24,7 +24,6 @@ use crate::git::{Commit, CommitId};
 use crate::note::Operation;
 use crate::store::notes::Overlay;
 use crate::store::queue::Clues;
-use crate::store::rewrite_log::Link;
 
 /// The order among accepted sources. The first field counts most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -127,30 +126,6 @@ impl<'r> Matcher<'r> {
                 abandoned: vec![(change.from, change.to)],
                 ..Clues::default()
             })
-    }
-
-    /// Whether the commit has reasons, and their sources account for all of its change.
-    pub fn is_explained(&self, notes: &Overlay<'_>, id: CommitId) -> bool {
-        let Some(note) = notes.get(id).filter(|note| !note.contexts.is_empty()) else {
-            return false;
-        };
-        let Ok(target) = self.fingerprint(id) else {
-            return true;
-        };
-        let sources = note.provenance.derived_from.iter();
-        let sources: Vec<_> = sources.filter_map(|id| CommitId::parse(id)).collect();
-        let rest = self.novel(&target, self.fingerprints(&sources).into_iter());
-        let is_new_rename =
-            |file: &ChangedFile| file.is_renamed() && file.count_paths().is_within(&rest);
-        sources.is_empty() || rest.telling().is_empty() && !target.files.iter().any(is_new_rename)
-    }
-
-    /// Whether the link's two commits make the very same change.
-    pub fn is_copy(&self, link: &Link) -> bool {
-        match &self.fingerprints(&[link.source, link.target])[..] {
-            [source, target] => source.is_same_change(target),
-            _ => false,
-        }
     }
 
     /// Returns those of the commits that share a telling line with the target, in whatever file.
@@ -421,12 +396,12 @@ fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
         .iter()
         .flat_map(|source| source.lines.texts())
         .collect();
-    // What the chain has as a rename, the target may have as lines that move.
-    let renames = (chain.iter().flat_map(|source| &source.files)).any(ChangedFile::is_renamed);
+    // Where the chain renames a file or moves code, the target may move lines that only its base has.
+    let moves = (chain.iter())
+        .any(|source| !source.moved.is_empty() || source.files.iter().any(ChangedFile::is_renamed));
     let telling = target.lines.telling();
     let found = telling.only(|line, stats| {
-        texts.contains(&(line.text, stats.is_added()))
-            || renames && target.moved.contains(&line.text)
+        texts.contains(&(line.text, stats.is_added())) || moves && target.moved.contains(&line.text)
     });
     telling.is_empty() || OVER_HALF.is_met(found.len(), telling.len())
 }

@@ -82,7 +82,10 @@ impl Matcher<'_> {
     /// Whether a known rewrite kept or reworked the reason's change, and did not remove it.
     pub(super) fn survives(&self, traced: &TracedReason, target: &Fingerprint) -> bool {
         let is_kept = || traced.lines.is_empty() || !traced.lines.within(&target.lines).is_empty();
-        if traced.is_plain && is_kept() || !traced.shared(target).is_empty() {
+        if traced.is_plain && is_kept()
+            || !traced.shared(target).is_empty()
+            || self.has_rename_of(traced, target, &LineCounts::default())
+        {
             return true;
         }
         // If the target takes all of the lines from another file, its base has them already.

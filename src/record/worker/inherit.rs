@@ -134,8 +134,11 @@ impl Batch<'_> {
         if made.parents.len() > 1 || self.matcher.is_explained(&self.notes, commit) {
             return Ok(());
         }
-        // An amend of only the message has its source's reasons, even if those are none.
-        if clues.links.iter().any(|link| self.matcher.is_copy(link)) {
+        // An amend of only the message has its source's reasons, even if those are none. So has a
+        // commit that repeats what was reset.
+        if clues.links.iter().any(|link| self.matcher.is_copy(link))
+            || self.matcher.is_recommit(clues, commit)?
+        {
             return Ok(());
         }
         // The commits that it was made from may be unseen copies themselves, and on no branch by

@@ -103,7 +103,7 @@ fn a_copy_of_a_commit_without_a_reason_takes_none_from_a_similar_one() {
 
 #[test]
 fn a_split_leaves_a_reason_on_the_rename_that_it_was_written_for() {
-    replay(&[50488, 50902, 131483]);
+    replay(&[50488, 50902, 131483, 145436]);
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn lines_that_the_latest_reset_had_in_another_file_take_no_reason_from_an_older_
 
 #[test]
 fn commits_without_reasons_that_were_reset_take_none_from_their_earlier_squash() {
-    replay(&[110391]);
+    replay(&[110391, 146101]);
 }
 
 #[test]
@@ -289,6 +289,21 @@ fn splitting_a_reverted_revert_unseen_brings_no_reason_back() {
 #[test]
 fn a_fold_after_a_conflict_takes_no_reason_from_an_abandoned_squash() {
     replay(&[143851]);
+}
+
+#[test]
+fn a_rebased_merge_takes_no_reason_from_the_commit_that_was_dropped_after_it() {
+    replay(&[146155]);
+}
+
+#[test]
+fn a_squashed_move_takes_along_more_code_than_its_source_had() {
+    replay(&[146235]);
+}
+
+#[test]
+fn an_abandoned_move_does_not_explain_a_squash_that_writes_its_lines() {
+    replay(&[146563]);
 }
 
 #[test]
