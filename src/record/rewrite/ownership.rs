@@ -170,8 +170,8 @@ impl Matcher<'_> {
             |line: &Line| commit.moved.contains(&line.text) && !origin.moved.contains(&line.text);
         // If some lines went to another file, those that seem to have stayed may be other work's.
         let has_moved = original.0.values().any(|stats| stats.is_moved);
-        if original.is_within(&commit.lines)
-            && !has_moved
+        let is_intact = original.is_within(&commit.lines) && !has_moved;
+        if is_intact
             && !own.0.keys().any(is_only_moved)
             && !(has_others && lineages.has_merged_copies(reason, id))
         {

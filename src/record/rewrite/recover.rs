@@ -396,7 +396,7 @@ fn has_enough_lines(chain: &[Rc<Fingerprint>], target: &Fingerprint) -> bool {
         .iter()
         .flat_map(|source| source.lines.texts())
         .collect();
-    // Where the chain renames a file or moves code, the target may move lines that only its base has.
+    // If the chain renames a file or moves code, the target may move lines that the chain lacks.
     let moves = (chain.iter())
         .any(|source| !source.moved.is_empty() || source.files.iter().any(ChangedFile::is_renamed));
     let telling = target.lines.telling();
