@@ -129,7 +129,13 @@ impl Matcher<'_> {
             else {
                 return false;
             };
+            // A rename is not the rework of an edit.
             if after.is_only_renamed() && !traced.lines.telling().is_empty() {
+                return false;
+            }
+            // Nor is an edit the rework of a rename.
+            let paths = traced.alignment.apply(&before.count_paths());
+            if before.is_renamed() && !after.is_renamed() && traced.lines.is_within(&paths) {
                 return false;
             }
             // Lines that the new base already has were not replaced, whatever else is new.

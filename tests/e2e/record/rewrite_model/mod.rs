@@ -307,6 +307,11 @@ fn an_abandoned_move_does_not_explain_a_squash_that_writes_its_lines() {
 }
 
 #[test]
+fn a_rebase_onto_the_same_rename_drops_the_reason_for_it() {
+    replay(&[147251]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
