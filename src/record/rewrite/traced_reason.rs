@@ -112,6 +112,21 @@ impl Matcher<'_> {
         if !moved.files().is_disjoint(&written.files()) {
             return true;
         }
+        // If the new base has what the reason added, all that is left may be its removal, and that
+        // in a file which the base split off.
+        let removed =
+            novel.only(|line, stats| !stats.is_added() && !target.moved.contains(&line.text));
+        !removed.texts().is_disjoint(&traced.lines.telling().texts())
+            || self.is_reworked_in_place(traced, target, &novel)
+    }
+
+    /// Whether some of the target's `novel` lines stand where the reason's lines stood.
+    fn is_reworked_in_place(
+        &self,
+        traced: &TracedReason,
+        target: &Fingerprint,
+        novel: &LineCounts,
+    ) -> bool {
         // A closing brace does not make a file the reason's, and moving lines is no rework of it.
         let own_files = match traced.lines.telling() {
             telling if telling.is_empty() => traced.lines.files(),
@@ -139,7 +154,8 @@ impl Matcher<'_> {
                 return false;
             }
             // Lines that the new base already has were not replaced, whatever else is new.
-            let added = added.only(|line, _| line.file == key);
+            let added = (traced.lines)
+                .only(|line, stats| line.file == key && stats.is_added() && !stats.is_weak);
             if !added.is_empty() && after.began_with(&added, self.repo) {
                 return false;
             }
@@ -161,7 +177,7 @@ impl Matcher<'_> {
                 after
                     .hunks
                     .iter()
-                    .any(|new| own.touches(new) && holds(&novel, new))
+                    .any(|new| own.touches(new) && holds(novel, new))
             })
         })
     }

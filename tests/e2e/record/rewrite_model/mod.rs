@@ -228,7 +228,7 @@ fn a_split_makes_an_edit_after_the_move_that_it_came_with() {
 
 #[test]
 fn a_rebase_leaves_one_piece_of_many_in_a_file_that_the_base_split_off() {
-    replay(&[129201]);
+    replay(&[129201, 149546]);
 }
 
 #[test]
