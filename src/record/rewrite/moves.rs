@@ -102,7 +102,7 @@ struct UnmatchedLines {
     additions: HashMap<FileKey, HashSet<u64>>,
     /// The texts, and whether they are added, that are telling in one of those files.
     telling: HashSet<(u64, bool)>,
-    /// The texts that the source takes from one file to another.
+    /// The texts that the source takes from one file to another, also if it writes them once more.
     source_moves: HashSet<u64>,
     /// The files that it takes them from, each with those that it puts them in.
     source_routes: HashMap<FileKey, HashSet<FileKey>>,
@@ -115,8 +115,12 @@ impl UnmatchedLines {
         for (line, stats) in &source.0 {
             *texts.entry(line.text).or_insert(true) &= stats.is_weak;
         }
+        let signed = source.texts();
+        let both_ways = signed
+            .iter()
+            .filter(|(text, is_added)| signed.contains(&(*text, !is_added)));
         let mut unmatched = Self {
-            source_moves: source.moved_texts(),
+            source_moves: both_ways.map(|(text, _)| *text).collect(),
             source_routes: routes(source),
             ..Self::default()
         };

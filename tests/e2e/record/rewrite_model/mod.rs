@@ -312,6 +312,11 @@ fn a_rebase_onto_the_same_rename_drops_the_reason_for_it() {
 }
 
 #[test]
+fn a_stock_line_does_not_make_one_move_the_copy_of_another() {
+    replay(&[150987]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
