@@ -15,8 +15,9 @@ use crate::sys::cache;
 const FILE: &str = "cache/ancestry";
 /// The stored list is brought up to date when the tip has moved further than this.
 const MAX_DRIFT: usize = 200;
-/// Listing 80,000 commits takes a second. A question may pass its deadline by the rest of that.
-const MIN_TIME_TO_LIST: Duration = Duration::from_millis(400);
+/// Listing 80,000 commits takes up to a second, so a question that is slow already leaves it to the
+/// background.
+const MIN_TIME_TO_LIST: Duration = Duration::from_millis(800);
 const RECENT_COMMITS: usize = 3000;
 
 #[derive(Default)]
