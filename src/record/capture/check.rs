@@ -31,16 +31,9 @@ pub struct Remarks {
     pub has_findings: bool,
 }
 
-/// A new commit that may have a finding.
-#[derive(Clone, Copy)]
-pub(super) struct Suspect {
-    id: CommitId,
-    touches: Touches,
-}
-
 impl Capture<'_> {
     /// Finds out whether the commit that was just made can have a finding at all.
-    pub(super) fn screen(&self, id: CommitId) -> Option<Suspect> {
+    pub(super) fn screen(&self, id: CommitId) -> Option<(CommitId, Touches)> {
         let is_on = self.is_enabled() && self.config.check() != Enforcement::Off;
         if !is_on || State::find(self.repo).is_some() {
             return None;
@@ -50,13 +43,12 @@ impl Capture<'_> {
             let change = (*parent, commit.tree);
             WatchList::load(self.repo).touched_by(self.repo, &self.config, change, Some(id))
         });
-        (touches != Touches::No || has_assumes_line(&commit.message))
-            .then_some(Suspect { id, touches })
+        (touches != Touches::No || has_assumes_line(&commit.message)).then_some((id, touches))
     }
 
     /// Checks the commit that this capture saw being made, unless it repeats an older one.
     pub fn check_new_commit(&mut self) -> Option<Remarks> {
-        let Suspect { id, touches } = self.suspect?;
+        let (id, touches) = self.suspect?;
         let timeout = match self.synchronous {
             true => PATIENT_TIMEOUT,
             false => WARN_TIMEOUT,

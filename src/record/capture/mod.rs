@@ -25,6 +25,7 @@ use crate::note::ReasonInput;
 use crate::store::config::{Config, split_list};
 use crate::store::notes::Store;
 use crate::store::queue::{Queue, failures};
+use crate::store::watch_list::Touches;
 use crate::sys::env::Env;
 
 const REASON_VARIABLES: [&str; 5] = [
@@ -49,8 +50,8 @@ pub struct Capture<'r> {
     pub warnings: Vec<Error>,
     /// This is set if the call waited for the note because it runs in CI.
     pub waited_for_ci: bool,
-    /// The commit that was just made, if it needs a check.
-    suspect: Option<check::Suspect>,
+    /// The commit that was just made, if it needs a check, and whether it touches a watched file.
+    suspect: Option<(CommitId, Touches)>,
 }
 
 impl<'r> Capture<'r> {
