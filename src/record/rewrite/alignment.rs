@@ -60,9 +60,7 @@ impl Alignment {
 
     /// Returns one of the source's lines, in the file where the target has it.
     pub fn line(&self, line: &Line) -> Line {
-        let line = self.renamed(line);
-        let file = *self.moves.get(&line).unwrap_or(&line.file);
-        Line { file, ..line }
+        self.moved(self.renamed(line))
     }
 
     /// Puts each of the source's lines in the file where the target has it.
@@ -72,8 +70,9 @@ impl Alignment {
         }
         let mut aligned = LineCounts::default();
         for (line, stats) in &lines.0 {
-            let there = self.line(line);
-            let is_moved = there.file != self.file(line.file);
+            let renamed = self.renamed(line);
+            let there = self.moved(renamed);
+            let is_moved = there.file != renamed.file;
             aligned.put(there, LineStats { is_moved, ..*stats });
         }
         aligned
@@ -91,6 +90,11 @@ impl Alignment {
             file: self.file(line.file),
             ..*line
         }
+    }
+
+    fn moved(&self, line: Line) -> Line {
+        let file = *self.moves.get(&line).unwrap_or(&line.file);
+        Line { file, ..line }
     }
 }
 

@@ -59,8 +59,7 @@ impl Matcher<'_> {
             let mut others = Vec::from_iter(others.map(|(other, _)| *other));
             others.retain(|other| asked.insert(*other));
             for other in self.fingerprints(&others) {
-                let written = written_in_place_of(&lost, &other);
-                let written = self.alignment(&other, squash).apply(&written);
+                let written = self.written_over(&lost, &other, squash);
                 heirs.0.extend(squash.lines.kept_from(&written).0);
                 waiting.push(written.without(&squash.lines).telling());
             }
@@ -68,22 +67,17 @@ impl Matcher<'_> {
         heirs
     }
 
-    /// Returns the telling lines, aligned to the target, that the run wrote in the place of these.
+    /// Returns the lines, aligned to the target, that the commit wrote in the place of these.
     pub(super) fn written_over(
         &self,
         lost: &LineCounts,
-        run: &[Rc<Fingerprint>],
+        commit: &Fingerprint,
         target: &Fingerprint,
     ) -> LineCounts {
-        let mut all = LineCounts::default();
-        for source in run {
-            let written = written_in_place_of(lost, source).telling();
-            if !written.is_empty() {
-                all.0
-                    .extend(self.alignment(source, target).apply(&written).0);
-            }
+        match written_in_place_of(lost, commit) {
+            written if written.is_empty() => written,
+            written => self.alignment(commit, target).apply(&written),
         }
-        all
     }
 }
 

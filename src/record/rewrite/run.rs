@@ -187,7 +187,9 @@ impl Matcher<'_> {
             let was_edited = is_edited && !lasting.telling().files().is_disjoint(&edited_files);
             // A part of the squash may lack what was written in their place, and all new lines too.
             let lacks_heirs = || {
-                let heirs = self.written_over(&telling, run, target).within(&sum);
+                let written = |source| self.written_over(&telling, source, target).telling().0;
+                let heirs = run.iter().map(Rc::as_ref).flat_map(written);
+                let heirs = LineCounts(heirs.collect()).within(&sum);
                 !heirs.is_empty()
                     && heirs.within(&target.lines).is_empty()
                     && heirs.files().is_disjoint(&edited_files)

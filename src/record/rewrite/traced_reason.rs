@@ -149,8 +149,8 @@ impl Matcher<'_> {
                 return false;
             }
             // Nor is an edit the rework of a rename.
-            let paths = traced.alignment.apply(&before.count_paths());
-            if before.is_renamed() && !after.is_renamed() && traced.lines.is_within(&paths) {
+            let paths = || traced.alignment.apply(&before.count_paths());
+            if before.is_renamed() && !after.is_renamed() && traced.lines.is_within(&paths()) {
                 return false;
             }
             // Lines that the new base already has were not replaced, whatever else is new.

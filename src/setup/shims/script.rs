@@ -29,18 +29,18 @@ const SHELLS: [&str; 7] = ["sh", "bash", "dash", "ash", "ksh", "mksh", "zsh"];
 
 /// Returns our block for a hook, which falls back on `program` when `PATH` lacks us.
 pub fn block(hook: &Hook, program: &Path) -> Vec<u8> {
-    let call = if hook.reads_stdin {
-        CALL_WITH_STDIN
-    } else {
-        CALL
-    };
-    block_around(call, hook, program)
+    block_with(b"", hook, program)
 }
 
 /// Returns our block with these lines directly before the call.
 pub fn block_with(lines: &[u8], hook: &Hook, program: &Path) -> Vec<u8> {
     const MARK: &str = "@BEFORE_CALL@";
-    block_around(&format!("{MARK}{CALL}"), hook, program).replacen(MARK, lines, 1)
+    let call = if hook.reads_stdin {
+        CALL_WITH_STDIN
+    } else {
+        CALL
+    };
+    block_around(&format!("{MARK}{call}"), hook, program).replacen(MARK, lines, 1)
 }
 
 /// Returns the block as a command that git or Lefthook appends arguments to. It has its own stdin.
