@@ -104,6 +104,9 @@ impl Batch<'_> {
     /// Recovers the unseen commits that `tips` reach and `hidden` do not. Returns whether there
     /// were any.
     fn recover_between(&mut self, tips: &[CommitId], hidden: &[CommitId]) -> Result<bool> {
+        if tips.is_empty() {
+            return Ok(false);
+        }
         let mut ancestors = self.repo.walk(tips, hidden, MAX_DEPTH)?;
         ancestors.retain(|id| self.is_unseen(*id) && !self.examined.contains(id));
         self.recover_sources(&self.repo.parents_first(&ancestors));
@@ -147,14 +150,16 @@ impl Batch<'_> {
         earlier.retain(|id| !self.examined.contains(id));
         let ancestors = self.repo.reached_from(&[commit], &earlier);
         earlier.retain(|id| !ancestors.contains(id));
-        let mut earlier = self.matcher.sharing_lines_with(&earlier, commit)?;
-        // One that it replaced may have been overwritten, and so share no line.
-        earlier.extend(self.start_search(0)?.replaced_with(commit));
-        self.recover_sources(&earlier);
+        let alike = self.matcher.sharing_lines_with(&earlier, commit)?;
+        self.recover_sources(&alike);
+        // A commit that it replaced, or that those were made on, may have been overwritten, and so
+        // share no line.
+        let replaced = self.start_search(0)?.replaced_with(commit);
+        self.recover_sources(&replaced);
+        self.recover_between(&alike, &[commit])?;
         let mut found = self.find_sources(commit)?;
         // The other commits of a run that it squashes may be unseen copies too.
-        let has_unseen_sources =
-            !found.sources.is_empty() && self.recover_between(&found.sources, &[commit])?;
+        let has_unseen_sources = self.recover_between(&found.sources, &[commit])?;
         let has_unseen_ancestors = self.recover_ancestors(commit, &found.matches)?;
         if has_unseen_sources || has_unseen_ancestors {
             found = self.find_sources(commit)?;

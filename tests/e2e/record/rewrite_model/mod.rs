@@ -143,7 +143,7 @@ fn a_squash_of_commits_without_reasons_takes_none_from_their_neighbours() {
 
 #[test]
 fn an_unseen_squash_overwrites_all_of_another() {
-    replay(&[80663, 82961]);
+    replay(&[80663, 82961, 152675]);
 }
 
 #[test]
