@@ -3,7 +3,7 @@
 //! The squash has only what the last of those commits wrote. These lines are called the heirs of
 //! the first ones.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::counts::{FileKey, Line, LineCounts};
@@ -52,13 +52,16 @@ impl Matcher<'_> {
         removers: &Removers,
         squash: &Fingerprint,
     ) -> LineCounts {
-        let (mut heirs, mut asked) = (LineCounts::default(), BTreeSet::from([source]));
+        let (mut heirs, mut followed) = (LineCounts::default(), HashSet::new());
         let mut waiting = vec![lost.telling()];
         while let Some(lost) = waiting.pop() {
-            let others = lost.0.keys().flat_map(|line| removers.of_text(line));
-            let mut others = Vec::from_iter(others.map(|(other, _)| *other));
-            others.retain(|other| asked.insert(*other));
-            for other in self.fingerprints(&others) {
+            // One commit can remove both a first line and the heir of another, so it may be asked
+            // again, but only about lines that are new.
+            let new = lost.0.keys().filter(|line| followed.insert(line.text));
+            let others = new.flat_map(|line| removers.of_text(line));
+            let mut others = BTreeSet::from_iter(others.map(|(other, _)| *other));
+            others.remove(&source);
+            for other in self.fingerprints(&Vec::from_iter(others)) {
                 let written = self.written_over(&lost, &other, squash);
                 heirs.0.extend(squash.lines.kept_from(&written).0);
                 waiting.push(written.without(&squash.lines).telling());

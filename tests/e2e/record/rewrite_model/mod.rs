@@ -317,6 +317,11 @@ fn a_stock_line_does_not_make_one_move_the_copy_of_another() {
 }
 
 #[test]
+fn a_squashed_commit_moves_a_reasons_line_and_overwrites_the_heir_of_another() {
+    replay(&[157007]);
+}
+
+#[test]
 fn random_rewrites_neither_lose_nor_misplace_a_reason() {
     let (first, count) = (setting("FIRST_SEED", 0), setting("SEEDS", 30));
     let steps = all_steps();
