@@ -64,7 +64,14 @@ pub struct NotesTree<'r> {
     root: Option<Tree<'r>>,
     /// The folders that look-ups have opened, and how many entries they have. libgit2's own cache
     /// drops them when a long walk fills it with commits.
-    open: RefCell<(HashMap<git2::Oid, Tree<'r>>, usize)>,
+    open: RefCell<(HashMap<git2::Oid, Folder<'r>>, usize)>,
+}
+
+#[derive(Clone)]
+struct Folder<'r> {
+    tree: Tree<'r>,
+    /// Searching a large folder is slow, so one that holds only notes is not searched for folders.
+    may_have_folders: bool,
 }
 
 impl<'r> NotesTree<'r> {
@@ -87,20 +94,27 @@ impl<'r> NotesTree<'r> {
     /// Returns the blobs stored for a commit: more than one only where git left duplicates.
     pub fn get(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
         let name = commit.to_string();
-        let (mut rest, mut tree) = (name.as_str(), self.root.clone());
-        let mut blobs = Vec::new();
-        while let Some(current) = tree {
+        let (mut rest, mut blobs) = (name.as_str(), Vec::new());
+        let mut next = self.root.clone().map(|tree| Folder {
+            tree,
+            may_have_folders: true,
+        });
+        while let Some(current) = next {
             let find = |name: &str, kind| {
                 current
+                    .tree
                     .get_name(name)
                     .filter(|entry| entry.kind() == Some(kind))
                     .map(|entry| entry.id())
             };
             blobs.extend(find(rest, ObjectType::Blob).map(ObjectId));
-            let Some((folder, tail)) = rest.split_at_checked(2) else {
+            let Some((folder, tail)) = rest
+                .split_at_checked(2)
+                .filter(|_| current.may_have_folders)
+            else {
                 break;
             };
-            tree = find(folder, ObjectType::Tree)
+            next = find(folder, ObjectType::Tree)
                 .map(|id| self.folder(id))
                 .transpose()?;
             rest = tail;
@@ -108,14 +122,19 @@ impl<'r> NotesTree<'r> {
         Ok(blobs)
     }
 
-    fn folder(&self, id: git2::Oid) -> Result<Tree<'r>> {
+    fn folder(&self, id: git2::Oid) -> Result<Folder<'r>> {
         let (folders, entries) = &mut *self.open.borrow_mut();
         if let Some(folder) = folders.get(&id) {
             return Ok(folder.clone());
         }
-        let folder = self.repo.raw.find_tree(id)?;
+        let tree = self.repo.raw.find_tree(id)?;
+        let may_have_folders = tree.iter().any(|entry| entry.filemode() == TREE);
+        let folder = Folder {
+            tree,
+            may_have_folders,
+        };
         if *entries < MAX_OPEN_ENTRIES {
-            *entries += folder.len();
+            *entries += folder.tree.len();
             folders.insert(id, folder.clone());
         }
         Ok(folder)

@@ -5,12 +5,12 @@
 //! asked for, so those of other files and branches cost next to nothing.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
+use foldhash::{HashMap, HashMapExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -50,7 +50,8 @@ impl Memo {
         let header = format!("{conditions}\n");
         let bytes = cache::read(&file).filter(|bytes| bytes.starts_with(header.as_bytes()));
         let bytes = bytes.unwrap_or_else(|| header.clone().into_bytes());
-        let (mut by_key, mut start) = (HashMap::new(), header.len());
+        let mut by_key = HashMap::with_capacity(memchr::memchr_iter(b'\n', &bytes).count());
+        let mut start = header.len();
         for line in bytes.lines_with_terminator().skip(1) {
             let range = start..start + line.len();
             start = range.end;
