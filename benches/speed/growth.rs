@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::backlog::{Backlog, commit};
 use crate::fixture::{annotated, functions};
-use crate::measure::{interleave, time};
+use crate::measure::{Sample, interleave, time};
 use crate::pull::Pull;
 use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
@@ -77,8 +77,18 @@ pub fn log(sandbox: &Sandbox) -> Result<Outcome> {
         return Err("log left notes out".into());
     }
     let log = |repo: &Repo| time(&mut repo.command("git-ultragit", &args));
-    let sides = interleave(3, |_| log(&many), |_| log(&few))?;
-    let what = "a log of 100000 notes, against 10000; 3 rounds".to_owned();
+    // A long run meets a busy machine's pauses, which the median of short ones would leave out. So
+    // both sides are timed for as long.
+    let mean_of_ten = |_| {
+        let samples = (0..10).map(|_| log(&few)).collect::<Result<Vec<_>>>()?;
+        Ok(Sample {
+            millis: samples.iter().map(|it| it.millis).sum::<f64>() / 10.0,
+            peak_bytes: samples.iter().map(|it| it.peak_bytes).fold(0.0, f64::max),
+        })
+    };
+    let sides = interleave(ROUNDS, |_| log(&many), mean_of_ten)?;
+    let what =
+        format!("a log of 100000 notes, against the mean of ten logs of 10000; {ROUNDS} rounds");
     Ok(Outcome::Ratio(sides, what))
 }
 
