@@ -55,8 +55,8 @@ impl Matcher<'_> {
         let (mut heirs, mut followed) = (LineCounts::default(), HashSet::new());
         let mut waiting = vec![lost.telling()];
         while let Some(lost) = waiting.pop() {
-            // One commit can remove both a first line and the heir of another, so it may be asked
-            // again, but only about lines that are new.
+            // One commit can remove both a first line and the heir of another, so it is asked
+            // again whenever it removes a line that has not been followed yet.
             let new = lost.0.keys().filter(|line| followed.insert(line.text));
             let others = new.flat_map(|line| removers.of_text(line));
             let mut others = BTreeSet::from_iter(others.map(|(other, _)| *other));
