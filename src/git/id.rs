@@ -4,10 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use git2::{ObjectFormat, Oid};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ObjectId(pub(super) Oid);
 
 pub type CommitId = ObjectId;
@@ -52,10 +51,23 @@ impl From<ObjectId> for String {
     }
 }
 
-impl TryFrom<String> for ObjectId {
-    type Error = String;
+/// A name is hexadecimal in JSON, and its own bytes in a binary format.
+impl Serialize for ObjectId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(self),
+            false => serializer.serialize_bytes(self.bytes()),
+        }
+    }
+}
 
-    fn try_from(hex: String) -> Result<Self, String> {
-        Self::parse(&hex).ok_or_else(|| format!("'{hex}' is not an object name"))
+impl<'de> Deserialize<'de> for ObjectId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            let bytes = <&[u8]>::deserialize(deserializer)?;
+            return Oid::from_bytes(bytes).map(Self).map_err(de::Error::custom);
+        }
+        let hex = String::deserialize(deserializer)?;
+        Self::parse(&hex).ok_or_else(|| de::Error::custom(format!("'{hex}' is not an object name")))
     }
 }

@@ -20,8 +20,8 @@ use crate::store::notes::Snapshot;
 
 const MEMO_FILE: &str = "cache/assumptions";
 /// Raised whenever a remembered result would come out differently: when the rules change for
-/// targets, tokens, sentences or moves.
-const RULES: u32 = 2;
+/// targets, tokens, sentences or moves, or when a result's type does.
+const RULES: u32 = 3;
 
 /// What to do about a part of the history that cannot be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,48 +1,53 @@
 //! Remembers the results of pure functions from one run to the next.
 //!
-//! A key must hold everything that its result depends on, such as a blob's id and a name. The file
-//! has one line for each result: the key's hash, then JSON. A result is parsed only when it is
-//! asked for, so those of other files and branches cost next to nothing.
+//! A key must hold everything that its result depends on, such as a blob's id and a name. After a
+//! line with the conditions, the file has one entry for each result: the key's hash and the
+//! result's bytes. A result is decoded only when it is asked for, so those of other files and
+//! branches cost next to nothing.
+//!
+//! The format is postcard, since one `read` can ask for thousands of results. It stores no names of
+//! fields, so a result's type must not skip or flatten any.
 
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use bstr::ByteSlice;
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
 use crate::sys::cache;
 
-const KEY_DIGITS: usize = 16;
 /// The results that this run did not use are dropped once the file is this many times the size of
 /// those that it did, and larger than [`MIN_BYTES_TO_PRUNE`].
 const MAX_GROWTH: usize = 6;
-const MIN_BYTES_TO_PRUNE: usize = 2 << 20;
+const MIN_BYTES_TO_PRUNE: usize = 1 << 20;
 
 pub struct Memo {
     file: PathBuf,
     header: String,
-    lines: RefCell<Lines>,
+    entries: RefCell<Entries>,
 }
 
 #[derive(Default)]
-struct Lines {
+struct Entries {
     bytes: Vec<u8>,
-    by_key: HashMap<u64, Line>,
+    by_key: HashMap<u64, Entry>,
     has_news: bool,
     /// Whether new results are of no use to a later run, and so no reason to write the file.
     is_passing: bool,
 }
 
-struct Line {
-    /// Where it is in the bytes, with its key and its line end.
+struct Entry {
+    /// Where it is in the bytes, with its key.
     range: Range<usize>,
     is_used: bool,
 }
+
+/// An entry as the file holds it: the key's hash, and the encoded result.
+type Stored<'a> = (u64, &'a [u8]);
 
 impl Memo {
     /// `conditions` is one line that says what all results depend on. They are void when it changes.
@@ -50,26 +55,21 @@ impl Memo {
         let header = format!("{conditions}\n");
         let bytes = cache::read(&file).filter(|bytes| bytes.starts_with(header.as_bytes()));
         let bytes = bytes.unwrap_or_else(|| header.clone().into_bytes());
-        let mut by_key = HashMap::with_capacity(memchr::memchr_iter(b'\n', &bytes).count());
-        let mut start = header.len();
-        for line in bytes.lines_with_terminator().skip(1) {
-            let range = start..start + line.len();
+        let (mut found, mut start) = (Vec::new(), header.len());
+        while let Ok(((key, _), rest)) = postcard::take_from_bytes::<Stored<'_>>(&bytes[start..]) {
+            let (range, is_used) = (start..bytes.len() - rest.len(), false);
             start = range.end;
-            let digits = line.get(..KEY_DIGITS).and_then(|key| key.to_str().ok());
-            if let Some(key) = digits.and_then(|key| u64::from_str_radix(key, 16).ok()) {
-                let is_used = false;
-                by_key.insert(key, Line { range, is_used });
-            }
+            found.push((key, Entry { range, is_used }));
         }
-        let lines = RefCell::new(Lines {
+        let entries = RefCell::new(Entries {
             bytes,
-            by_key,
-            ..Lines::default()
+            by_key: HashMap::from_iter(found),
+            ..Entries::default()
         });
         Self {
             file,
             header,
-            lines,
+            entries,
         }
     }
 
@@ -86,55 +86,58 @@ impl Memo {
     }
 
     pub fn has(&self, key: impl Hash) -> bool {
-        self.lines.borrow().by_key.contains_key(&cache::key(key))
+        self.entries.borrow().by_key.contains_key(&cache::key(key))
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: impl Hash) -> Option<T> {
-        let Lines { bytes, by_key, .. } = &mut *self.lines.borrow_mut();
-        let line = by_key.get_mut(&cache::key(key))?;
-        line.is_used = true;
-        serde_json::from_slice(bytes.get(line.range.start + KEY_DIGITS..line.range.end)?).ok()
+        let Entries { bytes, by_key, .. } = &mut *self.entries.borrow_mut();
+        let entry = by_key.get_mut(&cache::key(key))?;
+        entry.is_used = true;
+        let (_, result): Stored<'_> = postcard::from_bytes(bytes.get(entry.range.clone())?).ok()?;
+        postcard::from_bytes(result).ok()
     }
 
     pub fn put(&self, key: impl Hash, result: &impl Serialize) {
-        let Ok(json) = serde_json::to_string(result) else {
+        let key = cache::key(key);
+        let with_key = |result: Vec<u8>| postcard::to_allocvec::<Stored<'_>>(&(key, &result));
+        let Ok(stored) = postcard::to_allocvec(result).and_then(with_key) else {
             return;
         };
-        let (key, lines) = (cache::key(key), &mut *self.lines.borrow_mut());
-        let start = lines.bytes.len();
-        (lines.bytes).extend(format!("{key:0KEY_DIGITS$x}{json}\n").as_bytes());
-        let (range, is_used) = (start..lines.bytes.len(), true);
-        lines.by_key.insert(key, Line { range, is_used });
-        lines.has_news |= !lines.is_passing;
+        let entries = &mut *self.entries.borrow_mut();
+        let start = entries.bytes.len();
+        entries.bytes.extend(stored);
+        let (range, is_used) = (start..entries.bytes.len(), true);
+        entries.by_key.insert(key, Entry { range, is_used });
+        entries.has_news |= !entries.is_passing;
     }
 
     /// Says that the results from here on may depend on text that the next keystroke replaces.
     pub fn expect_passing_results(&self) {
-        self.lines.borrow_mut().is_passing = true;
+        self.entries.borrow_mut().is_passing = true;
     }
 
     pub fn clear(&self) {
-        self.lines.replace(Lines {
+        self.entries.replace(Entries {
             bytes: self.header.clone().into_bytes(),
             has_news: true,
-            ..Lines::default()
+            ..Entries::default()
         });
     }
 }
 
 impl Drop for Memo {
     fn drop(&mut self) {
-        let mut lines = self.lines.take();
-        if !lines.has_news {
+        let mut entries = self.entries.take();
+        if !entries.has_news {
             return;
         }
-        let used = || lines.by_key.values().filter(|line| line.is_used);
-        let used_bytes: usize = used().map(|line| line.range.len()).sum();
-        if lines.bytes.len() > MIN_BYTES_TO_PRUNE.max(MAX_GROWTH * used_bytes) {
-            let kept = used().filter_map(|line| lines.bytes.get(line.range.clone()));
-            lines.bytes = bstr::concat([self.header.as_bytes()].into_iter().chain(kept));
+        let used = || entries.by_key.values().filter(|entry| entry.is_used);
+        let used_bytes: usize = used().map(|entry| entry.range.len()).sum();
+        if entries.bytes.len() > MIN_BYTES_TO_PRUNE.max(MAX_GROWTH * used_bytes) {
+            let kept = used().filter_map(|entry| entries.bytes.get(entry.range.clone()));
+            entries.bytes = bstr::concat([self.header.as_bytes()].into_iter().chain(kept));
         }
-        cache::write(&self.file, lines.bytes);
+        cache::write(&self.file, entries.bytes);
     }
 }
 
