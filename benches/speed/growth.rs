@@ -9,6 +9,8 @@ use crate::report::Outcome;
 use crate::sandbox::{Repo, Sandbox};
 
 const ROUNDS: usize = 5;
+/// The log is near its limit, and one of its rounds can be off by a tenth.
+const LOG_ROUNDS: usize = 15;
 /// The files that a series of commits takes turns on, so that trees stay the same size.
 const FILES: usize = 50;
 
@@ -86,9 +88,10 @@ pub fn log(sandbox: &Sandbox) -> Result<Outcome> {
             peak_bytes: samples.iter().map(|it| it.peak_bytes).fold(0.0, f64::max),
         })
     };
-    let sides = interleave(ROUNDS, |_| log(&many), mean_of_ten)?;
-    let what =
-        format!("a log of 100000 notes, against the mean of ten logs of 10000; {ROUNDS} rounds");
+    let sides = interleave(LOG_ROUNDS, |_| log(&many), mean_of_ten)?;
+    let what = format!(
+        "a log of 100000 notes, against the mean of ten logs of 10000; {LOG_ROUNDS} rounds"
+    );
     Ok(Outcome::Ratio(sides, what))
 }
 
