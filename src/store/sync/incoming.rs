@@ -140,7 +140,7 @@ fn unmerged(repo: &Repo, config: &Config) -> Result<Vec<(String, CommitId, Optio
 
 /// Merges all fetched notes. Returns how many of ours changed, and why any were passed over.
 pub fn merge_fetched(repo: &Repo, config: &Config, env: &Env) -> Result<(usize, Vec<Error>)> {
-    let _lock = Lock::take(&repo.shared_state("merge.lock"), Duration::from_secs(600))?;
+    let _lock = lock(repo)?;
     let store = Store::new(repo, config.notes_ref());
     let (mut changed, mut warnings) = (0, BTreeMap::new());
     for (name, tip, done) in unmerged(repo, config)? {
@@ -159,17 +159,38 @@ pub fn merge_fetched(repo: &Repo, config: &Config, env: &Env) -> Result<(usize, 
                 .collect();
             Queue::new(repo).push(&Job::new(config, Event::Arrived { commits }), env)?;
         }
-        let mut merged = load(repo);
-        merged.insert(
-            name,
-            Merged {
-                tip,
-                into: repo.read_ref(config.notes_ref())?,
-            },
-        );
-        files::write_json(&repo.shared_state(FILE), &merged)?;
+        let into = repo.read_ref(config.notes_ref())?;
+        save(repo, name, Merged { tip, into })?;
     }
     Ok((changed, warnings.into_values().collect()))
+}
+
+/// Moves the ref `synced` to a commit that we have pushed. That commit adds only notes from our
+/// notes commit `ours`, so it counts as merged if the remote's earlier notes are.
+pub(super) fn record_pushed(
+    repo: &Repo,
+    config: &Config,
+    synced: String,
+    tip: CommitId,
+    ours: Option<CommitId>,
+) -> Result<()> {
+    let _lock = lock(repo)?;
+    let is_merged = !has_unmerged(repo, config)?;
+    repo.swap_ref(&synced, repo.read_ref(&synced)?, tip)?;
+    if is_merged {
+        save(repo, synced, Merged { tip, into: ours })?;
+    }
+    Ok(())
+}
+
+fn lock(repo: &Repo) -> Result<Lock> {
+    Lock::take(&repo.shared_state("merge.lock"), Duration::from_secs(600))
+}
+
+fn save(repo: &Repo, name: String, merged: Merged) -> Result<()> {
+    let mut all = load(repo);
+    all.insert(name, merged);
+    files::write_json(&repo.shared_state(FILE), &all)
 }
 
 fn load(repo: &Repo) -> BTreeMap<String, Merged> {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::incoming::RemoteView;
+use super::incoming::{RemoteView, record_pushed};
 use super::{Sync, remotes};
 use crate::error::Result;
 use crate::git::{CommitId, Identity, Remote, Repo};
@@ -33,10 +33,9 @@ impl Sync<'_> {
             let author = Identity::of_user(repo, self.env).unwrap_or_else(Identity::ultragit);
             let commit = theirs.extended(&blobs, &author)?;
             remote.push(commit, name)?;
+            store.record_loose_objects(commit, blobs.len());
             let synced = remotes::synced_ref(remote, self.config);
-            repo.swap_ref(&synced, repo.read_ref(&synced)?, commit)?;
-            // Merge the pushed commit now, so that the next read does not have to.
-            super::merge_fetched(repo, self.config, self.env)?;
+            record_pushed(repo, self.config, synced, commit, ours.tip())?;
         }
         self.outcome.published = blobs.len();
         self.outcome.warnings.extend(warnings);

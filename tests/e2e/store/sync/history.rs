@@ -44,6 +44,21 @@ fn merged_notes_are_merged_again_only_after_ours_were_reset() {
 }
 
 #[test]
+fn a_note_that_we_published_comes_back_after_ours_were_reset() {
+    let hub = hub();
+    let author = manual(&hub, "author");
+    share(&author, "a");
+    let before = author.rev(NOTES_REF);
+    let commit = share(&author, "pool");
+
+    author.git(&["update-ref", NOTES_REF, &before]).ok();
+    author
+        .ultragit(&["show", &commit])
+        .ok()
+        .stdout_has(&why("pool"));
+}
+
+#[test]
 fn clones_carry_on_after_a_maintainer_cuts_the_remotes_history() {
     let hub = hub();
     let (one, two) = (manual(&hub, "one"), automatic(&hub, "two"));
