@@ -116,8 +116,13 @@ fn run() -> Result<bool> {
     let sandbox = || Sandbox::new(prefix.as_ref());
     report::header(sandbox()?.home().git(&["--version"])?.trim());
     let mut passed = true;
+    // Nothing is deleted until the end. Some file systems create files more slowly for a while
+    // after many were deleted, and a row's ratio would then depend on the rows before it.
+    let mut used = Vec::new();
     for row in rows {
-        passed &= report::row(row, &(row.run)(&sandbox()?));
+        let sandbox = sandbox()?;
+        passed &= report::row(row, &(row.run)(&sandbox));
+        used.push(sandbox);
     }
     Ok(passed)
 }
