@@ -10,6 +10,7 @@ use std::path::Path;
 
 use git2::{ObjectType, Tree};
 
+use super::tree_edit::{self, BLOB, Changes, TREE};
 use super::trees::{self, Difference};
 use super::{CommitId, ObjectId, Repo};
 use crate::error::Result;
@@ -22,8 +23,6 @@ const FAN_OUT: usize = 1;
 const MAX_DEPTH: usize = 4;
 /// How many entries the folders that are kept open may have together. Each takes about 130 bytes.
 const MAX_OPEN_ENTRIES: usize = 200_000;
-const BLOB: i32 = 0o100644;
-const TREE: i32 = 0o040000;
 
 /// Who a notes commit is by.
 pub struct Identity {
@@ -204,32 +203,27 @@ impl<'r> NotesTree<'r> {
             name.get(2 * depth..2 * depth + 2).unwrap_or_default()
         }
         let raw = &self.repo.raw;
-        let mut builder = raw.treebuilder(tree)?;
+        let mut changes = Changes::new();
         for group in edits.chunk_by(|a, b| folder(&a.0, depth) == folder(&b.0, depth)) {
             let name = group.first().map_or("", |edit| folder(&edit.0, depth));
             let below = tree
                 .and_then(|tree| tree.get_name(name))
                 .and_then(|entry| raw.find_tree(entry.id()).ok());
             if depth < FAN_OUT || below.is_some() {
-                match self.edit(below.as_ref(), group, depth + 1)? {
-                    Some(id) => builder.insert(name, id, TREE).map(drop)?,
-                    None if below.is_some() => builder.remove(name)?,
-                    None => {}
+                let id = self.edit(below.as_ref(), group, depth + 1)?;
+                if id.is_some() || below.is_some() {
+                    changes.insert(name.as_bytes(), id.map(|id| (TREE, id)));
                 }
             }
         }
         for (name, blob) in edits {
             let rest = name.get(2 * depth..).unwrap_or_default();
-            match blob {
-                Some(blob) if depth == FAN_OUT => builder.insert(rest, blob.0, BLOB).map(drop)?,
-                _ if builder.get(rest)?.is_some() => builder.remove(rest)?,
-                _ => {}
-            }
+            let blob = blob.filter(|_| depth == FAN_OUT);
+            changes.insert(rest.as_bytes(), blob.map(|blob| (BLOB, blob.0)));
         }
-        Ok(if builder.is_empty() {
-            None
-        } else {
-            Some(self.repo.share_object(builder.write()?).0)
-        })
+        let bytes = tree_edit::edited(tree, &changes);
+        (!bytes.is_empty())
+            .then(|| self.repo.write_notes_folder(&bytes))
+            .transpose()
     }
 }

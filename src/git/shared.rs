@@ -3,19 +3,10 @@
 //! Objects that libgit2 writes get their modes afterwards. Refs and packs are written by
 //! the git program, which sets the modes itself.
 
-use std::path::PathBuf;
-
 use super::{ObjectId, Repo};
 use crate::sys::files;
 
 impl Repo {
-    /// Returns where the object is when it is in no pack.
-    pub(super) fn loose_path(&self, id: ObjectId) -> PathBuf {
-        let mut name = id.to_string();
-        name.insert(2, '/');
-        self.common_dir().join("objects").join(name)
-    }
-
     /// Shares an object that libgit2 has just written, with its folder.
     pub(super) fn share_object(&self, id: git2::Oid) -> ObjectId {
         if self.is_shared() {

@@ -4,6 +4,7 @@ mod json;
 pub mod jsonc;
 mod lock;
 mod lock_marker;
+mod loose_object;
 mod permissions;
 mod replace;
 mod text;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result};
 pub use json::{check_json_size, parse_json};
 pub use lock::Lock;
 pub use lock_marker::{LockMarker, remove_stale_lock};
+pub use loose_object::write_loose_object;
 pub use permissions::{
     SharedMode, create_folder, register_shared_folder, share, share_recursively,
 };

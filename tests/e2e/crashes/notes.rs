@@ -1,13 +1,22 @@
 //! The verbs that write notes, move branches and keep caches.
 
-use super::{Sweep, add, in_use, run};
+use super::{Sweep, add, in_use, lived_in, run};
 use crate::harness::{Outcome, Repo};
+use crate::store::storage::large_folders;
 use crate::workflow::{absorb, pull_requests};
 
 #[test]
 fn annotate_one() {
     let line = "ultragit annotate --commit HEAD --reasoning added";
     Sweep::of(&in_use("init"), line).run();
+}
+
+#[test]
+fn annotate_into_a_large_folder() {
+    let repo = lived_in();
+    large_folders::fill_folder(&repo);
+    run(&repo, "ultragit init");
+    Sweep::of(&repo, "ultragit annotate --commit HEAD --reasoning added").run();
 }
 
 #[test]

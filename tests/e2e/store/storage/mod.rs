@@ -3,4 +3,5 @@
 mod copies;
 mod encodings;
 mod history;
+pub mod large_folders;
 mod shared;

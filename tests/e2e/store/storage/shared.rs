@@ -7,6 +7,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use super::large_folders;
 use crate::harness::{Call, Repo, wait_until};
 
 fn with_umask(repo: &Repo, umask: &str, script: &str) -> Call {
@@ -88,6 +89,18 @@ fn all_that_we_write_has_the_modes_that_git_gives() {
                 .count(),
             0
         );
+        assert_modes_are_gits(&repo, value);
+    }
+}
+
+#[test]
+fn an_uncompressed_folder_has_the_mode_that_git_gives() {
+    for (value, umask) in [("umask", "022"), ("all", "077"), ("0640", "002")] {
+        let repo = shared_repo(value, umask);
+        with_umask(&repo, umask, "git commit -q --allow-empty -m Start").ok();
+        large_folders::fill_folder(&repo);
+        let annotate = "git ultragit annotate --commit HEAD --reasoning Why";
+        with_umask(&repo, umask, annotate).ok();
         assert_modes_are_gits(&repo, value);
     }
 }
