@@ -5,8 +5,10 @@
 //! Git stores objects this way when `core.looseCompression` is 0, but libgit2 cannot. Packing
 //! compresses them later.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
@@ -47,9 +49,14 @@ impl Repo {
     }
 
     fn write_uncompressed_tree(&self, id: ObjectId, bytes: &[u8]) -> io::Result<()> {
+        let path = self.loose_path(id);
+        if path.try_exists()? {
+            // A new date keeps `git gc` from pruning an object that is about to be used again.
+            return File::open(path)?.set_modified(SystemTime::now());
+        }
         let mut object = ZlibEncoder::new(Vec::new(), Compression::none());
         write!(object, "tree {}\0", bytes.len())?;
         object.write_all(bytes)?;
-        files::write_loose_object(&self.loose_path(id), &object.finish()?)
+        files::write_loose_object(&path, &object.finish()?)
     }
 }

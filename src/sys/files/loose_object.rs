@@ -8,19 +8,14 @@
 use std::io;
 use std::path::Path;
 
-/// Creates the file whole and read-only. If it exists, only its date is renewed, so that `git gc`
-/// does not prune an object that is about to be used again.
+/// Creates the file whole and read-only, or not at all.
 #[cfg(unix)]
 pub fn write_loose_object(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use std::fs::{self, File};
     use std::io::Write;
     use std::os::fd::IntoRawFd;
     use std::os::unix::fs::OpenOptionsExt;
-    use std::time::SystemTime;
 
-    if path.try_exists()? {
-        return File::open(path)?.set_modified(SystemTime::now());
-    }
     let folder = path.parent().unwrap_or(Path::new("."));
     let mut options = File::options();
     options.write(true).create_new(true).mode(0o444);
