@@ -91,17 +91,26 @@ impl Git {
     }
 
     /// Runs git and returns its status and output, even if it failed.
-    pub fn output(mut self) -> Result<Output> {
+    pub fn output(self) -> Result<Output> {
+        self.output_while(&|| ())
+    }
+
+    fn output_while(mut self, meanwhile: &dyn Fn()) -> Result<Output> {
         log::debug!(
             "git {:?}",
             self.command.get_args().take(2).collect::<Vec<_>>()
         );
-        process::capture(&mut self.command, &self.input, self.timeout)
+        process::capture_while(&mut self.command, &self.input, self.timeout, meanwhile)
     }
 
     /// Runs git and returns its stdout. If git fails, its stderr becomes the error.
     pub fn run(self) -> Result<Vec<u8>> {
-        let output = self.output()?;
+        self.run_while(&|| ())
+    }
+
+    /// Works like [`Self::run`], and calls `meanwhile` once git has started.
+    pub fn run_while(self, meanwhile: &dyn Fn()) -> Result<Vec<u8>> {
+        let output = self.output_while(meanwhile)?;
         if output.status.success() {
             return Ok(output.stdout);
         }

@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 use super::program::Git;
 use super::{CommitId, ObjectId, Repo};
 use crate::error::{Error, Result};
@@ -37,10 +39,17 @@ impl<'r> Remote<'r> {
 
     /// Returns the refs that match these patterns, with tags peeled.
     pub fn list(&self, patterns: &[&str]) -> Result<BTreeMap<String, ObjectId>> {
-        let text = self.run(
-            "reach",
-            self.repo.git(["ls-remote", "--", self.name]).args(patterns),
-        )?;
+        self.list_while(patterns, &|| ())
+    }
+
+    /// Works like [`Self::list`], and calls `meanwhile` while git waits for the remote.
+    pub fn list_while(
+        &self,
+        patterns: &[&str],
+        meanwhile: &dyn Fn(),
+    ) -> Result<BTreeMap<String, ObjectId>> {
+        let list = self.repo.git(["ls-remote", "--", self.name]).args(patterns);
+        let listed = self.run_while("reach", list, meanwhile)?;
         let parse = |line: &str| {
             line.split_once('\t').and_then(|(id, name)| {
                 Some((
@@ -49,7 +58,7 @@ impl<'r> Remote<'r> {
                 ))
             })
         };
-        Ok(text.lines().filter_map(parse).collect())
+        Ok(listed.to_str_lossy().lines().filter_map(parse).collect())
     }
 
     /// Fetches objects. Only a refspec with a destination writes a ref.
@@ -74,7 +83,6 @@ impl<'r> Remote<'r> {
             self.name,
         ]);
         self.run("fetch from", fetch.input(refspecs.join("\n") + "\n"))
-            .map(drop)
     }
 
     /// Pushes one commit to a ref, never by force, and without the user's hooks for branches.
@@ -103,7 +111,6 @@ impl<'r> Remote<'r> {
             "push to",
             push.args(["--", self.name, &format!("{commit}:{name}")]),
         )
-        .map(drop)
     }
 
     /// Tells whether the remote's configured refspecs fetch this branch.
@@ -120,12 +127,16 @@ impl<'r> Remote<'r> {
             .unwrap_or(false)
     }
 
-    fn run(&self, action: &str, git: Git) -> Result<String> {
+    fn run(&self, action: &str, git: Git) -> Result<()> {
+        self.run_while(action, git, &|| ()).map(drop)
+    }
+
+    fn run_while(&self, action: &str, git: Git, meanwhile: &dyn Fn()) -> Result<Vec<u8>> {
         let git = match self.timeout {
             Some(timeout) => git.unattended(timeout),
             None => git,
         };
-        git.text().map_err(|error| Error {
+        git.run_while(meanwhile).map_err(|error| Error {
             message: format!(
                 "cannot {action} {}: {}",
                 self.shown(),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::state::State;
-use super::{Sync, remotes};
+use super::{Sync, outgoing, remotes};
 use crate::error::{Cause, Result};
 use crate::git::{Remote, Repo};
 use crate::store::notes;
@@ -60,11 +60,17 @@ impl Sync<'_> {
             .iter()
             .filter(|other| self.options.remote.is_none() && **other != name)
         {
-            let fetched = self.fetch(&Remote::new(self.repo, other, timeout));
+            let fetched = self.fetch(&Remote::new(self.repo, other, timeout), &|| ());
             self.outcome.warnings.extend(fetched.err());
         }
         let remote = Remote::new(self.repo, &name, timeout);
-        let mut view = self.fetch(&remote)?;
+        let (repo, config, options) = (self.repo, self.config, self.options);
+        let mut view = self.fetch(&remote, &|| {
+            if !options.fetch_only {
+                // Publishing will meet the same error, and report it.
+                let _ = outgoing::read_ahead(repo, config, &remote);
+            }
+        })?;
         for attempt in 1.. {
             self.outcome.warnings.extend(catch_up().err());
             if self.options.fetch_only {
@@ -79,7 +85,7 @@ impl Sync<'_> {
                 jiff::Timestamp::now().subsec_microsecond().unsigned_abs() % (20 * attempt),
             )));
             let before = view.notes;
-            view = self.fetch(&remote)?;
+            view = self.fetch(&remote, &|| ())?;
             let is_race =
                 view.notes != before || attempt < MAX_LOCKED_TRIES && error.cause == Cause::Locked;
             if !is_race || attempt >= MAX_TRIES {

@@ -34,11 +34,16 @@ struct Merged {
 }
 
 impl Sync<'_> {
-    pub(super) fn fetch(&mut self, remote: &Remote<'_>) -> Result<RemoteView> {
+    /// Fetches and merges the remote's notes. `meanwhile` runs while the remote is being reached.
+    pub(super) fn fetch(
+        &mut self,
+        remote: &Remote<'_>,
+        meanwhile: &dyn Fn(),
+    ) -> Result<RemoteView> {
         let (repo, name) = (self.repo, self.config.notes_ref());
         let synced = remotes::synced_ref(remote, self.config);
         let refs = remote
-            .list(&[name, "refs/heads/*", "refs/tags/*"])
+            .list_while(&[name, "refs/heads/*", "refs/tags/*"], meanwhile)
             .map_err(|error| {
                 error.hint("your notes are safe here; when it is back, run: git ultragit sync")
             })?;

@@ -43,6 +43,16 @@ impl Sync<'_> {
     }
 }
 
+/// Brings the folders that publishing will compare into libgit2's cache. The remote most likely
+/// still has the notes that it had last time.
+pub(super) fn read_ahead(repo: &Repo, config: &Config, remote: &Remote<'_>) -> Result<()> {
+    if let Some(tip) = repo.read_ref(&remotes::synced_ref(remote, config))? {
+        let store = Store::new(repo, config.notes_ref());
+        store.snapshot()?.differences(&store.at(Some(tip))?)?;
+    }
+    Ok(())
+}
+
 /// Compares our notes with theirs. Returns the commits whose differing notes may be published, and
 /// the number that may not.
 pub fn differing(

@@ -109,6 +109,16 @@ pub fn exec(command: &mut Command) -> Result<u8> {
 /// Runs the command on `input` and collects what it prints. With a `timeout`,
 /// it gets its own session, and is killed with its children when time is up.
 pub fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -> Result<Output> {
+    capture_while(command, input, timeout, &|| ())
+}
+
+/// Works like [`capture`], and calls `meanwhile` once the command has started.
+pub fn capture_while(
+    command: &mut Command,
+    input: &[u8],
+    timeout: Option<Duration>,
+    meanwhile: &dyn Fn(),
+) -> Result<Output> {
     let stdin = if input.is_empty() {
         Stdio::null()
     } else {
@@ -124,6 +134,7 @@ pub fn capture(command: &mut Command, input: &[u8], timeout: Option<Duration>) -
     let mut child = command
         .spawn()
         .map_err(|cause| cannot_run(command, &cause))?;
+    meanwhile();
     let stdin = child.stdin.take();
     let outcome = std::thread::scope(|scope| {
         if let Some(mut stdin) = stdin {
