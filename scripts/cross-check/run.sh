@@ -22,7 +22,10 @@ for target in "$@"; do
             echo "error: there is no standard library for $target; run: rustup target add $target" >&2
             exit 1
         }
-        micromamba create -q -y -p "$sysroot" -c conda-forge "rust-std-$target=$version"
+        micromamba create -q -y -p "$sysroot" -c conda-forge "rust-std-$target=$version" || {
+            echo "error: cannot get Rust $version's library for $target from conda-forge; run: rustup target add $target" >&2
+            exit 1
+        }
     fi
     # The tests and benchmarks need a Unix.
     code=(--all-targets)
