@@ -11,7 +11,15 @@ use crate::sys::env::Env;
 
 /// Prints text that is already safe: our own, or from [`paint`] or [`plain`].
 pub fn print(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
+    write(anstream::stdout().lock(), text)
+}
+
+/// JSON holds no colours, so it skips the filter that takes them out.
+fn print_json(text: &str) -> Result<()> {
+    write(io::stdout().lock(), text)
+}
+
+fn write(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
@@ -40,7 +48,7 @@ pub fn check(ok: bool, text: impl Display) -> Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
-    print(&(to_json(value)? + "\n"))
+    print_json(&(to_json(value)? + "\n"))
 }
 
 /// Prints what [`json`] would for the whole list, without holding it.
@@ -52,10 +60,10 @@ pub fn json_list(items: impl Iterator<Item = impl Serialize>) -> Result<()> {
         }
         text.extend(to_json(&item)?.split('\n').flat_map(|line| ["\n  ", line]));
         if text.len() > 1 << 16 {
-            print(&std::mem::take(&mut text))?;
+            print_json(&std::mem::take(&mut text))?;
         }
     }
-    print(&(text + if is_empty { "]\n" } else { "\n]\n" }))
+    print_json(&(text + if is_empty { "]\n" } else { "\n]\n" }))
 }
 
 fn to_json(value: &impl Serialize) -> Result<String> {

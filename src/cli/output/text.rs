@@ -34,13 +34,13 @@ pub fn plain(text: &str) -> String {
 /// Escapes the unsafe characters that JSON may hold raw. The JSON's value stays the same.
 pub fn escape_in_json(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
-    for c in json.chars() {
-        if is_unsafe(c) {
-            escaped += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            escaped.push(c);
-        }
+    let mut copied = 0;
+    for (at, c) in json.char_indices().filter(|&(_, c)| is_unsafe(c)) {
+        escaped += &json[copied..at];
+        escaped += &format!("\\u{:04x}", u32::from(c));
+        copied = at + c.len_utf8();
     }
+    escaped += &json[copied..];
     // See `inert_in_logs`. In JSON these can only stand inside a string.
     escaped
         .replace("##[", r"##\u005b")

@@ -65,7 +65,7 @@ fn terminal_escapes_in_a_note_are_not_printed() {
     let repo = Repo::ready();
     repo.stage_function("pool");
     repo.commit_because("Pool", "Bounded");
-    let noisy = "before\x1b[2J\x1b]0;title\x07\r\u{9b}31m\x08 after";
+    let noisy = "before\x1b[2J\x1b]0;title\x07\r\u{9b}31m\x08\x7f after";
     let mut note = repo.note("HEAD").unwrap();
     note["contexts"][0]["tags"] = json!([noisy]);
     for field in [
@@ -97,7 +97,12 @@ fn terminal_escapes_in_a_note_are_not_printed() {
             );
         }
     }
-    assert_eq!(repo.ultragit(&["show", "--json"]).ok().json(), note);
+    for (verb, expected) in [("show", note.clone()), ("log", json!([note]))] {
+        let shown = repo.ultragit(&[verb, "--json"]).ok();
+        let is_escape = |c: char| c.is_control() && c != '\n';
+        assert!(!shown.stdout.contains(is_escape), "{:?}", shown.stdout);
+        assert_eq!(shown.json(), expected);
+    }
 }
 
 #[test]
