@@ -26,6 +26,7 @@ mod loose;
 mod mainline;
 mod merges;
 mod messages;
+mod notes_folder;
 mod notes_tree;
 mod pack;
 mod parallel;

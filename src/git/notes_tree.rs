@@ -7,9 +7,11 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::Path;
+use std::rc::Rc;
 
 use git2::{ObjectType, Tree};
 
+use super::notes_folder::NotesFolder;
 use super::tree_edit::{self, BLOB, Changes, TREE};
 use super::trees::{self, Difference};
 use super::{CommitId, ObjectId, Repo};
@@ -21,7 +23,7 @@ use crate::sys::env::Env;
 const FAN_OUT: usize = 1;
 /// Git itself would need billions of notes to fan out further.
 const MAX_DEPTH: usize = 4;
-/// How many entries the folders that are kept open may have together. Each takes about 130 bytes.
+/// How many entries the folders that are kept open may have together. Each takes about 140 bytes.
 const MAX_OPEN_ENTRIES: usize = 200_000;
 
 /// Who a notes commit is by.
@@ -63,14 +65,7 @@ pub struct NotesTree<'r> {
     root: Option<Tree<'r>>,
     /// The folders that look-ups have opened, and how many entries they have. libgit2's own cache
     /// drops them when a long walk fills it with commits.
-    open: RefCell<(HashMap<git2::Oid, Folder<'r>>, usize)>,
-}
-
-#[derive(Clone)]
-struct Folder<'r> {
-    tree: Tree<'r>,
-    /// Searching a large folder is slow, so one that holds only notes is not searched for folders.
-    may_have_folders: bool,
+    open: RefCell<(HashMap<ObjectId, Rc<NotesFolder<'r>>>, usize)>,
 }
 
 impl<'r> NotesTree<'r> {
@@ -94,47 +89,28 @@ impl<'r> NotesTree<'r> {
     pub fn get(&self, commit: CommitId) -> Result<Vec<ObjectId>> {
         let name = commit.to_string();
         let (mut rest, mut blobs) = (name.as_str(), Vec::new());
-        let mut next = self.root.clone().map(|tree| Folder {
-            tree,
-            may_have_folders: true,
-        });
-        while let Some(current) = next {
-            let find = |name: &str, kind| {
-                current
-                    .tree
-                    .get_name(name)
-                    .filter(|entry| entry.kind() == Some(kind))
-                    .map(|entry| entry.id())
-            };
-            blobs.extend(find(rest, ObjectType::Blob).map(ObjectId));
-            let Some((folder, tail)) = rest
-                .split_at_checked(2)
-                .filter(|_| current.may_have_folders)
-            else {
+        let mut next = self.root.as_ref().map(|root| ObjectId(root.id()));
+        while let Some(id) = next {
+            let current = self.folder(id)?;
+            blobs.extend(current.find(rest, ObjectType::Blob));
+            let Some((folder, tail)) = rest.split_at_checked(2) else {
                 break;
             };
-            next = find(folder, ObjectType::Tree)
-                .map(|id| self.folder(id))
-                .transpose()?;
+            next = current.find(folder, ObjectType::Tree);
             rest = tail;
         }
         Ok(blobs)
     }
 
-    fn folder(&self, id: git2::Oid) -> Result<Folder<'r>> {
+    fn folder(&self, id: ObjectId) -> Result<Rc<NotesFolder<'r>>> {
         let (folders, entries) = &mut *self.open.borrow_mut();
         if let Some(folder) = folders.get(&id) {
-            return Ok(folder.clone());
+            return Ok(Rc::clone(folder));
         }
-        let tree = self.repo.raw.find_tree(id)?;
-        let may_have_folders = tree.iter().any(|entry| entry.filemode() == TREE);
-        let folder = Folder {
-            tree,
-            may_have_folders,
-        };
+        let folder = Rc::new(NotesFolder::new(self.repo.raw.find_tree(id.0)?));
         if *entries < MAX_OPEN_ENTRIES {
-            *entries += folder.tree.len();
-            folders.insert(id, folder.clone());
+            *entries += folder.len();
+            folders.insert(id, Rc::clone(&folder));
         }
         Ok(folder)
     }
