@@ -36,3 +36,11 @@ pub(super) fn trust_any_owner() -> Result<()> {
     // SAFETY: no other thread uses libgit2 before a repository is open.
     Ok(unsafe { git2::opts::set_verify_owner_validation(false) }?)
 }
+
+/// Keeps further commits out of libgit2's cache. Call it only when each will be read once from now
+/// on: a long history would fill the cache, and every read would then pay for an eviction.
+pub fn stop_caching_commits() {
+    // SAFETY: `log` calls this, and uses libgit2 on no other thread by then. A refusal leaves the
+    // default.
+    let _ = unsafe { git2::opts::set_cache_object_limit(git2::ObjectType::Commit, 0) };
+}

@@ -64,6 +64,7 @@ pub use config_editor::ConfigEditor;
 pub use diff::MAX_FILE_BYTES;
 pub use graph::Graph;
 pub use id::{CommitId, ObjectId};
+pub use libgit2::stop_caching_commits;
 pub use listing::ListedMessage;
 pub use mainline::Mainline;
 pub use notes_tree::{Identity, NotesTree};

@@ -9,6 +9,7 @@ use crate::cli::args::verbs::log as flags;
 use crate::cli::args::{Args, verbs};
 use crate::cli::output::{self, Page};
 use crate::error::Result;
+use crate::git::stop_caching_commits;
 use crate::read::{Changes, Filter, LogQuery, View};
 use crate::sys::env::Env;
 
@@ -43,7 +44,11 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
     };
     let session = session::open(env)?;
     if args.has(flags::JSON) {
-        let print = |view: &View<'_>| output::json_list(view.log(&query)?.take(limit));
+        let print = |view: &View<'_>| {
+            let commits = view.log(&query)?.take(limit);
+            stop_caching_commits();
+            output::json_list(commits)
+        };
         return session::ask(&session, print).map(|()| SUCCESS);
     }
 
@@ -56,6 +61,7 @@ fn log(args: &Args, env: &Env) -> Result<u8> {
             sections.retain(|section| !section.is_empty());
             sections.join("\n")
         } else {
+            stop_caching_commits();
             let mut page = Page::new(output::width(env));
             commits.for_each(|commit| page.log_entry(&commit));
             page.text
