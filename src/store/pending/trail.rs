@@ -34,8 +34,14 @@ pub struct UnseenCommit {
 
 impl Trail {
     pub fn read(repo: &Repo) -> Self {
+        let mut moves = repo.head_moves(Clues::MAX_MOVES);
+        let mut next_start = repo.head().ok().flatten();
+        moves.retain(|step| {
+            let head_after = std::mem::replace(&mut next_start, step.from);
+            took_effect(repo, step, head_after)
+        });
         Self {
-            moves: repo.head_moves(Clues::MAX_MOVES),
+            moves,
             branch: repo.branch(),
         }
     }
@@ -110,6 +116,19 @@ impl Trail {
         }
         made
     }
+}
+
+/// Tells whether `HEAD` really made this move. Git writes the reflog first, so one that was killed
+/// may never have moved the branch.
+fn took_effect(repo: &Repo, step: &Move, head_after: Option<CommitId>) -> bool {
+    // After a true first commit, a renamed or an orphan branch starts from nothing too.
+    let is_on_a_branch = || {
+        let branches = repo.refs_under("refs/heads/").unwrap_or_default();
+        branches.iter().any(|(_, tip)| repo.reaches(*tip, step.to))
+    };
+    head_after != step.from
+        || head_after == Some(step.to)
+        || step.from.is_none() && is_on_a_branch()
 }
 
 fn has_switch(moves: &[Move]) -> bool {

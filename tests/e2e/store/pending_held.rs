@@ -345,3 +345,47 @@ fn without_reflogs_the_branch_still_counts() {
     );
     assert_reasons(&repo, &[("topic", "Pool")], "");
 }
+
+/// What a `git commit` leaves if it is killed after this much of its reflog entry: a commit that no
+/// branch ever had.
+fn killed_commit(bytes: usize) -> String {
+    format!(
+        r#"git add -A; old=$(git rev-parse -q --verify HEAD || true)
+        new=$(git commit-tree ${{old:+-p $old}} -m Killed $(git write-tree)); mkdir -p .git/logs
+        printf '%s %s %s\tcommit: Killed\n' ${{old:-$(printf %040d 0)}} $new \
+            "$(git var GIT_COMMITTER_IDENT)" | head -c {bytes} >>.git/logs/HEAD"#
+    )
+}
+
+#[test]
+fn words_outlast_a_commit_that_was_killed_before_it_moved_the_branch() {
+    let unseen =
+        format!("{UNSEEN} commit -m Pool; git commit --allow-empty -m Later; git tag it HEAD~");
+    for retry in [
+        "git commit -m Pool; git tag it",
+        "git ultragit commit -m Pool; git tag it",
+        "git ultragit annotate --drain; git commit -m Pool; git tag it",
+        &unseen,
+    ] {
+        for bytes in [90, usize::from(u16::MAX)] {
+            for repo in [Repo::ready(), Repo::plain().init()] {
+                let story = format!("{WORK}; {SET} Pool; {}; {retry}", killed_commit(bytes));
+                sh(&repo, &story);
+                assert_reasons(&repo, &[("it", "Pool")], &story);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_first_commit_with_no_hook_keeps_its_words_when_the_reflog_starts_again() {
+    for again in ["git branch -m trunk", "git checkout -q --orphan pages"] {
+        let repo = Repo::plain().init();
+        let story = format!(
+            "{WORK}; {SET} Pool; git add -A; {UNSEEN} commit -m Pool; git tag it
+            {again}; git rm -qf README; git commit --allow-empty -m Later"
+        );
+        sh(&repo, &story);
+        assert_reasons(&repo, &[("it", "Pool")], &story);
+    }
+}
