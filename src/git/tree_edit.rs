@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 
 use git2::{Oid, Tree};
 
+use super::trees;
+
 pub(super) const BLOB: i32 = 0o100644;
 pub(super) const TREE: i32 = 0o040000;
 const KIND_BITS: i32 = 0o170000;
@@ -20,10 +22,8 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// Git sorts a folder as if its name ended with a slash.
     fn sort_key(&self) -> impl Iterator<Item = &u8> {
-        let is_folder = self.mode & KIND_BITS == TREE;
-        self.name.iter().chain(is_folder.then_some(&b'/'))
+        trees::sort_key(self.name, self.mode & KIND_BITS == TREE)
     }
 }
 

@@ -88,12 +88,14 @@ impl Entry<'_> {
         self.mode == b"160000"
     }
 
-    /// Git sorts a folder as if its name ended with a slash.
     fn order(&self, other: &Self) -> Ordering {
-        let slash = |entry: &Self| entry.is_folder().then_some(&b'/');
-        let own = self.name.iter().chain(slash(self));
-        own.cmp(other.name.iter().chain(slash(other)))
+        sort_key(self.name, self.is_folder()).cmp(sort_key(other.name, other.is_folder()))
     }
+}
+
+/// Git sorts a folder as if its name ended with a slash.
+pub(super) fn sort_key(name: &[u8], is_folder: bool) -> impl Iterator<Item = &u8> {
+    name.iter().chain(is_folder.then_some(&b'/'))
 }
 
 /// Returns up to `limit` differences, in git's order. A missing tree counts as empty.
