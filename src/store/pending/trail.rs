@@ -123,8 +123,8 @@ impl Trail {
 fn took_effect(repo: &Repo, step: &Move, head_after: Option<CommitId>) -> bool {
     // After a true first commit, a renamed or an orphan branch starts from nothing too.
     let is_on_a_branch = || {
-        let branches = repo.refs_under("refs/heads/").unwrap_or_default();
-        branches.iter().any(|(_, tip)| repo.reaches(*tip, step.to))
+        let tips = repo.tips("refs/heads/").unwrap_or_default();
+        tips.into_iter().any(|tip| repo.reaches(tip, step.to))
     };
     head_after != step.from
         || head_after == Some(step.to)
